@@ -1,0 +1,94 @@
+package hashstore
+
+import "time"
+
+// Feed is all the watches with one name.
+type Feed struct {
+	ID          string // a URN, made once
+	Name        string
+	Title       string
+	FormerNames []string // earlier addresses, at which it is still published
+	Created     time.Time
+}
+
+// Watch is what is stored about one link of the list.
+type Watch struct {
+	ID      int64
+	Version int64 // moves on with every write
+	Listing Listing
+	Status  Status
+	Due     time.Time // the next check; zero if there is none
+	Newest  int64     // the Seq of its newest entry
+}
+
+// Listing is what the watchlist says about a watch.
+type Listing struct {
+	FeedID  string
+	URL     string
+	Title   string
+	Link    string // its wikitext, with every option spelt out
+	Groups  []Group
+	Broken  bool      // its line has an error, so it is on the list but not checked
+	Removed time.Time // since when it has been off the list
+}
+
+// Group is a heading of the watchlist.
+type Group struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+}
+
+// Outcome is how a check ended.
+type Outcome string
+
+// The outcomes of a check.
+const (
+	OutcomeStarted   Outcome = "started"
+	OutcomeUnchanged Outcome = "unchanged"
+	OutcomeNoise     Outcome = "noise"
+	OutcomeChanged   Outcome = "changed"
+	OutcomeFailed    Outcome = "failed"
+	OutcomeSkipped   Outcome = "skipped"
+)
+
+// Status is what the checks of a watch have found.
+type Status struct {
+	Checked  time.Time `json:"checked,omitzero"`
+	Outcome  Outcome   `json:"outcome,omitzero"`
+	Started  time.Time `json:"started,omitzero"`  // the first successful check
+	Changed  time.Time `json:"changed,omitzero"`  // the last news
+	Withheld time.Time `json:"withheld,omitzero"` // when its withheld differences last changed
+	Holding  bool      `json:"holding,omitzero"`  // a doubtful change waits to prove lasting
+
+	Error        string    `json:"error,omitzero"`       // why the last check failed
+	Unreachable  bool      `json:"unreachable,omitzero"` // and no server answered at all
+	Failures     int       `json:"failures,omitzero"`    // in a row
+	FailingSince time.Time `json:"failing_since,omitzero"`
+	Failing      bool      `json:"failing,omitzero"` // the outage has had its entry
+	Ended        bool      `json:"ended,omitzero"`   // it was off the list for a day, or given up
+
+	MovedTo string `json:"moved_to,omitzero"` // where a permanent redirect leads
+	Offers  string `json:"offers,omitzero"`   // a feed that the page has of its own
+
+	Seen Seen `json:"seen,omitzero"`
+}
+
+// Seen describes the last good download, so that the next check can stop early.
+type Seen struct {
+	Recipe       string    `json:"recipe,omitzero"` // hash of the URL, the options and the extractor's version
+	ETag         string    `json:"etag,omitzero"`
+	LastModified string    `json:"last_modified,omitzero"`
+	Downloaded   time.Time `json:"downloaded,omitzero"` // when the server last sent a body
+	BodyHash     string    `json:"body,omitzero"`
+	Fingerprint  string    `json:"fingerprint,omitzero"`
+	DocumentHash string    `json:"document,omitzero"`
+}
+
+// Withheld is a difference that a rule kept out of the feed.
+type Withheld struct {
+	Time   time.Time `json:"time"`
+	Rule   string    `json:"rule"`
+	Place  string    `json:"place"`
+	Text   string    `json:"text"`
+	Advice string    `json:"advice"`
+}

@@ -1,0 +1,78 @@
+// Package change tells news from noise. Given a watch's baseline, what is
+// remembered about it and a new document, it decides what to report.
+//
+// It does no I/O and reads no clock.
+package change
+
+import (
+	"time"
+
+	"pagefeed/filter"
+	"pagefeed/watch"
+)
+
+// Input is everything that a decision depends on.
+type Input struct {
+	Baseline *filter.Document // nil at the first check
+	Latest   *filter.Document
+	// Again is a second download, after a verdict of AskAgain. Where that
+	// download failed, it is Latest once more.
+	Again   *filter.Document
+	Memory  []byte // from the last decision; nil at first
+	Options watch.Options
+	URL     string    // the page, for the links of entries
+	Now     time.Time // our clock
+	Date    time.Time // the server's clock, if it sent one
+	Backlog int       // how many items a first check may report
+}
+
+// Verdict is what a check found.
+type Verdict int
+
+// The verdicts.
+const (
+	Unchanged Verdict = iota
+	Started           // the first check
+	Noise             // something differs, and none of it is to be reported
+	Changed           // there is news
+	AskAgain          // decide again, with a second download
+)
+
+// Choice names one of the documents of an Input.
+type Choice int
+
+// The documents that can be the next baseline.
+const (
+	KeepBaseline Choice = iota
+	TakeLatest
+	TakeAgain
+)
+
+// Decision is what to report and what to remember.
+type Decision struct {
+	Verdict  Verdict
+	Baseline Choice
+	// Holding says that a doubtful change waits to prove lasting. The next check
+	// must come soon and be decided even if the page has not changed since.
+	Holding  bool
+	Memory   []byte
+	News     []News // oldest first
+	Withheld []Withheld
+}
+
+// News is one thing to report.
+type News struct {
+	Title   string // what changed, such as "44.90 → 38.50", or an item's own title
+	Link    string
+	HTML    string       // safe to show
+	Item    *filter.Item // nil for a change to a page
+	Backlog bool         // the item was there at the first check
+}
+
+// Withheld is a difference that was not reported.
+type Withheld struct {
+	Rule   string // the rule's name
+	Place  string // tells apart the things that one rule withholds on a page
+	Text   string // a short sample, as plain text
+	Advice string // why, and how to override the rule
+}
