@@ -1,0 +1,31 @@
+// Package plain makes text from outside safe to show on one line.
+package plain
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Line returns text as one line. It drops control characters, which a terminal
+// or a mail header would obey, and the marks that reverse the text after them.
+func Line(text string) string {
+	visible := strings.Map(func(r rune) rune {
+		if !unicode.IsSpace(r) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, text)
+	return strings.Join(strings.Fields(visible), " ")
+}
+
+// Cut shortens text to at most limit characters, the last of them an ellipsis.
+func Cut(text string, limit int) string {
+	count, end := 0, 0
+	for offset := range text {
+		if count == limit {
+			return strings.TrimRight(text[:end], " ") + "…"
+		}
+		count, end = count+1, offset
+	}
+	return text
+}
