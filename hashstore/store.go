@@ -1,0 +1,45 @@
+// Package hashstore keeps pagefeed's state: what each watch last saw, one
+// append-only log of entries, and the cursors of those who read that log.
+//
+// Every write is one transaction. Several processes may share a state.
+package hashstore
+
+import (
+	"context"
+
+	"pagefeed/internal/database"
+)
+
+// Store is an open state. It is safe for concurrent use.
+type Store struct {
+	db *database.DB
+}
+
+// Open opens the state at location: the path of a SQLite file, "memory:", or a
+// postgres:// URL. It makes a missing state, migrates an older one, and refuses
+// one that is damaged or newer than this package.
+func Open(ctx context.Context, location string) (*Store, error) {
+	db, err := database.Open(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db: db}, nil
+}
+
+// Close closes the state.
+func (s *Store) Close() error {
+	return s.db.Explain(s.db.Close())
+}
+
+// Lock waits until no other holder, in any process, has the named lock.
+// A process that dies gives up its locks at once.
+func (s *Store) Lock(ctx context.Context, name string) (release func(), err error) {
+	release, err = s.db.Lock(ctx, name)
+	return release, s.db.Explain(err)
+}
+
+// TryLock is Lock without the wait: ok is false if the lock is taken.
+func (s *Store) TryLock(ctx context.Context, name string) (release func(), ok bool, err error) {
+	release, err = s.db.TryLock(ctx, name)
+	return release, release != nil, s.db.Explain(err)
+}

@@ -1,0 +1,71 @@
+package database
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+// Memory is the location of a state that ends with the process.
+const Memory = "memory:"
+
+// Full syncs keep a power cut from taking back an entry that readers have seen.
+const sqliteSettings = "?_txlock=immediate&_busy_timeout=120000&_foreign_keys=on&_journal_mode=WAL&_synchronous=FULL" +
+	"&_pragma=journal_size_limit(16777216)"
+
+// Exists reports whether opening location would find a state rather than make a file.
+func Exists(location string) bool {
+	if location == Memory || IsPostgres(location) {
+		return true
+	}
+	_, err := os.Stat(location)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func openSQLite(location string) (*DB, error) {
+	db := &DB{Name: location, dialect: goose.DialectSQLite3, writers: make(chan struct{}, 1)}
+	// Each connection to a database in memory would get one of its own.
+	source, connections := ":memory:", 1
+	db.locks = &memoryLocks{held: map[string]bool{}}
+	if location != Memory {
+		if scheme, _, found := strings.Cut(location, "://"); found || location == "" {
+			return nil, fmt.Errorf("a state is a file, %s or postgres://…, not %q", Memory, scheme)
+		}
+		source, connections = "file:"+url.PathEscape(filepath.ToSlash(location)), 4
+		db.locks = fileLocks{dir: location + "-locks"}
+	}
+	var err error
+	if db.DB, err = sql.Open("sqlite", source+sqliteSettings); err != nil {
+		return nil, db.Explain(err)
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+func sqliteRemedy(err error) string {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return ""
+	}
+	switch cause.Code() & 0xff {
+	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
+		return "; the file is damaged: restore it from a backup, or move it away and pagefeed will read the published entries back"
+	case codes.SQLITE_FULL:
+		return "; free some space and run again, and nothing will be lost"
+	case codes.SQLITE_IOERR:
+		return "; the disk may be full or failing"
+	case codes.SQLITE_CANTOPEN, codes.SQLITE_READONLY:
+		return "; the file and its folder must be writable"
+	}
+	return ""
+}
