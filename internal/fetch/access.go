@@ -1,0 +1,102 @@
+package fetch
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+// Credentials are headers that the operator lets a watch send, under some URL prefixes only.
+type Credentials struct {
+	URLs    []string          `toml:"urls"`
+	Headers map[string]string `toml:"headers"`
+}
+
+// Validate reports the first prefix or header that cannot be used. It never quotes a header's value.
+func (c Credentials) Validate() error {
+	if len(c.URLs) == 0 {
+		return errors.New(`urls is missing: name the prefixes that the headers are for, as in urls = ["https://wiki.example.org/public/"]`)
+	}
+	for i, raw := range c.URLs {
+		prefix, err := url.Parse(raw)
+		switch {
+		case err != nil || !isWeb(prefix):
+			return fmt.Errorf("prefix %d of urls is not a URL that starts with http:// or https://", i+1)
+		case prefix.User != nil:
+			return fmt.Errorf("prefix %d of urls holds a user name: put it in an Authorization header", i+1)
+		case prefix.RawQuery != "" || prefix.Fragment != "" || climbs(prefix.Path):
+			return fmt.Errorf("prefix %d of urls may have a host and a plain path, but no ?, # or dot segment", i+1)
+		}
+	}
+	for name, value := range c.Headers {
+		if !httpguts.ValidHeaderFieldName(name) {
+			return errors.New(`a key of headers is not a header name: write headers = { Cookie = "…" }`)
+		}
+		if !httpguts.ValidHeaderFieldValue(value) {
+			return fmt.Errorf("the value of header %s holds a line break or another control character", name)
+		}
+	}
+	return nil
+}
+
+// covers reports whether address lies under one of the prefixes.
+// A prefix ends at a whole segment: /public does not cover /publicity.
+func (c Credentials) covers(address *url.URL) bool {
+	return slices.ContainsFunc(c.URLs, func(raw string) bool {
+		prefix, err := url.Parse(raw)
+		if err != nil || prefix.Scheme != address.Scheme || hostPort(prefix) != hostPort(address) {
+			return false
+		}
+		folder := strings.TrimSuffix(prefix.EscapedPath(), "/") + "/"
+		return folder == "/" || strings.HasPrefix(address.EscapedPath()+"/", folder) && !climbs(address.Path)
+	})
+}
+
+// climbs reports whether some server would read a decoded path as going up a folder.
+// Some take a backslash for a slash, drop what follows a semicolon, or decode twice.
+func climbs(path string) bool {
+	path = strings.NewReplacer("%2e", ".", "%2f", "/", "%5c", "/", `\`, "/", ";", "/").Replace(strings.ToLower(path))
+	for segment := range strings.SplitSeq(path, "/") {
+		if strings.TrimSpace(segment) == ".." {
+			return true
+		}
+	}
+	return false
+}
+
+// access is what one download may do. It is asked again for each redirect, and
+// for each request of a page in the browser.
+type access struct {
+	auth         string
+	credentials  Credentials
+	trustedHost  string
+	allowPrivate bool
+}
+
+func (c *Client) accessFor(request Request, address *url.URL) (access, error) {
+	credentials, known := c.options.Auth[request.Auth]
+	if request.Auth != "" && !known {
+		return access{}, fmt.Errorf("auth=%s names no credentials: add [auth.%[1]s] to the settings file", request.Auth)
+	}
+	a := access{auth: request.Auth, credentials: credentials, allowPrivate: c.options.AllowPrivate}
+	if request.Trusted {
+		a.trustedHost = address.Hostname()
+	}
+	return a, nil
+}
+
+// headers returns the credentials to send to address.
+func (a access) headers(address *url.URL) map[string]string {
+	if !a.credentials.covers(address) {
+		return nil
+	}
+	return a.credentials.Headers
+}
+
+func (a access) mayBePrivate(address *url.URL) bool {
+	return a.allowPrivate || strings.EqualFold(a.trustedHost, address.Hostname()) || a.credentials.covers(address)
+}

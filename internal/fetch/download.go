@@ -1,0 +1,197 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptrace"
+	"net/url"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
+
+	"pagefeed/filter"
+)
+
+const maxRedirects = 20
+
+// trip is one download on its way through redirects.
+type trip struct {
+	client  *Client
+	request Request
+	access  access
+
+	address   *url.URL       // of the request under way
+	visited   []string       // each redirecting address, with the cookies that it was sent
+	cookies   *cookiejar.Jar // nil until a redirect sets one
+	movedTo   *url.URL       // the end of the permanent redirects that the trip began with
+	temporary bool           // some redirect was not permanent
+	connected atomic.Bool    // some server has answered
+}
+
+func (c *Client) download(ctx context.Context, request Request, address *url.URL, access access) (*Response, error) {
+	t := &trip{client: c, request: request, access: access, address: withSendableQuery(address)}
+	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { t.connected.Store(true) },
+	})
+	for {
+		response, err := t.step(ctx)
+		if response != nil || err != nil {
+			return response, err
+		}
+	}
+}
+
+// step makes one request. After a redirect it returns neither a response nor an error.
+func (t *trip) step(ctx context.Context) (*Response, error) {
+	request := t.newRequest(ctx)
+	answer, err := t.client.network.send(request, t.access.mayBePrivate(t.address))
+	if err != nil {
+		return nil, t.failure(ctx, err)
+	}
+	defer answer.Body.Close()
+	switch status := answer.StatusCode; {
+	case isRedirect(status):
+		return nil, t.follow(request, answer)
+	case status == http.StatusNotModified:
+		return t.notModified(answer.Header)
+	case status < 200 || status > 299:
+		return nil, statusError(t.request, t.access, t.address, status, answer.Header)
+	}
+	response := t.newResponse(answer.Header)
+	response.Body, response.Cut, err = readBody(answer, t.client.options.MaxSize)
+	if err != nil {
+		return nil, t.failure(ctx, err)
+	}
+	return response, nil
+}
+
+func (t *trip) failure(ctx context.Context, err error) error {
+	err = explain(cmp.Or(ctx.Err(), err), t.address.Host, t.client.options.Timeout, t.connected.Load())
+	if len(t.visited) > 0 {
+		return fmt.Errorf("after a redirect: %w", err)
+	}
+	return err
+}
+
+func (t *trip) newRequest(ctx context.Context) *http.Request {
+	request := (&http.Request{Method: http.MethodGet, URL: t.address, Header: http.Header{
+		"User-Agent":      {t.client.options.UserAgent},
+		"Accept":          {"*/*"},
+		"Accept-Encoding": {acceptEncoding},
+	}}).WithContext(ctx)
+	if t.request.ETag != "" {
+		request.Header.Set("If-None-Match", t.request.ETag)
+	}
+	if t.request.LastModified != "" {
+		request.Header.Set("If-Modified-Since", t.request.LastModified)
+	}
+	if user := t.address.User; user != nil {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
+	}
+	for name, value := range t.access.headers(t.address) {
+		request.Header.Set(name, value)
+	}
+	if t.cookies != nil {
+		for _, cookie := range t.cookies.Cookies(t.address) {
+			request.AddCookie(cookie)
+		}
+	}
+	return request
+}
+
+func isRedirect(status int) bool {
+	return isPermanent(status) || status == http.StatusFound || status == http.StatusSeeOther || status == http.StatusTemporaryRedirect
+}
+
+func isPermanent(status int) bool {
+	return status == http.StatusMovedPermanently || status == http.StatusPermanentRedirect
+}
+
+// follow moves the trip to where a redirect points.
+func (t *trip) follow(request *http.Request, answer *http.Response) error {
+	location := answer.Header.Get("Location")
+	next, err := t.address.Parse(location)
+	if location == "" || err != nil || !isWeb(next) {
+		return fmt.Errorf("%s redirects to something that is not an http or https address", t.address.Host)
+	}
+	// Coming back to an address is no loop if there is a new cookie to show.
+	visit := t.address.String() + " " + request.Header.Get("Cookie")
+	if slices.Contains(t.visited, visit) {
+		return fmt.Errorf("%s redirects in a loop; the page may need a login (auth=) or scripts (render=browser)", t.address.Host)
+	}
+	if t.visited = append(t.visited, visit); len(t.visited) > maxRedirects {
+		return fmt.Errorf("%s redirects more than %d times, probably in a loop", t.address.Host, maxRedirects)
+	}
+	if cookies := answer.Cookies(); len(cookies) > 0 {
+		if t.cookies == nil {
+			if t.cookies, err = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}); err != nil {
+				return err
+			}
+		}
+		t.cookies.SetCookies(t.address, cookies)
+	}
+	if t.temporary = t.temporary || !isPermanent(answer.StatusCode); !t.temporary {
+		t.movedTo = next
+	}
+	t.address = withSendableQuery(next)
+	return nil
+}
+
+func (t *trip) notModified(header http.Header) (*Response, error) {
+	if t.request.ETag == "" && t.request.LastModified == "" {
+		return nil, errors.New("the server answered 304 Not Modified to a request for the whole page, and sent none")
+	}
+	response := t.newResponse(header)
+	response.NotModified = true
+	response.ETag = cmp.Or(response.ETag, t.request.ETag)
+	response.LastModified = cmp.Or(response.LastModified, t.request.LastModified)
+	return response, nil
+}
+
+func (t *trip) newResponse(header http.Header) *Response {
+	response := &Response{
+		Page: filter.Page{URL: withoutUser(t.address), ContentType: header.Get("Content-Type")},
+		ETag: header.Get("Etag"),
+	}
+	response.Date, _ = http.ParseTime(header.Get("Date"))
+	// A date proves nothing about a page that can still change within that same
+	// second, nor about the different page that a temporary redirect leads to next time.
+	if modified := header.Get("Last-Modified"); modified != "" && !t.temporary && !stillFresh(modified, response.Date) {
+		response.LastModified = modified
+	}
+	if t.movedTo != nil && t.movedTo.String() != t.request.URL {
+		response.MovedTo = withoutUser(t.movedTo)
+	}
+	return response
+}
+
+// stillFresh reports whether a Last-Modified date is no older than the answer that carried it.
+func stillFresh(lastModified string, date time.Time) bool {
+	modified, err := http.ParseTime(lastModified)
+	return err == nil && !date.IsZero() && !modified.Before(date)
+}
+
+// withSendableQuery escapes the spaces and non-ASCII bytes of a query, as a browser
+// does. net/url does so for a path only, and servers refuse the request.
+func withSendableQuery(address *url.URL) *url.URL {
+	var query []byte
+	for _, b := range []byte(address.RawQuery) {
+		if b <= ' ' || b > '~' || b == '"' || b == '<' || b == '>' {
+			query = fmt.Appendf(query, "%%%02X", b)
+		} else {
+			query = append(query, b)
+		}
+	}
+	sendable := *address
+	sendable.RawQuery = string(query)
+	return &sendable
+}

@@ -1,0 +1,122 @@
+// Package fetch makes one polite, bounded and guarded download, by HTTP or in a browser.
+//
+// A download ends within its deadline, holds no more than the size limit, and
+// reaches a private address only where the operator has allowed it. Its errors
+// end up in public feeds, so they name hosts, and never a password or a header.
+// When to download, and how many at once, is for the caller to decide.
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"pagefeed/filter"
+)
+
+// Options configure a Client. Zero values get the defaults of the command line.
+type Options struct {
+	Timeout      time.Duration // for one whole download
+	MaxSize      int64         // of a body, after decompression
+	PerHost      int           // idle connections kept for each host
+	AllowPrivate bool
+	UserAgent    string
+	Auth         map[string]Credentials
+	Browser      string // the path of Chromium; empty finds it
+}
+
+// Request is what to download.
+type Request struct {
+	URL                string
+	ETag, LastModified string // from an earlier Response; either makes the request conditional
+	Auth               string // a key of Options.Auth
+	Browser            bool   // load the page in Chromium
+	Wait               string // with Browser, a CSS selector to wait for
+	Trusted            bool   // the operator gave the URL, so its host may be private
+}
+
+// Response is a download that succeeded. A PDF arrives as its text, and a body
+// past the size limit arrives cut.
+type Response struct {
+	filter.Page
+	ETag, LastModified string
+	MovedTo            string    // where permanent redirects led, if there were any
+	NotModified        bool      // the validators still hold, and there is no body
+	Date               time.Time // the server's clock, if it told
+}
+
+// Client downloads pages. It is safe for concurrent use.
+type Client struct {
+	options  Options
+	network  *network
+	pdfSlots chan struct{}
+}
+
+// New returns a client that uses the proxies named in the environment.
+func New(o Options) *Client {
+	o.Timeout = cmp.Or(o.Timeout, 30*time.Second)
+	o.MaxSize = cmp.Or(o.MaxSize, 20<<20)
+	o.PerHost = cmp.Or(o.PerHost, 6)
+	o.UserAgent = cmp.Or(o.UserAgent, "pagefeed")
+	return &Client{options: o, network: newNetwork(o), pdfSlots: make(chan struct{}, pdfReaders)}
+}
+
+// Close releases the client's connections.
+func (c *Client) Close() {
+	c.network.close()
+}
+
+// Get downloads a page. If ctx ends first, the error is that of ctx.
+func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
+	address, err := url.Parse(request.URL)
+	if err != nil || !isWeb(address) {
+		return nil, errors.New("the address is not a valid http or https URL")
+	}
+	access, err := c.accessFor(request, address)
+	if err != nil {
+		return nil, err
+	}
+	if request.Browser {
+		return nil, errors.New("render=browser is not available")
+	}
+	response, err := c.download(ctx, request, address, access)
+	if err == nil && isPDF(response.Page) {
+		response.Page, err = c.readPDF(ctx, response.Page)
+	}
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return response, nil
+}
+
+// Host returns the host and port of a URL, spelt one way. Limits and rests are kept by it.
+func Host(rawURL string) string {
+	address, err := url.Parse(rawURL)
+	if err != nil {
+		return ""
+	}
+	return hostPort(address)
+}
+
+func hostPort(address *url.URL) string {
+	port := "80"
+	if address.Scheme == "https" {
+		port = "443"
+	}
+	return net.JoinHostPort(strings.ToLower(address.Hostname()), cmp.Or(address.Port(), port))
+}
+
+func isWeb(address *url.URL) bool {
+	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
+}
+
+// withoutUser leaves out a name and password, which every relative link of the page would inherit.
+func withoutUser(address *url.URL) string {
+	bare := *address
+	bare.User = nil
+	return bare.String()
+}
