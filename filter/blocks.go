@@ -1,0 +1,190 @@
+package filter
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/plain"
+)
+
+// textBlocks returns the visible text of roots, a block for each line.
+func textBlocks(roots []*html.Node, base *url.URL, o Options) []Block {
+	w := blockWriter{
+		base:       base,
+		links:      !o.NoLinks && !o.NoHTML,
+		images:     !o.NoImages && !o.NoHTML,
+		markChrome: o.Mode == ModeAuto && o.Select == "" && o.XPath == "",
+		regions:    regions{{}},
+	}
+	for _, root := range roots {
+		if unseen(root) && root.FirstChild != nil {
+			// Whoever selects a script or a title wants its text.
+			w.children(root, setting{pre: true})
+		} else {
+			w.node(root, setting{})
+		}
+		w.endLine(setting{})
+	}
+	w.regions.mark(w.blocks, w.regionOf)
+	return w.blocks
+}
+
+// blockWriter turns a tree into blocks, in one walk.
+type blockWriter struct {
+	base                      *url.URL
+	links, images, markChrome bool
+
+	line     openLine
+	heading  string
+	blocks   []Block
+	regions  regions
+	regionOf []int32 // for each block
+}
+
+// setting is what a node inherits from the elements around it.
+type setting struct {
+	href    string
+	place   string
+	region  int32
+	pre     bool // line breaks in the text count
+	row     bool // in a table row, which stays one line
+	heading bool
+	article bool
+}
+
+func (w *blockWriter) children(n *html.Node, s setting) {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		w.node(child, s)
+	}
+}
+
+func (w *blockWriter) node(n *html.Node, s setting) {
+	switch {
+	case n.Type == html.TextNode:
+		w.text(n.Data, s)
+	case n.Type == html.DocumentNode:
+		w.children(n, s)
+	case n.Type != html.ElementNode || unseen(n):
+	default:
+		if kind := w.chromeOf(n, s); kind != "" {
+			w.chrome(n, kind, s)
+		} else {
+			w.element(n, s)
+		}
+	}
+}
+
+func (w *blockWriter) chromeOf(n *html.Node, s setting) string {
+	if !w.markChrome {
+		return ""
+	}
+	return chromeKind(n, s.article)
+}
+
+// chrome writes an element as blocks of its own, without splitting a sentence or
+// a row that it stands in.
+func (w *blockWriter) chrome(n *html.Node, kind string, s setting) {
+	if breaksLine(n.DataAtom) {
+		w.breakLine(s)
+	}
+	line, heading := w.line, w.heading
+	w.line = openLine{}
+	s.region, s.row, s.heading = w.regions.open(kind, s.region), false, false
+	w.element(n, s)
+	w.endLine(s)
+	w.line, w.heading = line, heading
+}
+
+func (w *blockWriter) element(n *html.Node, s setting) {
+	if !breaksLine(n.DataAtom) {
+		w.inline(n, s)
+		return
+	}
+	if s.row && (n.DataAtom == atom.Td || n.DataAtom == atom.Th) && n != firstCell(n.Parent) {
+		w.line.write(" | ", "")
+	}
+	w.breakLine(s)
+	inner := s
+	if !s.row {
+		inner.place = placeOf(n, s.place)
+	}
+	switch n.DataAtom {
+	case atom.Pre, atom.Textarea, atom.Xmp, atom.Plaintext:
+		inner.pre = true
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		inner.heading = true
+	case atom.Tr:
+		inner.row = isDataRow(n)
+	case atom.Article:
+		inner.article = true
+	case atom.Main:
+		w.regions[s.region].main = true
+	}
+	w.children(n, inner)
+	if s.row {
+		w.line.space = true
+	} else {
+		w.endLine(inner)
+	}
+}
+
+func (w *blockWriter) inline(n *html.Node, s setting) {
+	switch {
+	case n.DataAtom == atom.A && w.links:
+		s.href = targetURL(w.base, attribute(n, attrHref))
+	case n.DataAtom == atom.Img && w.images:
+		source := targetURL(w.base, cmp.Or(attribute(n, attrLazySrc), attribute(n, attrSrc)))
+		if source != "" {
+			w.line.place = cmp.Or(w.line.place, s.place)
+			w.line.images = append(w.line.images, Image{URL: source, Alt: plain.Line(attribute(n, attrAlt))})
+			w.line.link(s.href, len(w.line.text))
+		}
+	case n.DataAtom == atom.Button:
+		w.line.space = true
+		defer func() { w.line.space = true }()
+	}
+	w.children(n, s)
+}
+
+func (w *blockWriter) text(text string, s setting) {
+	for s.pre {
+		line, rest, found := strings.Cut(text, "\n")
+		if !found {
+			break
+		}
+		w.line.place = s.place
+		w.line.write(line, s.href)
+		w.breakLine(s)
+		text = rest
+	}
+	if w.line.empty() {
+		w.line.place = s.place
+	}
+	w.line.write(text, s.href)
+}
+
+func (w *blockWriter) breakLine(s setting) {
+	if s.row {
+		w.line.space = true
+	} else {
+		w.endLine(s)
+	}
+}
+
+func (w *blockWriter) endLine(s setting) {
+	line := w.line
+	w.line = openLine{text: line.text[:0]}
+	text := string(line.text)
+	if len(line.images) == 0 && (text == "" || s.row && strings.Trim(text, "| ") == "") {
+		return
+	}
+	w.blocks = append(w.blocks, Block{Text: text, Links: line.links, Images: line.images, Heading: w.heading, Place: line.place})
+	w.regionOf = append(w.regionOf, s.region)
+	if s.heading && text != "" {
+		w.heading = plain.Cut(text, maxTitle)
+	}
+}

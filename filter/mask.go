@@ -1,0 +1,63 @@
+package filter
+
+import (
+	"regexp"
+	"strings"
+)
+
+// withoutMasked removes from blocks the text that the patterns match, and drops
+// the blocks of which nothing is left. It reuses the memory of blocks.
+func withoutMasked(blocks []Block, patterns []string) ([]Block, error) {
+	for _, pattern := range patterns {
+		mask, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, err
+		}
+		kept := blocks[:0]
+		heading, maskedHeading := "", ""
+		for _, block := range blocks {
+			if block.Heading != heading {
+				heading = block.Heading
+				maskedHeading = cutSpans(Block{Text: heading}, mask.FindAllStringIndex(heading, -1)).Text
+			}
+			block.Heading = maskedHeading
+			block = cutSpans(block, mask.FindAllStringIndex(block.Text, -1))
+			if block.Text != "" || len(block.Images) > 0 {
+				kept = append(kept, block)
+			}
+		}
+		blocks = kept
+	}
+	return blocks, nil
+}
+
+// cutSpans removes spans, which are in order, from the block's text. A link goes
+// when all its words do.
+func cutSpans(block Block, spans [][]int) Block {
+	if len(spans) == 0 {
+		return block
+	}
+	text := make([]byte, 0, len(block.Text))
+	moved := make([]int32, len(block.Text)+1) // from an offset in the old text to one in the new
+	for i := range len(block.Text) {
+		for len(spans) > 0 && spans[0][1] <= i {
+			spans = spans[1:]
+		}
+		masked := len(spans) > 0 && spans[0][0] <= i
+		spare := block.Text[i] == ' ' && (len(text) == 0 || text[len(text)-1] == ' ')
+		if !masked && !spare {
+			text = append(text, block.Text[i])
+		}
+		moved[i+1] = int32(len(text))
+	}
+	block.Text = strings.TrimSuffix(string(text), " ")
+	var links []Link
+	for _, link := range block.Links {
+		start, end := min(int(moved[link.Start]), len(block.Text)), min(int(moved[link.End]), len(block.Text))
+		if start < end || link.Start == link.End {
+			links = append(links, Link{link.URL, start, end})
+		}
+	}
+	block.Links = links
+	return block
+}
