@@ -1,0 +1,188 @@
+// Package diff finds what differs between two versions of a document, and words
+// it for a reader.
+//
+// It reads no clock, and its cost grows in step with the documents.
+package diff
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"pagefeed/filter"
+)
+
+// Edit is a block that was added, removed or rewritten.
+type Edit struct {
+	Old int // the block's index before; -1 for an addition
+	New int // its index after; -1 for a removal
+}
+
+// Align returns the edits that turn one document into another, in page order.
+// Blocks are equal when their text, link targets and image addresses are. A block
+// that moved is a removal and an addition.
+func Align(before, after []filter.Block) []Edit {
+	oldKeys, newKeys := keys(before), keys(after)
+	var gaps []gap
+	var next pair
+	for _, p := range append(match(oldKeys, newKeys), pair{len(before), len(after)}) {
+		if p != next {
+			gaps = append(gaps, gap{next, p})
+		}
+		next = pair{p.old + 1, p.new + 1}
+	}
+	a := aligner{before: before, after: after, moved: moved(gaps, oldKeys, newKeys)}
+	for _, g := range gaps {
+		a.fill(g)
+	}
+	return a.edits
+}
+
+// gap is a stretch in which the documents have no block in common.
+type gap struct{ start, end pair }
+
+func keys(blocks []filter.Block) []string {
+	all := make([]string, len(blocks))
+	for i, block := range blocks {
+		all[i] = key(block)
+	}
+	return all
+}
+
+func key(block filter.Block) string {
+	parts := []string{block.Text}
+	for _, link := range block.Links {
+		parts = append(parts, "\x00", link.URL)
+	}
+	for _, image := range block.Images {
+		parts = append(parts, "\x01", image.URL)
+	}
+	return strings.Join(parts, "")
+}
+
+// moved returns the keys that leave one gap and turn up in another.
+func moved(gaps []gap, oldKeys, newKeys []string) map[string]bool {
+	left := map[string]bool{}
+	for _, g := range gaps {
+		for _, k := range oldKeys[g.start.old:g.end.old] {
+			left[k] = false
+		}
+	}
+	for _, g := range gaps {
+		for _, k := range newKeys[g.start.new:g.end.new] {
+			if _, ok := left[k]; ok {
+				left[k] = true
+			}
+		}
+	}
+	return left
+}
+
+type aligner struct {
+	before, after []filter.Block
+	moved         map[string]bool
+	edits         []Edit
+}
+
+// fill turns a gap into edits, pairing each block with the one that it resembles.
+func (a *aligner) fill(g gap) {
+	next := g.start
+	for _, p := range a.rewrites(a.before[g.start.old:g.end.old], a.after[g.start.new:g.end.new]) {
+		p = pair{g.start.old + p.old, g.start.new + p.new}
+		a.replace(gap{next, p})
+		a.edits = append(a.edits, Edit{p.old, p.new})
+		next = pair{p.old + 1, p.new + 1}
+	}
+	a.replace(gap{next, g.end})
+}
+
+// replace turns blocks with no resemblance into edits. They are still rewrites
+// where each takes the place of one other, as "Closed" does of "Open".
+func (a *aligner) replace(g gap) {
+	samePlace := func(x, y filter.Block) bool { return x.Place == y.Place }
+	if slices.EqualFunc(a.before[g.start.old:g.end.old], a.after[g.start.new:g.end.new], samePlace) {
+		for i := range g.end.old - g.start.old {
+			a.edits = append(a.edits, Edit{g.start.old + i, g.start.new + i})
+		}
+		return
+	}
+	for i := g.start.old; i < g.end.old; i++ {
+		a.edits = append(a.edits, Edit{i, -1})
+	}
+	for j := g.start.new; j < g.end.new; j++ {
+		a.edits = append(a.edits, Edit{-1, j})
+	}
+}
+
+// rewrites pairs the blocks that share at least half of their words, or a little
+// less in the same place.
+func (a *aligner) rewrites(before, after []filter.Block) []pair {
+	if len(before) == 0 || len(after) == 0 {
+		return nil
+	}
+	const enough, placeBonus = 50, 15
+	candidates := make([][]string, len(after))
+	for j, block := range after {
+		candidates[j] = a.vocabulary(block)
+	}
+	links := newChain(len(after))
+	for i, block := range before {
+		words := a.vocabulary(block)
+		from, to := band(i, len(before), len(after), reach(len(before))+min(len(after)/len(before), 1000))
+		for j := to - 1; j >= from; j-- {
+			score := resemblance(words, candidates[j])
+			if block.Place == after[j].Place {
+				score += placeBonus
+			}
+			if score >= enough {
+				links.offer(pair{i, j}, score)
+			}
+		}
+	}
+	return links.heaviest()
+}
+
+// vocabulary returns the first words of a block, sorted. A block that moved has
+// none, so that it is not taken for a rewrite of its new neighbour.
+func (a *aligner) vocabulary(block filter.Block) []string {
+	if a.moved[key(block)] {
+		return nil
+	}
+	const sample = 200
+	var words []string
+	for w := range split(block.Text) {
+		if len(words) == sample {
+			break
+		}
+		if w.isWord() {
+			words = append(words, strings.ToLower(w.text))
+		}
+	}
+	if len(words) == 0 && len(block.Images) > 0 {
+		words = []string{"\x01"} // pictures resemble pictures
+	}
+	slices.Sort(words)
+	return words
+}
+
+// resemblance is the percentage of two vocabularies that they share.
+func resemblance(a, b []string) int {
+	total, shared := len(a)+len(b), 0
+	for len(a) > 0 && len(b) > 0 {
+		order := strings.Compare(a[0], b[0])
+		if order == 0 {
+			shared += 2
+		}
+		if order <= 0 {
+			a = a[1:]
+		}
+		if order >= 0 {
+			b = b[1:]
+		}
+	}
+	return 100 * shared / max(total, 1)
+}
+
+func isLetterOrNumber(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsNumber(r)
+}

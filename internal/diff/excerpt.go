@@ -1,0 +1,42 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pagefeed/filter"
+	"pagefeed/internal/plain"
+)
+
+// Excerpt returns the start of a document as safe HTML. It passes over page
+// furniture, unless there is nothing else.
+func Excerpt(blocks []filter.Block) string {
+	const mostLines, mostBytes, lineTokens = 12, 1500, 80
+	isContent := func(b filter.Block) bool { return b.Chrome == "" && b.Text != "" }
+	hasContent := slices.ContainsFunc(blocks, isContent)
+	var out strings.Builder
+	lines, left := 0, 0
+	for _, block := range blocks {
+		switch {
+		case hasContent && !isContent(block):
+		case lines == mostLines || out.Len() >= mostBytes:
+			left++
+		default:
+			block.Text = plain.Cut(block.Text, lineTokens*longestLabel)
+			l := lineOf(block)
+			if len(l) == 0 {
+				l = l.withImages(block.Images, nil)
+			}
+			for i := range l {
+				l[i].changed, l[i].shown = false, true
+			}
+			out.WriteString(l.paragraph("", "", lineTokens))
+			lines++
+		}
+	}
+	if left > 0 {
+		fmt.Fprintf(&out, "<p><i>… and %s</i></p>\n", count(left, "more line"))
+	}
+	return out.String()
+}

@@ -1,0 +1,134 @@
+package diff
+
+import (
+	"iter"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clipperhouse/uax29/v2/words"
+
+	"pagefeed/filter"
+	"pagefeed/internal/plain"
+)
+
+// token is a word, a number, a mark, a Chinese or Japanese character, or the label
+// of a picture or of a link's target.
+type token struct {
+	text    string
+	offset  int    // in the block's text
+	spaced  bool   // white space comes before it
+	link    string // where it leads
+	label   bool   // it is not in the block's text
+	changed bool
+	shown   bool
+}
+
+func (t token) isWord() bool {
+	return !t.label && strings.ContainsFunc(t.text, isLetterOrNumber)
+}
+
+// line is one version of a block.
+type line []token
+
+func split(text string) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		spaced := false
+		for segments := words.FromString(text); segments.Next(); {
+			if strings.TrimSpace(segments.Value()) == "" {
+				spaced = true
+				continue
+			}
+			if !yield(token{text: segments.Value(), offset: segments.Start(), spaced: spaced}) {
+				return
+			}
+			spaced = false
+		}
+	}
+}
+
+// lineOf returns the words of a block, with their links.
+func lineOf(block filter.Block) line {
+	var l line
+	links := block.Links
+	for t := range split(block.Text) {
+		for len(links) > 0 && links[0].End <= t.offset {
+			links = links[1:]
+		}
+		if len(links) > 0 && links[0].Start < t.offset+len(t.text) {
+			t.link = links[0].URL
+		}
+		l = append(l, t)
+	}
+	return l
+}
+
+func (l line) texts() []string {
+	texts := make([]string, len(l))
+	for i, t := range l {
+		texts[i] = t.text
+	}
+	return texts
+}
+
+func (l line) String() string {
+	var text strings.Builder
+	for i, t := range l {
+		if i > 0 && t.spaced {
+			text.WriteByte(' ')
+		}
+		text.WriteString(t.text)
+	}
+	return text.String()
+}
+
+// runs yields the bounds of each longest stretch of tokens that have a quality.
+func (l line) runs(has func(token) bool) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for from := 0; from < len(l); from++ {
+			to := from
+			for to < len(l) && has(l[to]) {
+				to++
+			}
+			if to > from && !yield(from, to) {
+				return
+			}
+			from = to
+		}
+	}
+}
+
+func isChanged(t token) bool   { return t.changed }
+func isUnchanged(t token) bool { return !t.changed }
+func isShown(t token) bool     { return t.shown }
+func isNewText(t token) bool   { return t.changed && !t.label }
+
+// imageLabel stands for a picture. Where one picture replaces another, only
+// their addresses may tell them apart.
+func imageLabel(image filter.Image, rivals []filter.Image) token {
+	name := image.URL
+	if address, err := url.Parse(image.URL); err == nil && address.Path != "" {
+		name = path.Base(address.Path)
+	}
+	hasName := func(rival filter.Image) bool { return strings.Contains(rival.URL, name) }
+	hasAlt := func(rival filter.Image) bool { return rival.Alt == image.Alt }
+	switch {
+	case image.Alt != "" && !slices.ContainsFunc(rivals, hasAlt):
+		name = image.Alt
+	case slices.ContainsFunc(rivals, hasName):
+		name = image.URL
+	}
+	return label("[image: "+plain.Cut(name, longestLabel)+"]", image.URL)
+}
+
+// targetLabel shows where a link leads.
+func targetLabel(link filter.Link) token {
+	return label("("+plain.Cut(link.URL, longestLabel)+")", link.URL)
+}
+
+const longestLabel = 200
+
+func label(text, link string) token {
+	return token{text: text, link: link, spaced: true, label: true, changed: true, shown: true}
+}

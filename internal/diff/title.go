@@ -1,0 +1,130 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pagefeed/internal/plain"
+)
+
+// rank orders changes by how much a reader is likely to care.
+type rank int
+
+const (
+	rankAny     rank = iota // page furniture, link targets and images
+	rankText                // words were removed
+	rankNewText             // words were added
+)
+
+func (d description) rank(c comparison) rank {
+	switch {
+	case d.block(c.Edit).Chrome != "":
+		return rankAny
+	case slices.ContainsFunc(c.new, isNewText):
+		return rankNewText
+	case slices.ContainsFunc(c.old, isNewText):
+		return rankText
+	}
+	return rankAny
+}
+
+// headline picks the change that the title names: the first of the highest rank
+// in its hunk. A later hunk wins only if much more changed there, which passes
+// over a page's "Last updated" line.
+func (d description) headline() comparison {
+	best, bestSize := d.changes[0], 0
+	for _, hunk := range d.hunks(d.changes) {
+		lead, size := hunk[0], 0
+		for _, c := range hunk {
+			if d.rank(c) > d.rank(lead) {
+				lead = c
+			}
+			size += max(c.old.changedWords(), c.new.changedWords())
+		}
+		if d.rank(lead) > d.rank(best) || d.rank(lead) == d.rank(best) && size > 2*bestSize {
+			best, bestSize = lead, size
+		}
+	}
+	return best
+}
+
+func (l line) changedWords() int {
+	n := 0
+	for _, t := range l {
+		if t.changed && t.isWord() {
+			n++
+		}
+	}
+	return n
+}
+
+func (d description) title(c comparison) string {
+	const side, whole = 40, 80 // characters
+	was, is := c.old.gist(), c.new.gist()
+	short := func(l line) bool { return len(l) > 0 && len(l) <= labelTokens/2 && !l[len(l)-1].label }
+	if short(c.old) && short(c.new) && !(isFigure(was) && isFigure(is)) {
+		was, is = c.old.String(), c.new.String() // "Out of stock → In stock", not "Out of → In"
+	}
+	var title string
+	switch {
+	case was == "":
+		title = plus + plain.Cut(is, whole)
+	case is == "":
+		title = minus + plain.Cut(was, whole)
+	default:
+		title = plain.Cut(was, side) + " → " + plain.Cut(is, side)
+	}
+	if others := len(d.changes) - 1; others > 0 {
+		title += fmt.Sprintf(" (and %s)", count(others, "more change"))
+	}
+	return plain.Line(title)
+}
+
+// gist returns a line's words from its first change to the last one close by.
+// Where only a link's target changed, it is the part that names the file.
+func (l line) gist() string {
+	first := slices.IndexFunc(l, isNewText)
+	if first < 0 {
+		first = slices.IndexFunc(l, isChanged)
+		if first < 0 {
+			return ""
+		}
+		if t := l[first]; strings.HasPrefix(t.text, "(") {
+			address := strings.TrimRight(t.link, "/")
+			return address[strings.LastIndex(address, "/")+1:]
+		}
+		return l[first].text
+	}
+	end := first + 1
+	for i := end; i < len(l) && i < end+nearTokens/2 && i < first+rowTokens && !l[i].label; i++ {
+		if l[i].changed {
+			end = i + 1
+		}
+	}
+	// The parts of "12:30", "$40" and "v2-rc1" belong together.
+	joins := func(left, right token) bool { return !right.spaced && isNarrow(left.text) && isNarrow(right.text) }
+	for limit := first - nearTokens; first > max(limit, 0) && joins(l[first-1], l[first]); {
+		first--
+	}
+	for limit := end + nearTokens; end < min(limit, len(l)) && joins(l[end-1], l[end]); {
+		end++
+	}
+	text := l[first:end].String()
+	if trimmed := strings.Trim(text, ",.;: "); trimmed != "" {
+		return trimmed
+	}
+	return text
+}
+
+// isNarrow is false for the scripts that put no spaces between words.
+func isNarrow(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	})
+}
+
+func isFigure(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit)
+}
