@@ -58,7 +58,8 @@ type Arrangement struct {
 	Feeds []Feed // added or changed
 	// Watches are added or changed. Of a stored watch only Listing and Due are written.
 	Watches []Watch
-	// Entries were published from an earlier state. Each names its watch.
+	// Entries were published from an earlier state, so every cursor moves past
+	// them. Each names its watch.
 	Entries []Entry
 }
 
@@ -87,7 +88,14 @@ func (s *Store) Arrange(ctx context.Context, edit Arrangement) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM feeds WHERE NOT EXISTS (SELECT 1 FROM watches WHERE feed_id = feeds.id)`); err != nil {
 			return err
 		}
-		return appendEntries(ctx, tx, edit.Entries)
+		if len(edit.Entries) == 0 {
+			return nil
+		}
+		if err := appendEntries(ctx, tx, edit.Entries); err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `UPDATE cursors SET seq = (SELECT seq FROM counter)`)
+		return err
 	})
 }
 

@@ -13,6 +13,8 @@ import (
 // spareFor is how long pruning waits for a holding cursor to take an entry.
 const spareFor = 90 * 24 * time.Hour
 
+const ofFeed = `watch_id IN (SELECT id FROM watches WHERE feed_id = $1)`
+
 // NewID returns an id for a feed or an entry: a random UUID as a URN.
 func NewID() string {
 	var b [16]byte
@@ -33,6 +35,11 @@ func (s *Store) Entries(ctx context.Context, query EntryQuery) ([]Entry, error) 
 	picked := fmt.Sprintf(`SELECT seq FROM entries WHERE seq > %d`, query.After)
 	if query.Watches != nil {
 		picked += ` AND watch_id IN ` + inList(query.Watches)
+	}
+	var args []any
+	if query.FeedID != "" {
+		picked += ` AND ` + ofFeed
+		args = append(args, query.FeedID)
 	}
 	if query.Through > 0 {
 		picked += fmt.Sprintf(` AND seq <= %d`, query.Through)
@@ -55,7 +62,7 @@ func (s *Store) Entries(ctx context.Context, query EntryQuery) ([]Entry, error) 
 		return []any{&e.Seq, &e.ID, &e.WatchID, &e.Category, &e.Backlog, moment{&e.Time}, moment{&e.Published},
 			&e.Title, &e.Link, &e.Author, asJSON(&e.Enclosures), &e.HTML, &e.Feed, &e.FeedTitle, asJSON(&e.Groups)}
 	}, `SELECT seq, e.id, watch_id, category, backlog, found, published, e.title, e.link, author, enclosures, html, f.name, f.title, w.headings
-		FROM entries e JOIN watches w ON w.id = e.watch_id JOIN feeds f ON f.id = w.feed_id WHERE seq IN (`+picked+`)`+order)
+		FROM entries e JOIN watches w ON w.id = e.watch_id JOIN feeds f ON f.id = w.feed_id WHERE seq IN (`+picked+`)`+order, args...)
 }
 
 // Counts returns the number of stored entries by watch id.
@@ -115,7 +122,6 @@ func prune(ctx context.Context, tx *sql.Tx, gained []Result, keep int) error {
 	if err != nil {
 		return err
 	}
-	const ofFeed = `watch_id IN (SELECT id FROM watches WHERE feed_id = $1)`
 	return execEach(ctx, tx, `DELETE FROM entries WHERE `+ofFeed+`
 		AND seq <= (SELECT seq FROM entries WHERE `+ofFeed+` ORDER BY seq DESC LIMIT 1 OFFSET $2)
 		AND (seq <= $3 OR found < $4)`, gained, func(r *Result) []any {

@@ -55,6 +55,7 @@ const (
 type Status struct {
 	Checked  time.Time `json:"checked,omitzero"`
 	Outcome  Outcome   `json:"outcome,omitzero"`
+	LinkHash string    `json:"link,omitzero"`     // of the Listing.Link that was checked
 	Started  time.Time `json:"started,omitzero"`  // the first successful check
 	Changed  time.Time `json:"changed,omitzero"`  // the last news
 	Withheld time.Time `json:"withheld,omitzero"` // when its withheld differences last changed
@@ -82,6 +83,7 @@ type Seen struct {
 	BodyHash     string    `json:"body,omitzero"`
 	Fingerprint  string    `json:"fingerprint,omitzero"`
 	DocumentHash string    `json:"document,omitzero"`
+	IsBaseline   bool      `json:"is_baseline,omitzero"` // its document is the baseline's
 }
 
 // Withheld is a difference that a rule kept out of the feed.
