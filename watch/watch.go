@@ -58,7 +58,7 @@ type Options struct {
 // Problem is something wrong with a line.
 type Problem struct {
 	Line    int
-	Warning bool   // the line still counts
+	Warning bool   // nothing was skipped; an error skips a link, or an option of a heading
 	Message string // the cause and the fix
 
 	// URL and Feed name the link that was skipped, as far as they could be read,

@@ -1,0 +1,71 @@
+package watch
+
+// An identity is what the links of one watch have in common.
+type identity struct{ url, feed, options string }
+
+func (w Watch) identity() identity {
+	return identity{w.URL, w.Feed, w.Options.String()}
+}
+
+// A mention is a group or a schedule that the watch at an index already has.
+type mention struct {
+	watch    int
+	group    string
+	schedule Schedule
+}
+
+// A merger gathers links into watches.
+type merger struct {
+	watches []Watch
+	index   map[identity]int
+	seen    map[mention]bool
+	namers  map[string]namer // by feed
+}
+
+// A namer is the first description that gave a feed its name.
+type namer struct {
+	Title string
+	Line  int
+}
+
+func newMerger() *merger {
+	return &merger{index: map[identity]int{}, seen: map[mention]bool{}, namers: map[string]namer{}}
+}
+
+func (m *merger) add(l link) {
+	id := l.identity()
+	i, known := m.index[id]
+	if !known {
+		i = len(m.watches)
+		m.index[id] = i
+		m.watches = append(m.watches, l.Watch)
+		m.watches[i].Groups, m.watches[i].Schedules = nil, nil
+	}
+	w := &m.watches[i]
+	for _, group := range l.Groups {
+		if m.first(mention{watch: i, group: group.Name}) {
+			w.Groups = append(w.Groups, group)
+		}
+	}
+	if m.first(mention{watch: i, schedule: l.Schedules[0]}) {
+		w.Schedules = append(w.Schedules, l.Schedules[0])
+	}
+}
+
+func (m *merger) first(key mention) bool {
+	seen := m.seen[key]
+	m.seen[key] = true
+	return !seen
+}
+
+// clash returns an earlier, different description that gives l's name.
+func (m *merger) clash(l link) (namer, bool) {
+	if l.pinned {
+		return namer{}, false
+	}
+	other, named := m.namers[l.Feed]
+	if !named {
+		m.namers[l.Feed] = namer{l.Title, l.Line}
+	}
+	return other, named && other.Title != l.Title
+}

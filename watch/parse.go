@@ -1,0 +1,162 @@
+package watch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"pagefeed/internal/duration"
+	"pagefeed/internal/plain"
+	"pagefeed/internal/wikitext"
+)
+
+const maxTitleLength = 1000
+
+// ParseOptions say where a list comes from and what it may ask for.
+type ParseOptions struct {
+	Local    bool          // the list is a file, whose writer may take # for a comment
+	MinEvery time.Duration // a shorter every= is raised to this, with a warning
+}
+
+// Parse reads a watchlist, in time linear in its length.
+func Parse(text string, o ParseOptions) List {
+	p := parser{ParseOptions: o}
+	m := newMerger()
+	p.walk(text, func(l link) {
+		if l.skipped {
+			return
+		}
+		m.add(l)
+		if other, clash := m.clash(l); clash {
+			p.warn(l.Line, "%.60q and %.60q on line %d both give the name %s, so they share a feed; add name= to one to keep them apart",
+				l.Title, other.Title, other.Line, l.Feed)
+		}
+	})
+	return List{Watches: m.watches, Problems: p.problems}
+}
+
+// A link is one mention of a watch, with one schedule.
+type link struct {
+	Watch
+	start, end int  // its bytes in the text
+	section    int  // the line of the heading above it
+	pinned     bool // named by name=
+	skipped    bool // it has an error, and only URL and Feed are to be trusted
+}
+
+// A scope is what a heading hands down to the links below it.
+type scope struct {
+	settings
+	line, level int
+	groups      []Group
+}
+
+type parser struct {
+	ParseOptions
+	problems []Problem
+}
+
+func (p *parser) walk(text string, visit func(link)) {
+	scopes := []scope{{}}
+	numbered := 0
+	for e := range wikitext.Scan(text) {
+		switch e.Kind {
+		case wikitext.Slip:
+			p.warn(e.Line, "%s", e.Fault)
+		case wikitext.Heading:
+			for scopes[len(scopes)-1].level >= e.Level {
+				scopes = scopes[:len(scopes)-1]
+			}
+			scopes = append(scopes, p.heading(e, scopes[len(scopes)-1]))
+		case wikitext.Link:
+			if p.Local && e.Numbered && e.Line != numbered {
+				numbered = e.Line
+				p.warn(e.Line, "# makes a numbered list and does not switch a link off; put the line between <!-- and --> for that, or start it with *")
+			}
+			visit(p.link(e, scopes[len(scopes)-1]))
+		}
+	}
+}
+
+func (p *parser) heading(e wikitext.Element, outer scope) scope {
+	s := scope{line: e.Line, level: e.Level, groups: outer.groups}
+	var faults []error
+	s.settings, faults = p.apply(e, outer.settings)
+	for _, fault := range faults {
+		p.report(Problem{Line: e.Line, Message: fault.Error() + " (the heading counts without this option)"})
+	}
+	title := wikitext.Title(e.Words)
+	if name := Name(title); name != "" {
+		s.groups = append(append([]Group{}, outer.groups...), Group{Name: name, Title: plain.Cut(title, maxTitleLength)})
+	}
+	return s
+}
+
+func (p *parser) link(e wikitext.Element, outer scope) link {
+	s, faults := p.apply(e, outer.settings)
+	address, host, err := readAddress(e.URL)
+	title := wikitext.Title(e.Words)
+	feed := cmp.Or(s.name, Name(title))
+	if feed == "" || title == "" {
+		title, feed = host, cmp.Or(feed, Name(host))
+	}
+	switch {
+	case e.Fault != "":
+		faults = []error{errors.New(e.Fault)}
+	case err != nil:
+		faults = []error{err}
+	case utf8.RuneCountInString(title) > maxTitleLength:
+		faults = append(faults, fmt.Errorf("the description is longer than %d characters; shorten it", maxTitleLength))
+	}
+	for _, fault := range faults {
+		p.report(Problem{Line: e.Line, Message: fault.Error(), URL: address, Feed: feed})
+	}
+	return link{
+		Watch: Watch{URL: address, Feed: feed, Title: title, Groups: outer.groups, Schedules: []Schedule{s.schedule}, Options: s.options, Line: e.Line},
+		start: e.Start, end: e.End, section: outer.line, pinned: s.name != "", skipped: len(faults) > 0,
+	}
+}
+
+// apply returns s with those of the element's tags and options that are sound.
+func (p *parser) apply(e wikitext.Element, s settings) (settings, []error) {
+	var faults []error
+	given := map[string]string{}
+	for i, word := range e.Words {
+		if word.Key == "" {
+			p.warnOfNearOption(e, i)
+			continue
+		}
+		next := s
+		err := next.set(word)
+		if err == nil {
+			err = cmp.Or(conflict(word, given, s, next), next.options.checkSize())
+		}
+		switch {
+		case errors.Is(err, errUnknownOption):
+			p.warn(e.Line, "%.40s= is not an option and is ignored; %s", word.Key, suggest(word.Key))
+		case err != nil:
+			faults = append(faults, fmt.Errorf("%s=: %w", word.Key, err))
+		default:
+			s, given[word.Key] = next, word.Value
+		}
+	}
+	if every := s.schedule.Every; every > 0 && every < p.MinEvery {
+		s.schedule.Every = p.MinEvery
+		p.warn(e.Line, "every=%s is more often than --min-every allows, so %s is used; ask for that or longer",
+			duration.Format(every), duration.Format(p.MinEvery))
+	}
+	return s, faults
+}
+
+func (p *parser) warn(line int, format string, args ...any) {
+	p.report(Problem{Line: line, Warning: true, Message: fmt.Sprintf(format, args...)})
+}
+
+func (p *parser) report(problem Problem) {
+	problem.Message = plain.Line(problem.Message)
+	if n := len(p.problems); n == 0 || p.problems[n-1] != problem {
+		p.problems = append(p.problems, problem)
+	}
+}
