@@ -2,33 +2,165 @@ package filter
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
-	"strings"
+	"slices"
 
-	"github.com/PuerkitoBio/goquery"
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
-// readList returns the items under roots, and the selector that finds them.
+var errNoList = errors.New("no list of items was found on the page; name its items with item=CSS, or drop mode=items to watch the whole page")
+
+// An itemSpan is the siblings that make one item, such as an <li>, or a heading
+// with the paragraphs below it.
+type itemSpan []*html.Node
+
+// readList returns the items under roots, and the selector that finds them. A
+// list that was found unaided is read through its selector too, so pasting that
+// into item= gives the same items.
 func readList(roots []*html.Node, base *url.URL, o Options) (items []Item, selector string, err error) {
+	reader, err := newItemReader(base, o)
+	if err != nil {
+		return nil, "", err
+	}
+	survey := surveyList(roots)
 	selector = o.Item
 	if selector == "" {
-		selector = "li:not(nav li, footer li)"
+		heads := findList(roots, survey, o.Select != "" || o.XPath != "")
+		if len(heads) == 0 {
+			return nil, "", errNoList
+		}
+		selector = listSelector(roots, heads)
 	}
-	for _, root := range roots {
-		for _, match := range goquery.NewDocumentFromNode(root).Find(selector).EachIter() {
-			text := strings.Join(strings.Fields(match.Text()), " ")
-			item := Item{Title: text, Text: text, HTML: html.EscapeString(text)}
-			if href, ok := match.Find("a").Attr("href"); ok {
-				if link, err := base.Parse(href); err == nil {
-					item.Link = link.String()
-				}
-			}
+	heads, err := matchItems(roots, selector)
+	if err != nil {
+		return nil, "", err
+	}
+	for _, span := range survey.spans(heads) {
+		if item := reader.read(span); item.Title != "" {
 			items = append(items, item)
 		}
 	}
 	if len(items) == 0 {
-		return nil, "", errors.New("no list of items was found on the page; name its items with item=")
+		return nil, "", fmt.Errorf("item=%q matches no item on the page; try it with `pagefeed preview`", selector)
 	}
 	return items, selector, nil
+}
+
+// matchItems returns the outermost elements that the selector matches, in page order.
+func matchItems(roots []*html.Node, selector string) ([]*html.Node, error) {
+	matcher, err := cascadia.Compile(selector)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a CSS selector: %w", selector, err)
+	}
+	var heads []*html.Node
+	var visit func(*html.Node)
+	visit = func(n *html.Node) {
+		if n.Type == html.ElementNode && matcher.Match(n) {
+			heads = append(heads, n)
+			return
+		}
+		for child := range n.ChildNodes() {
+			visit(child)
+		}
+	}
+	for _, root := range roots {
+		found := len(heads)
+		for child := range root.ChildNodes() {
+			visit(child)
+		}
+		if len(heads) == found && root.Type == html.ElementNode && matcher.Match(root) {
+			heads = append(heads, root)
+		}
+	}
+	return heads, nil
+}
+
+// spans makes items of the elements that a selector matched. A heading or a <dt>
+// takes what follows it, and a <br> or an <hr> stands between items.
+func (s listSurvey) spans(heads []*html.Node) []itemSpan {
+	isHead := make(map[*html.Node]bool, len(heads))
+	for _, head := range heads {
+		isHead[head] = true
+	}
+	var spans []itemSpan
+	taken, split := map[*html.Node]bool{}, map[*html.Node]bool{}
+	for _, head := range heads {
+		switch {
+		case head.DataAtom == atom.Br || head.DataAtom == atom.Hr:
+			if !split[head.Parent] {
+				split[head.Parent] = true
+				spans = append(spans, s.split(head.Parent, head.DataAtom)...)
+			}
+		case !hasAncestorIn(head, taken):
+			span := s.extend(head, func(n *html.Node) bool { return isHead[n] })
+			for _, n := range span[1:] {
+				taken[n] = true
+			}
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+// extend returns head with the siblings that belong to it.
+func (s listSurvey) extend(head *html.Node, isHead func(*html.Node) bool) itemSpan {
+	span, rank := itemSpan{head}, s[head].rank
+	if rank == 0 && head.DataAtom != atom.Dt {
+		return span
+	}
+	for n := head.NextSibling; n != nil && !isHead(n); n = n.NextSibling {
+		next := s[n]
+		if next.rank > 0 && next.rank <= rank || n.DataAtom == atom.Dt || n.DataAtom == atom.Footer || n.DataAtom == atom.Nav {
+			break
+		}
+		// A rule between a heading and its text is decoration; a later one ends the item.
+		if n.DataAtom == atom.Hr && slices.ContainsFunc(span[1:], func(n *html.Node) bool { return s[n].text > 0 }) {
+			break
+		}
+		if n.DataAtom != atom.Hr && (next.text > 0 || n.Type == html.ElementNode || len(span) > 1) {
+			span = append(span, n)
+		}
+	}
+	return span
+}
+
+// split cuts parent's children at each separator. Where blank lines are used,
+// only they separate, and a single <br> is a line break within an item.
+func (s listSurvey) split(parent *html.Node, separator atom.Atom) []itemSpan {
+	var lines, paragraphs []itemSpan
+	var line, paragraph itemSpan
+	keep := func(spans []itemSpan, span itemSpan) []itemSpan {
+		if s.sum(span).text == 0 {
+			return spans
+		}
+		return append(spans, span)
+	}
+	blankLines, afterSeparator := 0, false
+	for n := range parent.ChildNodes() {
+		switch {
+		case n.DataAtom == separator:
+			lines, line = keep(lines, line), nil
+			paragraph = append(paragraph, n)
+			if afterSeparator {
+				count := len(paragraphs)
+				paragraphs, paragraph = keep(paragraphs, paragraph), nil
+				blankLines += len(paragraphs) - count
+			}
+			afterSeparator = true
+		case separator == atom.Br && breaksLine(n.DataAtom), s[n].rank == 1:
+			lines, line = keep(lines, line), nil
+			paragraphs, paragraph = keep(paragraphs, paragraph), nil
+		default:
+			line, paragraph = append(line, n), append(paragraph, n)
+			afterSeparator = afterSeparator && s[n].text == 0
+		}
+	}
+	lines, paragraphs = keep(lines, line), keep(paragraphs, paragraph)
+	if blankLines > 0 && len(paragraphs)*6 >= len(lines) {
+		return paragraphs
+	}
+	return lines
 }
