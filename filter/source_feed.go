@@ -1,0 +1,205 @@
+package filter
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+const (
+	maxFeedItems = 100_000
+
+	// cutFeedBodies is how much of a cut feed's item bodies is kept. The items
+	// past it are years old, and are needed only to be recognised.
+	cutFeedBodies = 4 << 20
+)
+
+// feedReader turns a feed into a document, one item at a time, so that neither a
+// broken end nor the size of the whole gets in the way.
+type feedReader struct {
+	doc    Document
+	base   *url.URL
+	ignore []cascadia.Selector
+	masks  []*regexp.Regexp
+	cut    bool
+	bodies int // bytes of HTML so far
+}
+
+func readFeed(page Page, o Options) (*Document, error) {
+	o.Charset = cmp.Or(o.Charset, statedCharset(page), "utf-8")
+	if page.Cut {
+		// Half a character at the end would cost a mended copy of the whole.
+		page.Body = page.Body[:len(page.Body)-danglingBytes(page.Body)]
+	}
+	text, _, err := decode(page, o)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newFeedReader(page, o)
+	if err != nil {
+		return nil, err
+	}
+	split := r.splitXML
+	if bytes.HasPrefix(opening(text), []byte("{")) {
+		split = r.splitJSON
+	}
+	whole, err := split(text)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the feed cannot be read: %w", err)
+	case page.Cut && len(r.doc.Items) == 0:
+		return nil, ErrCut
+	case page.Cut && runsOldestFirst(r.doc.Items):
+		return nil, fmt.Errorf("the feed has its newest items last, and %w", ErrCut)
+	case !whole && len(r.doc.Items) == 0:
+		return nil, errors.New("the feed cannot be read: it breaks off before the end of its first item")
+	}
+	return &r.doc, nil
+}
+
+func danglingBytes(body []byte) int {
+	count := 0
+	for count < len(body) && body[len(body)-1-count] >= 0x80 {
+		count++
+	}
+	return count
+}
+
+func newFeedReader(page Page, o Options) (*feedReader, error) {
+	base, err := url.Parse(page.URL)
+	if err != nil {
+		return nil, err
+	}
+	r := &feedReader{doc: Document{Kind: KindFeed}, base: base, cut: page.Cut}
+	for _, css := range o.Ignore {
+		if css == "" {
+			continue
+		}
+		selector, err := cascadia.Compile(css)
+		if err != nil {
+			return nil, err
+		}
+		r.ignore = append(r.ignore, selector)
+	}
+	for _, pattern := range o.Mask {
+		mask, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, err
+		}
+		r.masks = append(r.masks, mask)
+	}
+	return r, nil
+}
+
+// runsOldestFirst goes by most neighbours, since a pinned item or a wrong date is common.
+func runsOldestFirst(items []Item) bool {
+	rising := 0
+	for i := 1; i < len(items); i++ {
+		if before, after := items[i-1].Published, items[i].Published; !before.IsZero() && !after.IsZero() {
+			rising += after.Compare(before)
+		}
+	}
+	return rising > 0
+}
+
+// add completes an item as the feed gave it, whose Title and HTML are markup and whose links may be relative.
+func (r *feedReader) add(item Item) error {
+	if len(r.doc.Items) == maxFeedItems {
+		return fmt.Errorf("it has more than %d items", maxFeedItems)
+	}
+	item.ID = strings.TrimSpace(item.ID)
+	item.Title = r.masked(r.plainText(item.Title))
+	item.Author = r.plainText(html.EscapeString(item.Author))
+	item.Link = itemURL(r.base, item.Link)
+	for i := range item.Enclosures {
+		item.Enclosures[i].URL = itemURL(r.base, item.Enclosures[i].URL)
+	}
+	item.Enclosures = slices.DeleteFunc(item.Enclosures, func(e Enclosure) bool { return e.URL == "" })
+
+	if r.bodies += len(item.HTML); r.cut && r.bodies > cutFeedBodies && (item.ID != "" || item.Link != "") {
+		item.HTML = ""
+	}
+	if item.HTML != "" {
+		base, err := r.base.Parse(item.Link)
+		if err != nil || base.Host == "" {
+			base = r.base
+		}
+		if item.HTML, item.Text, err = r.readBody(item.HTML, base); err != nil {
+			return err
+		}
+	}
+	r.doc.Items = append(r.doc.Items, item)
+	return nil
+}
+
+func itemURL(base *url.URL, reference string) string {
+	if strings.HasPrefix(reference, "#") {
+		reference = base.String() + reference
+	}
+	return targetURL(base, reference)
+}
+
+// readBody returns an item's markup with absolute links and without what ignore= names, and its text.
+func (r *feedReader) readBody(markup string, base *url.URL) (body, text string, err error) {
+	tree, err := parseTree([]byte("<body>"+markup), false)
+	if err != nil {
+		return "", "", err
+	}
+	for _, selector := range r.ignore {
+		for _, n := range selector.MatchAll(tree) {
+			n.Parent.RemoveChild(n)
+		}
+	}
+	var rendered strings.Builder
+	for n := range tree.Descendants() {
+		for i, a := range n.Attr {
+			if a.Key == "href" || a.Key == "src" || a.Key == "poster" || a.Key == "cite" {
+				n.Attr[i].Val = itemURL(base, a.Val)
+			}
+		}
+	}
+	for n := range tree.Descendants() {
+		if n.Parent.DataAtom == atom.Body {
+			if err := html.Render(&rendered, n); err != nil {
+				return "", "", err
+			}
+		}
+	}
+	return rendered.String(), r.masked(r.textOfTree(tree)), nil
+}
+
+func (r *feedReader) textOfTree(tree *html.Node) string {
+	var lines []string
+	for _, block := range textBlocks([]*html.Node{tree}, r.base, Options{Mode: ModeText, NoHTML: true}) {
+		lines = append(lines, block.Text)
+	}
+	return strings.Join(lines, " ")
+}
+
+// plainText returns the words of a title.
+func (r *feedReader) plainText(markup string) string {
+	if strings.Contains(markup, "<") {
+		if tree, err := parseTree([]byte("<body>"+markup), false); err == nil {
+			return r.textOfTree(tree)
+		}
+	}
+	var line openLine
+	line.write(html.UnescapeString(markup), "")
+	return string(line.text)
+}
+
+func (r *feedReader) masked(text string) string {
+	for _, mask := range r.masks {
+		text = cutSpans(Block{Text: text}, mask.FindAllStringIndex(text, -1)).Text
+	}
+	return text
+}

@@ -1,0 +1,159 @@
+package filter
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mmcdole/gofeed"
+	atomfeed "github.com/mmcdole/gofeed/atom"
+	jsonfeed "github.com/mmcdole/gofeed/json"
+	"github.com/mmcdole/gofeed/rss"
+	"golang.org/x/net/html"
+)
+
+// parsedFeed is what this file, the only one that knows gofeed, makes of a feed.
+// Titles and bodies are markup, and links may be relative.
+type parsedFeed struct {
+	title, author string
+	items         []Item
+}
+
+func parseXMLFeed(text []byte, atom bool) (parsedFeed, error) {
+	if atom {
+		return parseAtom(text)
+	}
+	return parseRSS(text)
+}
+
+func parseRSS(text []byte) (parsedFeed, error) {
+	source, err := new(rss.Parser).Parse(bytes.NewReader(text))
+	if err != nil {
+		return parsedFeed{}, err
+	}
+	common, err := (&gofeed.DefaultRSSTranslator{DisableContentImageScan: true}).Translate(source)
+	if err != nil {
+		return parsedFeed{}, err
+	}
+	feed := parsedFeed{title: asMarkup(common.Title, false)}
+	for i, entry := range common.Items {
+		item := commonItem(entry)
+		item.Title = asMarkup(entry.Title, false)
+		item.HTML = cmp.Or(entry.Content, entry.Description, asMarkup(mediaDescription(entry), false))
+		if guid := source.Items[i].GUID; guid != nil && guid.IsPermalink != "false" && strings.HasPrefix(guid.Value, "http") {
+			item.Link = cmp.Or(item.Link, guid.Value)
+		}
+		feed.items = append(feed.items, item)
+	}
+	return feed, nil
+}
+
+// htmlElement finds the Atom elements that hold markup, which gofeed does not tell.
+var htmlElement = regexp.MustCompile(`^<[^<>]*\stype\s*=\s*["'][^"']*html`)
+
+func parseAtom(text []byte) (parsedFeed, error) {
+	source, err := new(atomfeed.Parser).Parse(bytes.NewReader(text))
+	if err != nil {
+		return parsedFeed{}, err
+	}
+	common, err := new(gofeed.DefaultAtomTranslator).Translate(source)
+	if err != nil {
+		return parsedFeed{}, err
+	}
+	isHTML := map[string]bool{}
+	for tag := range xmlTags(text) {
+		if htmlElement.Match(text[tag.start:tag.end]) {
+			isHTML[tag.localName()] = true
+		}
+	}
+	feed := parsedFeed{title: asMarkup(common.Title, isHTML["title"]), author: authorNames(common.Authors)}
+	for _, entry := range common.Items {
+		item := commonItem(entry)
+		item.Title = asMarkup(entry.Title, isHTML["title"])
+		item.HTML = cmp.Or(asMarkup(entry.Content, isHTML["content"]), asMarkup(entry.Description, isHTML["summary"]), asMarkup(mediaDescription(entry), false))
+		feed.items = append(feed.items, item)
+	}
+	return feed, nil
+}
+
+func parseJSONItem(text []byte) (Item, error) {
+	// A field of the wrong type is left empty; the others are still read.
+	var source jsonfeed.Item
+	if err := json.Unmarshal(text, &source); err != nil {
+		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); !wrongType {
+			return Item{}, err
+		}
+	}
+	common, err := new(gofeed.DefaultJSONTranslator).Translate(&jsonfeed.Feed{Items: []*jsonfeed.Item{&source}})
+	if err != nil {
+		return Item{}, err
+	}
+	item := commonItem(common.Items[0])
+	item.Title = html.EscapeString(source.Title)
+	item.Link = cmp.Or(source.URL, source.ExternalURL)
+	item.HTML = cmp.Or(source.ContentHTML, textAsMarkup(cmp.Or(source.ContentText, source.Summary)))
+	return item, nil
+}
+
+func commonItem(entry *gofeed.Item) Item {
+	utc := func(t *time.Time) time.Time {
+		if t == nil {
+			return time.Time{}
+		}
+		return t.UTC()
+	}
+	item := Item{
+		ID:        entry.GUID,
+		Link:      entry.Link,
+		Author:    authorNames(entry.Authors),
+		Published: utc(cmp.Or(entry.PublishedParsed, entry.UpdatedParsed)),
+		Updated:   utc(entry.UpdatedParsed),
+	}
+	for _, enclosure := range entry.Enclosures {
+		length, _ := strconv.ParseUint(enclosure.Length, 10, 63) // often missing or junk
+		item.Enclosures = append(item.Enclosures, Enclosure{URL: enclosure.URL, Type: enclosure.Type, Length: int64(length)})
+	}
+	return item
+}
+
+func authorNames(people []*gofeed.Person) string {
+	var names []string
+	for _, person := range people {
+		if name := cmp.Or(person.Name, person.Email); name != "" {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// mediaDescription returns the text of Media RSS, which is all that video feeds have.
+func mediaDescription(entry *gofeed.Item) string {
+	media := entry.Extensions["media"]
+	if groups := media["group"]; len(groups) > 0 {
+		media = groups[0].Children
+	}
+	if descriptions := media["description"]; len(descriptions) > 0 {
+		return descriptions[0].Value
+	}
+	return ""
+}
+
+var escapedEntity = regexp.MustCompile(`&amp;(#?\w+;)`)
+
+// asMarkup returns a field as HTML. Publishers put HTML in fields that are meant
+// for text, so an end tag or an entity counts as such, while Vec<T> stays text.
+func asMarkup(field string, declaredHTML bool) string {
+	if declaredHTML || strings.Contains(field, "</") {
+		return field
+	}
+	return escapedEntity.ReplaceAllString(textAsMarkup(field), "&$1")
+}
+
+func textAsMarkup(text string) string {
+	return strings.ReplaceAll(html.EscapeString(text), "\n", "<br>")
+}

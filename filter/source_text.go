@@ -1,0 +1,70 @@
+package filter
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// A block costs a hundred bytes however short it is, and a line of JSON or XML
+// repeats its path, so the size limit alone would not bound their memory.
+const (
+	maxSourceLines = 1_000_000
+	maxSourceText  = 128 << 20
+)
+
+var bareURL = regexp.MustCompile(`https?://[^\s<>"]*[^\s<>"'.,;:!?)\]}]`)
+
+// sourceLines collects the blocks of a text, JSON or XML page.
+type sourceLines struct {
+	links  bool // URLs in the text become links
+	line   openLine
+	blocks []Block
+	size   int
+	err    error // set once a limit is passed; later lines are dropped
+}
+
+// clean returns text as a reader sees it: on one line, with single spaces.
+func (l *sourceLines) clean(text string) string {
+	l.line = openLine{text: l.line.text[:0]}
+	l.line.write(text, "")
+	return string(l.line.text)
+}
+
+func (l *sourceLines) add(block Block) {
+	if block.Text == "" || l.err != nil {
+		return
+	}
+	if l.size += len(block.Text); len(l.blocks) == maxSourceLines || l.size > maxSourceText {
+		l.err = fmt.Errorf("the page comes to more than %d lines or %d MiB of text; watch a part of it", maxSourceLines, maxSourceText>>20)
+		return
+	}
+	if l.links && strings.Contains(block.Text, "://") {
+		for _, span := range bareURL.FindAllStringIndex(block.Text, -1) {
+			block.Links = append(block.Links, Link{URL: block.Text[span[0]:span[1]], Start: span[0], End: span[1]})
+		}
+	}
+	l.blocks = append(l.blocks, block)
+}
+
+// addText adds each line of text that is not blank.
+func (l *sourceLines) addText(text string) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		l.add(Block{Text: l.clean(line)})
+	}
+}
+
+func (l *sourceLines) readText(page Page, o Options) (assumed string, err error) {
+	text, assumed, err := decode(page, o)
+	if err != nil {
+		return "", err
+	}
+	if o.Mode != ModeExact {
+		l.addText(string(text))
+		return assumed, nil
+	}
+	for line := range strings.Lines(string(text)) {
+		l.add(Block{Text: strings.TrimRight(line, "\r\n")})
+	}
+	return assumed, nil
+}
