@@ -1,0 +1,118 @@
+package feedfile
+
+import (
+	"bytes"
+	"encoding/xml"
+	"strconv"
+	"time"
+
+	"github.com/gorilla/feeds"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/plain"
+)
+
+const (
+	atomNamespace = "http://www.w3.org/2005/Atom"
+	// AtomType is the media type of an Atom file.
+	AtomType = "application/atom+xml"
+)
+
+// The fields beside an embedded type replace those of the same name in it.
+type atomFeed struct {
+	Generator string `xml:"generator"`
+	feeds.AtomFeed
+	Links   []feeds.AtomLink `xml:"link"`
+	Origin  origin           `xml:"urn:x-pagefeed origin"`
+	Entries []atomEntry      `xml:"entry"`
+}
+
+// origin is what a new state needs to take a feed over, and Atom has no place for.
+type origin struct {
+	Name    string    `xml:"name,attr,omitempty"`
+	Created time.Time `xml:"created,attr"`
+}
+
+type atomEntry struct {
+	feeds.AtomEntry
+	Category atomCategory `xml:"category"`
+	Backlog  bool         `xml:"urn:x-pagefeed backlog,omitempty"`
+}
+
+type atomCategory struct {
+	Term hashstore.Category `xml:"term,attr"`
+}
+
+// Atom returns the feed as Atom 1.0.
+func (f Feed) Atom() ([]byte, error) {
+	feed := atomFeed{
+		Generator: Generator,
+		AtomFeed: feeds.AtomFeed{
+			Xmlns:    atomNamespace,
+			Id:       f.ID,
+			Title:    plain.Line(f.Title),
+			Subtitle: plain.Line(f.Subtitle),
+			Updated:  f.updated().Format(time.RFC3339),
+			Author:   atomAuthor(Generator),
+		},
+		Links:  alternate(f.Link),
+		Origin: origin{Name: f.Name, Created: f.Created.UTC()},
+	}
+	if f.Self != "" {
+		feed.Links = append(feed.Links, feeds.AtomLink{Rel: "self", Type: AtomType, Href: f.Self + AtomExt})
+	}
+	for _, e := range f.Entries {
+		feed.Entries = append(feed.Entries, f.atomEntry(e))
+	}
+	return encode(feed)
+}
+
+func (f Feed) atomEntry(e hashstore.Entry) atomEntry {
+	entry := atomEntry{
+		AtomEntry: feeds.AtomEntry{
+			Id:      e.ID,
+			Title:   f.EntryTitle(e),
+			Updated: e.Time.UTC().Format(time.RFC3339),
+			Content: &feeds.AtomContent{Type: "html", Content: e.HTML},
+			Links:   alternate(e.Link),
+			Author:  atomAuthor(plain.Line(e.Author)),
+		},
+		Category: atomCategory{Term: e.Category},
+		Backlog:  e.Backlog,
+	}
+	if hasOwnDate(e) {
+		entry.Published = Date(e).Format(time.RFC3339)
+	}
+	for _, file := range e.Enclosures {
+		link := feeds.AtomLink{Rel: "enclosure", Href: Public(file.URL), Type: file.Type}
+		if file.Length > 0 {
+			link.Length = strconv.FormatInt(file.Length, 10)
+		}
+		entry.Links = append(entry.Links, link)
+	}
+	return entry
+}
+
+func alternate(link string) []feeds.AtomLink {
+	if link == "" {
+		return nil
+	}
+	return []feeds.AtomLink{{Rel: "alternate", Href: Public(link)}}
+}
+
+func atomAuthor(name string) *feeds.AtomAuthor {
+	if name == "" {
+		return nil
+	}
+	return &feeds.AtomAuthor{AtomPerson: feeds.AtomPerson{Name: name}}
+}
+
+// encode leaves it to encoding/xml to replace the characters that XML forbids.
+// That does not happen inside CDATA, so no field here uses it.
+func encode[T atomFeed | rssFile | opmlFile](document T) ([]byte, error) {
+	out := bytes.NewBufferString(xml.Header)
+	encoder := xml.NewEncoder(out)
+	encoder.Indent("", "  ")
+	err := encoder.Encode(document)
+	return append(out.Bytes(), '\n'), err
+}

@@ -1,0 +1,91 @@
+// Package feedfile turns entries into Atom and RSS, and reads its own Atom back.
+//
+// The output is well-formed whatever the text, and depends on nothing but the
+// Feed given: there is no clock in it.
+package feedfile
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/plain"
+)
+
+// Generator is the name by which pagefeed knows the files that it wrote.
+const Generator = "pagefeed"
+
+// The extensions of the two formats.
+const (
+	AtomExt = ".xml"
+	RSSExt  = ".rss"
+)
+
+// Feed is the content of a pair of feed files.
+type Feed struct {
+	ID       string
+	Name     string // empty where several feeds are merged, as in a group
+	Title    string
+	Subtitle string
+	Link     string // the page that it is about
+	Self     string // its own URL without the extension; empty if unknown
+	Created  time.Time
+	Entries  []hashstore.Entry // newest first
+}
+
+// Address returns the URL of a published file, or nothing if base is unknown.
+func Address(base, file string) string {
+	if base == "" {
+		return ""
+	}
+	return strings.TrimRight(base, "/") + "/" + (&url.URL{Path: file}).EscapedPath()
+}
+
+// Public returns link without the user name and password that it may hold.
+func Public(link string) string {
+	scheme, rest, found := strings.Cut(link, "://")
+	authority := rest
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		authority = rest[:end]
+	}
+	if at := strings.LastIndexByte(authority, '@'); found && at >= 0 {
+		return scheme + "://" + rest[at+1:]
+	}
+	return link
+}
+
+// EntryTitle returns an entry's title in this feed. An item's own title does not
+// say where it is from, so a merged feed adds that.
+func (f Feed) EntryTitle(e hashstore.Entry) string {
+	title := cmp.Or(plain.Line(e.Title), "Untitled")
+	if f.Name == "" && e.Category == hashstore.Item {
+		return plain.Line(e.FeedTitle) + ": " + title
+	}
+	return title
+}
+
+func (f Feed) updated() time.Time {
+	if len(f.Entries) > 0 {
+		return f.Entries[0].Time.UTC()
+	}
+	if f.Created.IsZero() {
+		return time.Unix(0, 0).UTC()
+	}
+	return f.Created.UTC()
+}
+
+// Date returns the time under which a reader should file an entry.
+func Date(e hashstore.Entry) time.Time {
+	if hasOwnDate(e) {
+		return e.Published.UTC()
+	}
+	return e.Time.UTC()
+}
+
+// hasOwnDate distrusts a date before 1900, which readers misread, and one in
+// the future, which they hide or pin to the top.
+func hasOwnDate(e hashstore.Entry) bool {
+	return e.Published.Year() >= 1900 && !e.Published.After(e.Time)
+}

@@ -1,0 +1,138 @@
+package publish
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"sync"
+	"syscall"
+
+	"pagefeed/internal/atomicfile"
+)
+
+// signature matches the start of each kind of file that Write makes.
+var signature = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<generator>pagefeed<|<meta name="generator" content="pagefeed">|<head>\s*<title>pagefeed</title>\s*</head>\s*<body[>/]` +
+		`|^\{"generator":"pagefeed"|^/\* Written by pagefeed`)
+})
+
+// ours reports whether pagefeed wrote the file.
+func ours(file string) bool {
+	f, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer f.Close() //nolint:errcheck // only read
+	start, err := io.ReadAll(io.LimitReader(f, 512))
+	return err == nil && signature().Match(start)
+}
+
+// prepare makes the folders, and clears away what a killed writer left in them.
+func prepare(dir string) error {
+	index := filepath.Join(dir, indexFile)
+	if _, err := os.Stat(filepath.Join(dir, feedsDir)); err != nil {
+		if _, err := os.Stat(index); err == nil && !ours(index) {
+			return fmt.Errorf("%s belongs to another site: move it away, or give --out a folder of its own", index)
+		}
+	}
+	for _, folder := range []string{".", feedsDir, groupsDir, historyDir} {
+		folder = filepath.Join(dir, folder)
+		if err := makeFolder(folder); err != nil {
+			return explain(fmt.Errorf("cannot publish in %s: %w", dir, err))
+		}
+		temporary, err := list(folder, atomicfile.TempPattern)
+		if err != nil {
+			return explain(err)
+		}
+		for _, name := range temporary {
+			_ = os.Remove(filepath.Join(folder, name)) // one that stays does no harm
+		}
+	}
+	return nil
+}
+
+// makeFolder lets a web server into a new folder whatever the umask, and leaves an existing one as it is.
+func makeFolder(folder string) error {
+	if info, err := os.Stat(folder); err == nil && info.IsDir() {
+		return nil
+	}
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	info, err := os.Stat(folder)
+	if err != nil || info.Mode()&0o755 == 0o755 {
+		return err
+	}
+	return os.Chmod(folder, info.Mode()|0o755)
+}
+
+// list returns the names in a folder that match pattern, unsorted. A missing folder has none.
+func list(folder, pattern string) ([]string, error) {
+	f, err := os.Open(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	names, err := f.Readdirnames(0)
+	var matching []string
+	for _, name := range names {
+		if matches, _ := path.Match(pattern, name); matches {
+			matching = append(matching, name)
+		}
+	}
+	return matching, err
+}
+
+func (s *site) path(file string) string { return filepath.Join(s.Dir, file) }
+
+// put writes data to each of the files that does not hold it already.
+func (s *site) put(data []byte, files ...string) error {
+	for _, file := range files {
+		file = s.path(file)
+		if old, err := os.ReadFile(file); err == nil && bytes.Equal(old, data) {
+			continue
+		}
+		if err := atomicfile.Write(file, data, 0o644); err != nil {
+			return explain(err)
+		}
+	}
+	return nil
+}
+
+// sweep removes pagefeed's files in folder that match pattern and are not wanted.
+func sweep(folder, pattern string, wanted map[string]bool) error {
+	names, err := list(folder, pattern)
+	for _, name := range names {
+		if err == nil && !wanted[name] {
+			err = removeOurs(filepath.Join(folder, name))
+		}
+	}
+	return err
+}
+
+func removeOurs(file string) error {
+	if !ours(file) {
+		return nil
+	}
+	return explain(os.Remove(file))
+}
+
+// explain adds the remedy to an error of the file system.
+func explain(err error) error {
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return fmt.Errorf("%w; free some space, and the next pass will publish everything", err)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), errors.Is(err, syscall.ENOTDIR):
+		return fmt.Errorf("%w; --out must be a folder that this user can write to", err)
+	}
+	return err
+}

@@ -1,0 +1,150 @@
+package publish
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/catalog"
+	"pagefeed/internal/feedfile"
+)
+
+const (
+	// window is how long a reader may stay away from a busy feed and miss nothing.
+	window = 48 * time.Hour
+	// windowBytes ends the window early, before the file is too big for readers to accept.
+	windowBytes = 8 << 20
+	// entryBytes is about what an entry takes besides its content.
+	entryBytes = 500
+)
+
+func feedFiles(names []string) []string {
+	files := make([]string, 0, 3*len(names))
+	for _, name := range names {
+		stem := feedsDir + "/" + name
+		files = append(files, stem+feedfile.AtomExt, stem+feedfile.RSSExt, historyFile(name))
+	}
+	return files
+}
+
+func historyFile(name string) string { return historyDir + "/" + name + ".html" }
+
+func (s *site) writeFeeds(ctx context.Context) {
+	taken := make(map[string]bool, len(s.feeds))
+	for _, feed := range s.feeds {
+		taken[feed.Name] = true
+	}
+	for _, feed := range s.feeds {
+		names := []string{feed.Name}
+		for _, former := range feed.FormerNames {
+			if !taken[former] {
+				names, taken[former] = append(names, former), true
+			}
+		}
+		s.refresh(ctx, feed.shown.with(feed.logged).with(feed.withheld), feedFiles(names), func() error {
+			return s.writeFeed(ctx, feed.Feed, names)
+		})
+	}
+}
+
+// writeFeed gives each of a feed's names the same bytes, whose self link leads to the current one.
+func (s *site) writeFeed(ctx context.Context, feed catalog.Feed, names []string) error {
+	ids := make([]int64, len(feed.Watches))
+	for i, w := range feed.Watches {
+		ids[i] = w.ID
+	}
+	entries, more, err := s.recent(ctx, hashstore.EntryQuery{Watches: ids})
+	if err != nil {
+		return err
+	}
+	file := feedfile.Feed{
+		ID: feed.ID, Name: feed.Name, Title: feed.Title, Subtitle: subtitle(feed), Created: feed.Created,
+		Link: feed.URL(), Self: feedfile.Address(s.BaseURL, feedsDir+"/"+feed.Name), Entries: entries,
+	}
+	page, err := s.historyPage(ctx, feed, file, more)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := s.putFeed(feedsDir+"/"+name, file); err != nil {
+			return err
+		}
+		if err := s.put(page, historyFile(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func subtitle(feed catalog.Feed) string {
+	if pages := len(feed.Current()); pages > 1 {
+		return fmt.Sprintf("What is new on %d pages", pages)
+	}
+	return "What is new at " + feedfile.Public(feed.URL())
+}
+
+func (s *site) putFeed(stem string, feed feedfile.Feed) error {
+	atom, err := feed.Atom()
+	if err != nil {
+		return err
+	}
+	rss, err := feed.RSS()
+	if err != nil {
+		return err
+	}
+	if err := s.put(atom, stem+feedfile.AtomExt); err != nil {
+		return err
+	}
+	return s.put(rss, stem+feedfile.RSSExt)
+}
+
+// recent returns the entries for a feed file, newest first, and whether older
+// ones are stored. The window ends at the newest entry rather than now, so
+// that the passing of time alone rewrites nothing.
+func (s *site) recent(ctx context.Context, query hashstore.EntryQuery) (entries []hashstore.Entry, more bool, err error) {
+	query.NewestFirst, query.Limit = true, min(s.Entries, 500)+1
+	size := 0
+	for {
+		batch, err := s.store.Entries(ctx, query)
+		if err != nil {
+			return nil, false, err
+		}
+		entries = slices.Grow(entries, len(batch))
+		for _, e := range batch {
+			size += len(e.HTML) + entryBytes
+			if len(entries) >= s.Entries && (size > windowBytes || entries[0].Time.Sub(e.Time) > window) {
+				return entries, true, nil
+			}
+			entries = append(entries, e)
+			query.Through = e.Seq - 1
+		}
+		if len(batch) < query.Limit || query.Through == 0 {
+			return entries, false, nil
+		}
+		query.Limit = 200
+	}
+}
+
+func (s *site) writeOPML(ctx context.Context) {
+	if s.BaseURL == "" {
+		s.fail(removeOurs(s.path(feedfile.OPMLFile)))
+		return
+	}
+	var source stamp
+	for _, feed := range s.feeds {
+		source = source.with(feed.listed)
+	}
+	s.refresh(ctx, source, []string{feedfile.OPMLFile}, func() error {
+		feeds := make([]catalog.Feed, len(s.feeds))
+		for i, feed := range s.feeds {
+			feeds[i] = feed.Feed
+		}
+		opml, err := feedfile.OPML(s.BaseURL, feeds)
+		if err != nil {
+			return err
+		}
+		return s.put(opml, feedfile.OPMLFile)
+	})
+}

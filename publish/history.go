@@ -1,0 +1,95 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"html/template"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/catalog"
+	"pagefeed/internal/feedfile"
+)
+
+// withheldShown bounds the list for a feed of many noisy pages.
+const withheldShown = 100
+
+type historyPage struct {
+	feedView
+	Entries  []entryView
+	More     bool // older entries are stored
+	Withheld []withheldView
+}
+
+type entryView struct {
+	Anchor, Feed        string
+	Title, Link, Author string
+	Category            hashstore.Category
+	Time                moment
+	Content             template.HTML
+	Files               []string
+}
+
+type withheldView struct {
+	Rule, Text, Advice string
+	Page               string // where the feed has several
+	Time               moment
+}
+
+func (s *site) historyPage(ctx context.Context, feed catalog.Feed, file feedfile.Feed, more bool) ([]byte, error) {
+	page := historyPage{feedView: viewOf(feed), More: more}
+	for _, e := range file.Entries {
+		entry := viewOfEntry(file, e)
+		entry.Content = balanced(e.HTML)
+		page.Entries = append(page.Entries, entry)
+	}
+	for i, w := range feed.Current() {
+		if w.Status.Withheld.IsZero() {
+			continue
+		}
+		withheld, err := s.store.Withheld(ctx, w.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, held := range withheld {
+			view := withheldView{Rule: held.Rule, Text: held.Text, Advice: held.Advice, Time: momentOf(held.Time)}
+			if len(page.Pages) > 1 {
+				view.Page = page.Pages[i].Short()
+			}
+			page.Withheld = append(page.Withheld, view)
+		}
+	}
+	slices.SortStableFunc(page.Withheld, func(a, b withheldView) int { return cmp.Compare(b.Time, a.Time) })
+	page.Withheld = page.Withheld[:min(len(page.Withheld), withheldShown)]
+	return render("history", page)
+}
+
+func viewOfEntry(file feedfile.Feed, e hashstore.Entry) entryView {
+	view := entryView{
+		Anchor: "entry-" + strings.TrimPrefix(e.ID, "urn:uuid:"), Feed: e.Feed,
+		Title: file.EntryTitle(e), Link: feedfile.Public(e.Link), Author: e.Author,
+		Category: e.Category, Time: momentOf(feedfile.Date(e)),
+	}
+	for _, enclosure := range e.Enclosures {
+		view.Files = append(view.Files, feedfile.Public(enclosure.URL))
+	}
+	return view
+}
+
+// balanced closes what an entry's HTML leaves open and drops its stray end
+// tags. Safe HTML may have both, and would then spill over the rest of the page.
+func balanced(content string) template.HTML {
+	nodes, err := html.ParseFragment(strings.NewReader(content), &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
+	var out strings.Builder
+	for _, node := range nodes {
+		err = cmp.Or(err, html.Render(&out, node))
+	}
+	if err != nil {
+		return "<p>This entry is nested too deeply to be shown here. The feed has it.</p>"
+	}
+	return template.HTML(out.String())
+}

@@ -1,0 +1,159 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/feedfile"
+	"pagefeed/internal/plain"
+)
+
+const (
+	feedsPerPage  = 500
+	latestShown   = 5
+	troubledShown = 10
+	indexPattern  = "index-*.html"
+)
+
+type indexPage struct {
+	Count    string // of feeds, in words
+	OPML     bool
+	Troubled []feedView
+	Others   int // troubled feeds beyond those
+	Latest   []entryView
+	Sections []section
+
+	Number         int
+	Previous, Next string
+	Pages          []pageLink // empty if there is only one
+}
+
+// section is the feeds that are in the same groups.
+type section struct {
+	Groups  []hashstore.Group
+	Removed bool
+	Feeds   []feedView
+}
+
+type pageLink struct{ File, From string }
+
+// row is a feed's place in the index.
+type row struct {
+	*feed
+	removed bool
+	section string
+}
+
+func indexFileOf(page int) string {
+	if page == 1 {
+		return indexFile
+	}
+	return fmt.Sprintf("index-%d.html", page)
+}
+
+func (s *site) writeIndex(ctx context.Context) {
+	chunks := slices.Collect(slices.Chunk(s.rows(), feedsPerPage))
+	if len(chunks) == 0 {
+		chunks = [][]row{nil}
+	}
+	common := indexPage{Count: humanize.Comma(int64(len(s.feeds))) + " " + english.PluralWord(len(s.feeds), "feed", ""), OPML: s.BaseURL != ""}
+	wanted := map[string]bool{}
+	if len(chunks) > 1 {
+		for i, rows := range chunks {
+			wanted[indexFileOf(i+1)] = true
+			common.Pages = append(common.Pages, pageLink{File: indexFileOf(i + 1), From: rows[0].label()})
+		}
+	}
+	shared := summarise(common)
+	// The first page goes last, once the others that it links to are there.
+	for i, rows := range slices.Backward(chunks) {
+		source := shared
+		if i == 0 {
+			// Its news and its warning are about all feeds.
+			for _, feed := range s.feeds {
+				source = source.with(feed.shown).with(feed.logged)
+			}
+		} else {
+			for _, row := range rows {
+				source = source.with(row.shown)
+			}
+		}
+		s.refresh(ctx, source, []string{indexFileOf(i + 1)}, func() error { return s.writeIndexPage(ctx, common, i+1, rows) })
+	}
+	s.fail(sweep(s.Dir, indexPattern, wanted))
+}
+
+// rows orders feeds by section and then by name: those in no group first, and those off the list last.
+func (s *site) rows() []row {
+	rows := make([]row, len(s.feeds))
+	for i := range s.feeds {
+		feed := &s.feeds[i]
+		rows[i] = row{feed: feed, removed: feed.Removed()}
+		if rows[i].removed {
+			rows[i].section = "\xff" // after every name, since UTF-8 never holds this byte
+			continue
+		}
+		for _, group := range feed.Groups() {
+			rows[i].section += group.Name + " "
+		}
+	}
+	slices.SortFunc(rows, func(a, b row) int {
+		return cmp.Or(strings.Compare(a.section, b.section), strings.Compare(a.Name, b.Name))
+	})
+	return rows
+}
+
+func (r row) label() string {
+	if groups := r.Groups(); len(groups) > 0 && !r.removed {
+		return plain.Cut(groups[0].Title, 20) + ": " + plain.Cut(r.Title, 30)
+	}
+	return plain.Cut(r.Title, 50)
+}
+
+func (s *site) writeIndexPage(ctx context.Context, page indexPage, number int, rows []row) error {
+	page.Number = number
+	if number > 1 {
+		page.Previous = indexFileOf(number - 1)
+	} else if err := s.addOverview(ctx, &page); err != nil {
+		return err
+	}
+	if number < len(page.Pages) {
+		page.Next = indexFileOf(number + 1)
+	}
+	for i, row := range rows {
+		if i == 0 || row.section != rows[i-1].section {
+			page.Sections = append(page.Sections, section{Groups: row.Groups(), Removed: row.removed})
+		}
+		last := &page.Sections[len(page.Sections)-1]
+		last.Feeds = append(last.Feeds, viewOf(row.Feed))
+	}
+	html, err := render("index", page)
+	if err != nil {
+		return err
+	}
+	return s.put(html, indexFileOf(number))
+}
+
+func (s *site) addOverview(ctx context.Context, page *indexPage) error {
+	for _, feed := range s.feeds {
+		switch view := viewOf(feed.Feed); {
+		case !slices.ContainsFunc(view.Pages, pageView.Troubled):
+		case len(page.Troubled) < troubledShown:
+			page.Troubled = append(page.Troubled, view)
+		default:
+			page.Others++
+		}
+	}
+	news, err := s.store.Entries(ctx, hashstore.EntryQuery{NewsOnly: true, NewestFirst: true, Limit: latestShown})
+	for _, e := range news {
+		page.Latest = append(page.Latest, viewOfEntry(feedfile.Feed{}, e))
+	}
+	return err
+}

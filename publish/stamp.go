@@ -1,0 +1,99 @@
+package publish
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"pagefeed/hashstore"
+)
+
+const stampsCursor = "publish:stamps"
+
+// A stamp is a hash of what some files were made from, and of the sizes and
+// times that they then had. While it stays the same, there is no need to render
+// or even read them. Losing a stamp costs only that work.
+type stamp [12]byte
+
+type stamps struct {
+	settings stamp // what every file depends on
+	stored   []byte
+	known    map[stamp]bool
+	current  []byte
+}
+
+func stampOf(data []byte) stamp {
+	sum := sha256.Sum256(data)
+	return stamp(sum[:len(stamp{})])
+}
+
+// summarise hashes a whole value, so that a field added to a page cannot be left out of its stamp.
+func summarise[T any](value T) stamp {
+	encoded, _ := json.Marshal(value) // strings, numbers and lists cannot fail
+	return stampOf(encoded)
+}
+
+// with returns a stamp that depends on both.
+func (a stamp) with(b stamp) stamp { return stampOf(append(a[:], b[:]...)) }
+
+// version makes an upgrade render everything once.
+var version = sync.OnceValue(func() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return build.Main.Version + pageSource
+	}
+	return pageSource
+})
+
+func (s *site) loadStamps(ctx context.Context) error {
+	cursor, _, err := s.store.Cursor(ctx, stampsCursor)
+	s.settings = summarise(s.Options).with(stampOf([]byte(s.id + version())))
+	s.stored = cursor.Data
+	s.known = make(map[stamp]bool, len(s.stored)/len(stamp{}))
+	for chunk := range slices.Chunk(s.stored, len(stamp{})) {
+		if len(chunk) == len(stamp{}) {
+			s.known[stamp(chunk)] = true
+		}
+	}
+	return err
+}
+
+func (s *site) saveStamps(ctx context.Context) error {
+	if bytes.Equal(s.current, s.stored) {
+		return nil
+	}
+	return s.store.SetCursors(ctx, hashstore.Cursor{Name: stampsCursor, Data: s.current})
+}
+
+// refresh calls write unless the files are as it last left them for this source.
+func (s *site) refresh(ctx context.Context, source stamp, files []string, write func() error) {
+	if ctx.Err() != nil {
+		return
+	}
+	found := s.stampFiles(source, files)
+	if !s.known[found] {
+		if err := write(); err != nil {
+			s.fail(err)
+			return
+		}
+		found = s.stampFiles(source, files)
+	}
+	s.current = append(s.current, found[:]...)
+}
+
+func (s *site) stampFiles(source stamp, files []string) stamp {
+	facts := append(append(make([]byte, 0, 256), s.settings[:]...), source[:]...)
+	for _, file := range files {
+		facts = append(facts, file...)
+		if info, err := os.Stat(s.path(file)); err == nil {
+			facts = binary.AppendVarint(facts, info.Size())
+			facts = binary.AppendVarint(facts, info.ModTime().UnixNano())
+		}
+	}
+	return stampOf(facts)
+}

@@ -1,0 +1,114 @@
+package publish
+
+import (
+	"context"
+	"encoding/binary"
+	"strings"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/catalog"
+	"pagefeed/internal/feedfile"
+	"pagefeed/internal/plain"
+)
+
+// feed is a feed with a stamp for each part of it that files depend on.
+type feed struct {
+	catalog.Feed
+	listed   stamp // what the watchlist says
+	logged   stamp // its entries
+	withheld stamp // what was held back
+	shown    stamp // its view, and listed
+}
+
+func readFeeds(ctx context.Context, store *hashstore.Store) ([]feed, error) {
+	stored, err := catalog.Read(ctx, store)
+	feeds := make([]feed, len(stored))
+	var listed, logged, withheld []byte
+	for i, f := range stored {
+		listed, logged, withheld = appendText(listed[:0], f.ID, f.Name, f.Title), logged[:0], withheld[:0]
+		for _, w := range f.Watches {
+			listed = appendText(binary.AppendVarint(listed, w.ID), w.Listing.URL)
+			listed = binary.AppendVarint(listed, w.Listing.Removed.UnixMicro())
+			for _, group := range w.Listing.Groups {
+				listed = appendText(listed, group.Name, group.Title)
+			}
+			logged = binary.AppendVarint(logged, w.Newest)
+			withheld = binary.AppendVarint(withheld, w.Status.Withheld.UnixMicro())
+		}
+		feeds[i] = feed{Feed: f, listed: stampOf(listed), logged: stampOf(logged), withheld: stampOf(withheld)}
+		feeds[i].shown = feeds[i].listed.with(summarise(viewOf(f)))
+	}
+	return feeds, err
+}
+
+func appendText(facts []byte, texts ...string) []byte {
+	for _, text := range texts {
+		facts = append(append(facts, text...), 0)
+	}
+	return facts
+}
+
+// feedView is what the pages say about a feed. It holds nothing that moves
+// with every check, such as its time, or every pass would rewrite them.
+type feedView struct {
+	Name, Title string
+	Changed     moment
+	Pages       []pageView
+}
+
+type pageView struct {
+	URL    string
+	Health catalog.Health
+	Since  moment // of failing or being off the list
+	Cause  string
+}
+
+func viewOf(feed catalog.Feed) feedView {
+	view := feedView{Name: feed.Name, Title: feed.Title}
+	for _, w := range feed.Watches {
+		view.Changed = max(view.Changed, momentOf(w.Status.Changed))
+	}
+	for _, w := range feed.Current() {
+		page := pageView{URL: feedfile.Public(w.Listing.URL), Health: catalog.HealthOf(w)}
+		switch page.Health {
+		case catalog.Removed:
+			page.Since = momentOf(w.Listing.Removed)
+		case catalog.Waiting, catalog.Failing, catalog.Paused:
+			page.Since, page.Cause = momentOf(w.Status.FailingSince), w.Status.Error
+		}
+		view.Pages = append(view.Pages, page)
+	}
+	return view
+}
+
+// Short is the page's address as people say it.
+func (p pageView) Short() string {
+	_, address, _ := strings.Cut(p.URL, "://")
+	return plain.Cut(plain.Line(strings.TrimSuffix(strings.TrimPrefix(address, "www."), "/")), 70)
+}
+
+// Fine reports whether there is nothing to say about the page's health.
+func (p pageView) Fine() bool { return p.Health == catalog.OK }
+
+// Troubled reports whether the page needs its operator.
+func (p pageView) Troubled() bool {
+	return p.Cause != "" || p.Health == catalog.Failing || p.Health == catalog.Paused || p.Health == catalog.Broken
+}
+
+// moment is a time in Unix seconds, and zero for none. Pages show it in UTC,
+// because they have no script to ask the visitor's zone.
+type moment int64
+
+func momentOf(t time.Time) moment {
+	if t.IsZero() {
+		return 0
+	}
+	return moment(t.Unix())
+}
+
+// String is the time for people.
+func (m moment) String() string { return time.Unix(int64(m), 0).UTC().Format("2 Jan 2006, 15:04 UTC") }
+
+// ISO is the time for programs.
+func (m moment) ISO() string { return time.Unix(int64(m), 0).UTC().Format(time.RFC3339) }
