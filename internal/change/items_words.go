@@ -1,0 +1,154 @@
+package change
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const (
+	itemCount = `\d[\d.,]*[km+]?`
+	itemUnits = `(?:comment|kommentar|coment|view|aufruf|vue|visit|point|vote|like|star|fork|download|citation|cites|read|repl|answer|response|` +
+		`share|applicant|review|hits|left|remaining|in stock|просмотр|коммент)\pL*`
+	itemTimeAgo = `(?:(?:about|over|almost) )?(?:\d+ ?|an? |one )\pL+\.? (?:ago|назад|atrás|geleden|fa\b)|` +
+		`\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?|una|uma?) \pL+|\d+ ?\p{Han}{1,3}前|\b(?:just now|today|yesterday)\b`
+)
+
+// passingItemText is what changes about an item while it stays the same one: its
+// number in the list, its counters, its age and its price.
+var passingItemText = regexp.MustCompile(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )|\(\d{1,3}\)|` +
+	`(?:\b` + itemCount + `|\bno) ` + itemUnits + `|\b` + itemUnits + `(?:: ?| \()` + itemCount + `|cited by:? \d+|` +
+	itemTimeAgo + `|\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
+
+// steadyItemWords returns the words of an item's start, in lower case and without
+// what passes. A number such as 2.4.1-rc1 or 2025-01-31 is one word.
+func steadyItemWords(text string) []string {
+	const longest = 2000
+	text = strings.ToLower(text[:min(len(text), longest)])
+	runes := []rune(passingItemText.ReplaceAllString(text, " "))
+	var words []string
+	for i := 0; i < len(runes); {
+		start := i
+		for i < len(runes) && continuesItemWord(runes, start, i) {
+			i++
+		}
+		if i > start {
+			words = append(words, string(runes[start:i]))
+		} else {
+			i++
+		}
+	}
+	return words
+}
+
+func continuesItemWord(runes []rune, start, i int) bool {
+	isWord := func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
+	standsAlone := func(r rune) bool {
+		return r >= 0x2E80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	}
+	switch r := runes[i]; {
+	case i == start:
+		return isWord(r)
+	case standsAlone(r) || standsAlone(runes[start]):
+		return false
+	case strings.ContainsRune(".-/:", r):
+		return unicode.IsDigit(runes[i-1]) && i+1 < len(runes) && isWord(runes[i+1])
+	default:
+		return isWord(r)
+	}
+}
+
+// A wordChange is how two bags of words differ.
+type wordChange struct {
+	shared         []string // a word with a mended typo too
+	removed, added []string
+}
+
+func compareItemWords(before, after []string) (change wordChange) {
+	left := make(map[string]int, len(before))
+	for _, word := range before {
+		left[word]++
+	}
+	for _, word := range after {
+		if left[word] > 0 {
+			left[word]--
+			change.shared = append(change.shared, word)
+		} else {
+			change.added = append(change.added, word)
+		}
+	}
+	for _, word := range before {
+		if left[word] > 0 {
+			left[word]--
+			change.removed = append(change.removed, word)
+		}
+	}
+	return change
+}
+
+// forgivingTypos counts as shared the few words that were only misspelt, split or joined.
+func (c wordChange) forgivingTypos() wordChange {
+	const mostTypos = 4
+	if len(c.removed) > mostTypos {
+		return c
+	}
+	if !c.replaces(isNumbering) && strings.Join(c.removed, "") == strings.Join(c.added, "") {
+		return wordChange{shared: append(c.shared, c.added...)}
+	}
+	c.removed = slices.DeleteFunc(c.removed, func(word string) bool {
+		i := slices.IndexFunc(c.added, func(other string) bool { return isTypoOf(word, other) })
+		if i >= 0 {
+			c.shared = append(c.shared, c.added[i])
+			c.added = slices.Delete(c.added, i, i+1)
+		}
+		return i >= 0
+	})
+	return c
+}
+
+// replaces reports whether a word of some kind went and another came.
+func (c wordChange) replaces(kind func(string) bool) bool {
+	return slices.ContainsFunc(c.removed, kind) && slices.ContainsFunc(c.added, kind)
+}
+
+// overlap is the share of the shorter side that the other has too.
+func (c wordChange) overlap() float64 {
+	shorter := len(c.shared) + min(len(c.removed), len(c.added))
+	if shorter == 0 {
+		return 1
+	}
+	return float64(len(c.shared)) / float64(shorter)
+}
+
+// isTypoOf reports whether two words differ in one letter, or in two neighbouring ones if they are long.
+func isTypoOf(one, other string) bool {
+	if isNumbering(one) && isNumbering(other) || strings.ContainsAny(one+other, "0123456789") {
+		return false
+	}
+	a, b := []rune(one), []rune(other)
+	length := max(len(a), len(b))
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	differing := max(len(a), len(b))
+	return length >= 3 && swapped || length >= 4 && differing == 1 || length >= 9 && differing <= 3 && len(a) != len(b)
+}
+
+var (
+	numberingWord = regexp.MustCompile(`\d|^(?:[ivx]+|january|february|march|april|may|june|july|august|september|october|november|december|` +
+		`jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|juni|juli|spring|summer|autumn|fall|winter)$`)
+	dateWord    = regexp.MustCompile(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
+	versionWord = regexp.MustCompile(`^v\d|\d\.\d+\.\d`)
+)
+
+// isNumbering reports whether a word may be all that tells two items of a series apart.
+func isNumbering(word string) bool { return numberingWord.MatchString(word) }
+
+func isVersionWord(word string) bool {
+	return versionWord.MatchString(word) && !dateWord.MatchString(word)
+}
