@@ -22,9 +22,8 @@ func (s *Store) Feeds(ctx context.Context) ([]Feed, error) {
 // WatchQuery picks watches. Its zero value picks all of them, those that have
 // left the list included.
 type WatchQuery struct {
-	IDs    []int64   // these only; nil for all
-	DueBy  time.Time // those due at this time or before
-	FeedID string    // those of this feed
+	IDs   []int64   // these only; nil for all
+	DueBy time.Time // those due at this time or before
 }
 
 // Watches returns the watches that query picks, by id.
@@ -36,15 +35,11 @@ func (s *Store) Watches(ctx context.Context, query WatchQuery) ([]Watch, error) 
 	if !query.DueBy.IsZero() {
 		statement += ` AND due BETWEEN 1 AND ` + strconv.FormatInt(query.DueBy.UnixMicro(), 10)
 	}
-	var args []any
-	if query.FeedID != "" {
-		statement, args = statement+` AND feed_id = $1`, append(args, text(query.FeedID))
-	}
 	watches, err := collect(ctx, s, func(w *Watch) []any {
 		l := &w.Listing
 		return []any{&w.ID, &w.Version, &l.FeedID, &l.URL, &l.Title, &l.Link, asJSON(&l.Groups), &l.Broken, moment{&l.Removed},
 			asJSON(&w.Status), moment{&w.Due}, &w.Newest}
-	}, statement, args...)
+	}, statement)
 	slices.SortFunc(watches, byID)
 	return watches, err
 }

@@ -185,17 +185,16 @@ func send(w http.ResponseWriter, body []byte) (sent bool) {
 // queryFor picks the entries that belong in the named feed file.
 func (s server) queryFor(ctx context.Context, name string, feed feedfile.Feed) (hashstore.EntryQuery, error) {
 	folder, file := path.Split(name)
-	if folder == "" {
+	switch folder {
+	case "":
 		return hashstore.EntryQuery{NewsOnly: true}, nil
+	case "feeds/":
+		return hashstore.EntryQuery{FeedID: feed.ID}, nil
 	}
-	query, group := hashstore.EntryQuery{Watches: []int64{}, NewsOnly: folder == "groups/"}, strings.TrimSuffix(file, path.Ext(file))
-	var among hashstore.WatchQuery
-	if !query.NewsOnly {
-		among.FeedID = feed.ID
-	}
-	watches, err := s.Store.Watches(ctx, among)
+	query, group := hashstore.EntryQuery{Watches: []int64{}, NewsOnly: true}, strings.TrimSuffix(file, path.Ext(file))
+	watches, err := s.Store.Watches(ctx, hashstore.WatchQuery{})
 	for _, w := range watches {
-		if among.FeedID != "" || slices.ContainsFunc(w.Listing.Groups, func(g hashstore.Group) bool { return g.Name == group }) {
+		if slices.ContainsFunc(w.Listing.Groups, func(g hashstore.Group) bool { return g.Name == group }) {
 			query.Watches = append(query.Watches, w.ID)
 		}
 	}
