@@ -14,9 +14,9 @@ var (
 	likeOption    = regexp.MustCompile(`^(?:[a-zA-Z]{2}[\w-]*)?=`)
 )
 
-// decode replaces entities. Unlike HTML, wikitext needs their semicolon, which
+// Decode replaces entities. Unlike HTML, wikitext needs their semicolon, which
 // keeps ?a=1&copy=2 whole.
-func decode(text string) string {
+func Decode(text string) string {
 	text = strings.ReplaceAll(text, barrier, "")
 	if !strings.Contains(text, "&") {
 		return text

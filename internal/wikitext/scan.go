@@ -124,7 +124,7 @@ func bareLink(line string, start int) []Element {
 	if !strings.Contains(address, "(") {
 		punctuation += ")"
 	}
-	address = strings.TrimRight(decode(address), punctuation)
+	address = strings.TrimRight(Decode(address), punctuation)
 	link := Element{Start: start, End: len(line), URL: address, Words: Words(description)}
 	return withSwallowed(link, description)
 }
@@ -148,7 +148,7 @@ func bracketedLinks(line string) []Element {
 
 func bracketedLink(line string, start int) []Element {
 	end := start + 1 + addressLength(line[start+1:])
-	link := Element{Start: start, URL: decode(line[start+1 : end])}
+	link := Element{Start: start, URL: Decode(line[start+1 : end])}
 	if strings.HasPrefix(link.URL, "//") {
 		link.URL = "https:" + link.URL
 	}

@@ -79,7 +79,7 @@ func (w *Word) readBare() {
 	if isTag(text) {
 		w.Key, w.Tag = strings.ToLower(text), true
 	} else {
-		w.Value = decode(text)
+		w.Value = Decode(text)
 	}
 }
 
@@ -98,10 +98,10 @@ func (w *Word) readOption(key, text string, quoting bool) bool {
 			w.Fault = `its quote is not closed; end the value with " and a space`
 			return false
 		}
-		w.Value, w.Raw = decode(inside), text[:len(text)-len(rest)]
+		w.Value, w.Raw = Decode(inside), text[:len(text)-len(rest)]
 		return true
 	}
-	w.Value = decode(strings.TrimFunc(w.Raw[len(key):], isPadding))
+	w.Value = Decode(strings.TrimFunc(w.Raw[len(key):], isPadding))
 	switch {
 	case w.Value == "":
 		w.Fault = "it has no value; put one straight after the ="

@@ -1,0 +1,132 @@
+// Package importer turns the lists of other monitors and feed readers into
+// watchlist links, and a watchlist into OPML.
+//
+// What cannot be carried over is named in a note. Where a rule has no equal, it
+// is left out, so that the watch reports too much and never too little. No
+// password, header, cookie or command reaches a link or a note.
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFileBytes = 64 << 20
+
+var (
+	errUnknownFormat = errors.New("this is not OPML, urlwatch's or webchanges' YAML, or a changedetection.io backup; " +
+		"a plain list of addresses needs no import, and can be pasted into the watchlist")
+	errTooLarge = fmt.Errorf("the file is larger than %d MiB; split it", maxFileBytes>>20)
+
+	declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
+)
+
+// Import is what was read from another program's list.
+type Import struct {
+	Format string
+	Lines  []Line
+	Notes  []string // what could not be carried over, one line each
+}
+
+// Line is a link to add. A source in several groups has a line for each.
+type Line struct {
+	Link    string
+	Heading string   // the title of its group; empty for none
+	Outer   []string // the titles of the headings above that one, outermost first
+
+	exported bool // it comes from Export, so it means to share its feed's name
+}
+
+// Read recognises and reads a file, or changedetection.io's data folder.
+func Read(path string) (Import, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Import{}, err
+	}
+	var im Import
+	if info.IsDir() {
+		err = im.readDatastore(os.DirFS(path))
+	} else {
+		err = im.readFile(path, info.Size())
+	}
+	if err != nil {
+		return Import{}, fmt.Errorf("cannot import %s: %w", path, err)
+	}
+	return im, nil
+}
+
+func (im *Import) readFile(path string, size int64) (err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+
+	// A backup holds every snapshot, so it may be far past the limit for a list.
+	magic := make([]byte, len(zipMagic))
+	if _, err := file.ReadAt(magic, 0); err == nil && string(magic) == zipMagic {
+		return im.readBackup(file, size)
+	}
+	text, err := readText(file)
+	if err != nil {
+		return err
+	}
+	if filepath.Base(path) == settingsFile {
+		return im.readDatastore(os.DirFS(filepath.Dir(path)))
+	}
+	return im.readList(text, filepath.Dir(path))
+}
+
+// readList goes by the text, whatever the file is called. Dir is where its
+// program's settings would be.
+func (im *Import) readList(text, dir string) error {
+	switch start := strings.TrimSpace(text); {
+	case start == "":
+		return errors.New("the file is empty")
+	case start[0] == '{':
+		return im.readLegacyDatastore(text)
+	case start[0] != '<' && jobKey.MatchString(text):
+		return im.readJobs(text, dir)
+	case opmlStart.MatchString(text):
+		return im.readOPML(text)
+	}
+	return errUnknownFormat
+}
+
+func readText(r io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
+	if err != nil {
+		return "", err
+	}
+	if len(data) > maxFileBytes {
+		return "", errTooLarge
+	}
+	var decoder transform.Transformer = transform.Nop
+	if declared := declaredEncoding.FindSubmatch(data); declared != nil && !utf8.Valid(data) {
+		if encoding, name := charset.Lookup(string(declared[1])); encoding != nil && !strings.HasPrefix(name, "utf-") {
+			decoder = encoding.NewDecoder()
+		}
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(decoder), data); err != nil {
+		return "", err
+	}
+	number := 1
+	for line := range bytes.Lines(data) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return "", fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
+		}
+		number++
+	}
+	return string(data), nil
+}

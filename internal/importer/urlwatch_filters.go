@@ -1,0 +1,169 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+var (
+	cssName       = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+	additionsOnly = regexp.MustCompile(`^\^(?:\\\+|\[@?\\?\+@?\])(?:\.\*)?$`)
+)
+
+// A step is one filter of a job's pipeline.
+type step struct {
+	name    string
+	main    string // the value given in place of options
+	options mapping
+}
+
+// value returns the step's main option, which also goes by key.
+func (s step) value(key string) string {
+	return cmp.Or(s.main, s.options.text(key))
+}
+
+// linePattern returns what a grep-like step looks for.
+func (s step) linePattern() string {
+	if strings.HasPrefix(s.name, "grep") {
+		return s.value("re")
+	}
+	return cmp.Or(s.options.text("re"), regexp.QuoteMeta(s.value("text")))
+}
+
+// steps reads a pipeline: a list, or the old "name:value,name" string.
+func steps(node yaml.Node) []step {
+	var pipeline []step
+	if old := scalar(node); old != "" {
+		for part := range strings.SplitSeq(old, ",") {
+			name, main, _ := strings.Cut(part, ":")
+			pipeline = append(pipeline, step{name: strings.TrimSpace(name), main: main})
+		}
+		return pipeline
+	}
+	for _, member := range members(node) {
+		if name := scalar(member); name != "" {
+			pipeline = append(pipeline, step{name: name})
+		}
+		named, err := asMapping(member)
+		if err != nil {
+			pipeline = append(pipeline, step{name: fmt.Sprintf("on line %d", member.Line)})
+		}
+		for _, name := range slices.Sorted(maps.Keys(named)) {
+			options, _ := asMapping(named[name]) // a step without its options is noted as lost
+			pipeline = append(pipeline, step{name, named.text(name), options})
+		}
+	}
+	return pipeline
+}
+
+// A selection is the part of a page that a pipeline has narrowed it to.
+type selection struct{ key, value string }
+
+// narrow applies a further selector, where the two can be written as one.
+func (s *selection) narrow(key, value string) bool {
+	switch {
+	case value == "":
+		return false
+	case s.key == "":
+		s.key, s.value = key, value
+	case s.key == "select" && key == "select" && !strings.Contains(s.value+value, ","):
+		s.value += " " + value
+	case s.key == "jq" && key == "jq":
+		s.value += " | " + value
+	default:
+		return false
+	}
+	return true
+}
+
+// addFilters carries over a pipeline. Markdown says that html2text keeps links by default.
+func (d *draft) addFilters(pipeline []step, markdown bool) {
+	var part selection
+	isText, hasTrigger := false, false
+	for _, s := range pipeline {
+		carried := true
+		switch s.name {
+		case "css", "xpath":
+			carried = d.addSelector(s, &part)
+		case "element-by-id", "element-by-class", "element-by-style", "element-by-tag":
+			attribute := strings.TrimPrefix(s.name, "element-by-")
+			carried = part.narrow("select", elementSelector(attribute, s.value(attribute)))
+		case "jq":
+			carried, isText = part.narrow("jq", s.value("query")), true
+		case "html2text":
+			method := s.value("method")
+			if method == "" && !markdown || method == "re" || method == "bs4" || method == "strip_tags" {
+				d.words = append(d.words, "nohtml")
+			}
+			isText = true
+		case "pdf2text", "pypdf":
+			carried, isText = !s.options.has("password"), true
+		case "grep", "keep_lines_containing":
+			// A pattern for markup would never match the text, and hide every change.
+			if carried = isText && !hasTrigger && s.linePattern() != ""; carried {
+				d.set("the filter "+s.name, "when", wholeLine(s.linePattern()))
+				hasTrigger = true
+			}
+		case "grepi", "delete_lines_containing":
+			if carried = s.linePattern() != ""; carried {
+				d.set("the filter "+s.name, "mask", wholeLine(s.linePattern()))
+			}
+		case "re.sub":
+			if carried = s.options.text("repl") == "" && s.value("pattern") != ""; carried {
+				d.set("the filter re.sub", "mask", s.value("pattern"))
+			}
+		case "strip", "striplines", "beautify", "format-json", "format-xml", "pretty-xml", "jsontoyaml",
+			"absolute_links", "sha1sum", "sha256sum", "hexdump":
+			// pagefeed does these unasked, or sees the same changes without them.
+		default:
+			carried = false
+		}
+		if !carried {
+			d.lose(fmt.Sprintf("the filter %.40s", s.name))
+		}
+	}
+	d.set("its selector", part.key, part.value)
+}
+
+func (d *draft) addSelector(s step, part *selection) bool {
+	for _, key := range slices.Sorted(maps.Keys(s.options)) {
+		switch {
+		case key == "exclude" && s.name == "css":
+			d.set("exclude", "ignore", s.options.text(key))
+		case key != "selector" && key != "path" && key != "method" && s.options.has(key):
+			d.lose(fmt.Sprintf("%.40s in the filter %s", key, s.name))
+		}
+	}
+	if s.name == "css" {
+		return part.narrow("select", s.value("selector"))
+	}
+	return part.narrow("xpath", s.value("path"))
+}
+
+func elementSelector(attribute, value string) string {
+	switch {
+	case attribute == "tag" || value == "":
+		return value
+	case attribute == "id" && cssName.MatchString(value):
+		return "#" + value
+	case attribute == "class" && cssName.MatchString(value):
+		return "." + value
+	}
+	return "[" + attribute + "='" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(value) + "']"
+}
+
+func (d *draft) addDiffFilters(pipeline []step) {
+	for _, s := range pipeline {
+		if (s.name == "grep" || s.name == "keep_lines_containing") && additionsOnly.MatchString(s.linePattern()) {
+			d.set("diff_filter", "only", "added")
+		} else {
+			d.lose(fmt.Sprintf("the diff filter %.40s", s.name))
+		}
+	}
+}
