@@ -22,6 +22,9 @@ func Extract(page Page, o Options) (*Document, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
+	if kind := kindOf(page, o); kind != KindPage {
+		return readSource(kind, page, o)
+	}
 	return readHTML(page, o)
 }
 

@@ -1,0 +1,93 @@
+package change
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	monthName = `(?:jan|ene|янв|f[eé][bv]|фев|m[aä]r|мар|a[pbv]r|апр|ma[iy]|ма[йя]|ju[nl]|jui|ию[нл]|aug|ao[uû]|ago|авг|se[pt]|сен|o[ck]t|out|окт|nov|ноя|d[eéi][cz]|дек)\pL*\.?`
+	dayName   = `\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|` +
+		`(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|lunes|martes|miércoles|jueves|viernes|sábado|domingo|\pL+-feira)\b|` +
+		`понедельник|вторник|среда|четверг|пятница|суббота|воскресенье|星期.|.曜日|[(（][月火水木金土日][)）]`
+)
+
+var (
+	timeOrDate = regexp.MustCompile(`(?i)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b)?|` +
+		`\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:\d{4}年)?\d\d?月\d\d?日|` +
+		`\b\d\d?(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?` + monthName + `(?:,?[ -](?:de )?\d{4})?|` +
+		`\b` + monthName + ` \d\d?(?:st|nd|rd|th)?\b(?:,? \d{4})?|` + dayName)
+	digitRun = regexp.MustCompile(`\d+`)
+)
+
+// doubtClocks holds a line that showed the time of the baseline then and shows
+// the time now. Once it falls behind it is news: "last updated", not a clock.
+func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
+	const longest = 300 // bytes
+	for i := range c.edits {
+		e := &c.edits[i]
+		if e.Old < 0 || e.New < 0 || len(c.after.words(e.New)) > longest {
+			continue
+		}
+		before, after := c.before.key(e.Old), c.after.key(e.New)
+		if len(before) > 2*len(after) || !keepsTime(before, after, time.Unix(memory.Taken, 0), now) {
+			continue
+		}
+		c.hold(e, ruleClock, forever)
+		// A clock that has shown a third reading has proved itself.
+		first := memory.Clocks.note(digestOf(before), e.identity, memory.now)
+		e.restless = first != e.identity
+	}
+}
+
+// keepsTime reports whether two lines differ only in times and dates, which were
+// those of then and now in some one time zone.
+func keepsTime(before, after string, then, now time.Time) bool {
+	if timeOrDate.ReplaceAllString(before, blank) != timeOrDate.ReplaceAllString(after, blank) {
+		return false
+	}
+	old, latest := timeOrDate.FindAllString(before, -1), timeOrDate.FindAllString(after, -1)
+	if len(old) != len(latest) {
+		return false
+	}
+	for zone := -12 * time.Hour; zone <= 14*time.Hour; zone += 15 * time.Minute {
+		ticked, wrong := false, false
+		for i := 0; i < len(old) && !wrong; i++ {
+			if old[i] != latest[i] && digitRun.MatchString(latest[i]) {
+				ticked, wrong = true, !shows(old[i], then.UTC().Add(zone)) || !shows(latest[i], now.UTC().Add(zone))
+			}
+		}
+		if ticked && !wrong {
+			return true
+		}
+	}
+	return false
+}
+
+// shows reports whether a time of day or a date, in any order of its numbers, is that of t.
+func shows(stamp string, t time.Time) bool {
+	var numbers []int
+	for _, digits := range digitRun.FindAllString(stamp, 3) {
+		number, _ := strconv.Atoi(digits)
+		numbers = append(numbers, number)
+	}
+	if strings.Contains(stamp, ":") {
+		const halfDay, slack = 12 * 60, 2 // minutes
+		behind := ((t.Hour()-numbers[0])*60 + t.Minute() - numbers[1] + 20*halfDay) % halfDay
+		return behind <= slack || behind == halfDay-1
+	}
+	parts := []int{t.Day(), int(t.Month()), t.Year(), t.Year() % 100}
+	return slices.Contains(numbers, t.Day()) && !slices.ContainsFunc(numbers, func(n int) bool { return !slices.Contains(parts, n) })
+}
+
+// showsTimeOfDay tells a clock to the minute, which is hardly chance, from a date
+// that may be today's because the page was updated today.
+func (c *comparison) showsTimeOfDay(e edit) bool {
+	old := timeOrDate.FindAllString(c.before.key(e.Old), -1)
+	return slices.ContainsFunc(timeOrDate.FindAllString(c.after.key(e.New), -1), func(stamp string) bool {
+		return strings.Contains(stamp, ":") && !slices.Contains(old, stamp)
+	})
+}

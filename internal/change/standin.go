@@ -1,0 +1,131 @@
+package change
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"regexp"
+	"strings"
+
+	"pagefeed/filter"
+	"pagefeed/internal/plain"
+	"pagefeed/watch"
+)
+
+// A standInKind is a page that a site serves with status 200 in place of the one asked for.
+type standInKind struct {
+	cause   string
+	fix     string
+	phrases *regexp.Regexp
+	// plain says that its phrases give it away even with no baseline to compare.
+	plain bool
+}
+
+const needsBrowserFix = "try render=browser"
+
+var standInKinds = []standInKind{
+	{
+		cause: "a challenge page", fix: needsBrowserFix + ", or a feed that the site offers", plain: true,
+		phrases: regexp.MustCompile(`(?im)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
+			`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:robot|human)|` +
+			`(?:complete|solve) the (?:security check|captcha)|pardon our interruption|unusual traffic from your|enable javascript and cookies to continue|` +
+			`request unsuccessful\. incapsula|ddos protection by|you have been blocked|dass sie (?:ein mensch|kein roboter) sind|que vous êtes (?:un )?humain|` +
+			`que (?:eres|usted es) (?:un )?(?:ser )?humano|que você é (?:um )?humano|что вы не робот|проверка браузера|人机验证|ロボットではない`),
+	},
+	{
+		cause: "a queue page", fix: "the next check will try again", plain: true,
+		phrases: regexp.MustCompile(`(?i)you(?: are|['’]re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))|your (?:place|position|number) in (?:the )?(?:line|queue)`),
+	},
+	{
+		cause: "a page that scripts have yet to fill", fix: needsBrowserFix, plain: true,
+		phrases: regexp.MustCompile(`(?i)\A(?:.*\n)?(?:loading|please wait|(?:please |you need to )?enable javascript.*|.*(?:requires javascript|javascript is (?:required|disabled)).*)\W*\z`),
+	},
+	{
+		cause: "a queue page", fix: "the next check will try again",
+		phrases: regexp.MustCompile(`(?i)waiting room|(?:high|heavy) (?:traffic|demand)|warteschlange|file d['’]attente|sala de espera|fila virtual|в очереди|排队|順番待ち`),
+	},
+	{
+		cause: "a maintenance page", fix: "the next check will try again",
+		phrases: regexp.MustCompile(`(?i)maintenance|be (?:right )?back (?:soon|shortly)|be right back|temporarily (?:unavailable|offline|down)|` +
+			`wartung|mantenimiento|manutenção|технические работы|维护|メンテナンス`),
+	},
+	{
+		cause: "an error page", fix: "see whether the address still works",
+		phrases: regexp.MustCompile(`(?im)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
+			`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
+			`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
+			`fehler ist aufgetreten|nicht gefunden|une erreur|introuvable|no encontrada|não encontrada|ошибка|не найдена|页面不存在|エラーが発生|見つかりません`),
+	},
+}
+
+// standIn returns an error if doc is blank, or is a short page of a known kind
+// that has taken the place of most of the baseline, which may be nil.
+func standIn(baseline, doc *filter.Document, o watch.Options) error {
+	if doc.Kind != filter.KindPage && doc.Kind != filter.KindText {
+		return nil
+	}
+	// An element that was picked may well be empty until there is something to say.
+	if len(doc.Blocks) == 0 && doc.NeedsBrowser {
+		return errors.New("the page is blank until its scripts run; " + needsBrowserFix)
+	}
+	if len(doc.Blocks) == 0 && !picked(o) {
+		return errors.New("the page is blank")
+	}
+	if o.Filter.Mode != filter.ModeAuto || picked(o) && (baseline == nil || baseline.Title == doc.Title) {
+		return nil
+	}
+	text, short := shortText(doc)
+	if !short || baseline != nil && !isGone(baseline, doc, len(text)) {
+		return nil
+	}
+	for _, kind := range standInKinds {
+		if baseline == nil && !kind.plain {
+			continue
+		}
+		if phrase := kind.phrases.FindString(text); phrase != "" {
+			return fmt.Errorf("the site served %s (%q); %s, or use mode=text if this is the page itself", kind.cause, plain.Cut(plain.Line(phrase), 60), kind.fix)
+		}
+	}
+	return nil
+}
+
+// shortText returns the title and content of a document, a line each, unless they
+// are too long for a stand-in.
+func shortText(doc *filter.Document) (text string, short bool) {
+	const longest = 1200 // bytes
+	var lines strings.Builder
+	lines.WriteString(doc.Title)
+	for _, block := range doc.Blocks {
+		if block.Chrome == "" && block.Text != "" {
+			if lines.Len()+len(block.Text) > longest {
+				return "", false
+			}
+			lines.WriteString("\n" + block.Text)
+		}
+	}
+	return lines.String(), true
+}
+
+// isGone reports whether most of the baseline is missing from doc. Of a page
+// that was short itself, such as a status page, not even a heading may be left.
+func isGone(baseline, doc *filter.Document, length int) bool {
+	const shortPage = 300 // bytes
+	size, kept := survival(baseline.Blocks, doc.Blocks)
+	switch {
+	case hasItems(baseline):
+		return true
+	case size > shortPage && size > 2*length:
+		return kept < size/3
+	case len(baseline.Blocks) == 1:
+		return kept == 0 && (baseline.Title != doc.Title || baseline.Kind != doc.Kind || size > shortPage)
+	}
+	return kept == 0 && size > 0
+}
+
+// contentWords yields the words of a block that is not furniture.
+func contentWords(block filter.Block) iter.Seq[string] {
+	if block.Chrome != "" {
+		block.Text = ""
+	}
+	return strings.FieldsSeq(block.Text)
+}

@@ -1,0 +1,121 @@
+package change
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pagefeed/filter"
+)
+
+var (
+	// Parameters that track the visitor, sign the address or defeat a cache.
+	idleParameter = regexp.MustCompile(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref|ref_|ref_src|referr?er|spm|` +
+		`sid|\w*sess(?:ion)?_?(?:id)?|cfid|\w*token|\w*nonce|csrf\w*|sig|signature|hmac|expires?|policy|key-pair-id|awsaccesskeyid|` +
+		`cb|cache\w*|nocache|bust|rand|random|rnd|ts|timestamp|itok)$`)
+	// Parameters that defeat a cache if their value is a hash or a time, and choose the content otherwise.
+	versionParameter = regexp.MustCompile(`(?i)^(?:v|ver|version|rev|t|h|hash|s|)=?(?:[0-9a-f]{8,}|[\d.]{10,})$`)
+	pathSession      = regexp.MustCompile(`(?i);(?:jsessionid|sid|phpsessid)=[^/]*|/\(S\(\w+\)\)`)
+	pictureFile      = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico)$`)
+	// A build tool's hash of the content, after the name that a person gave the file.
+	assetHash  = regexp.MustCompile(`(\pL{3})[.-][0-9a-f]{8,}$`)
+	decoration = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:logo|pixel|spacer|avatar|spinner|loading|loader|placeholder|beacon|captcha|1x1)s?(?:[^a-z]|$)`)
+)
+
+// targets returns where a block's links and images lead, without what differs
+// from visit to visit.
+func targets(block filter.Block) []string {
+	var all []string
+	for _, link := range block.Links {
+		all = append(all, linkTarget(link.URL))
+	}
+	for _, image := range block.Images {
+		if target := imageTarget(image.URL); target != "" {
+			all = append(all, target)
+		}
+	}
+	return slices.Compact(all)
+}
+
+func linkTarget(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return address
+	}
+	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + strings.TrimSuffix(pathSession.ReplaceAllString(u.Path, ""), "/")
+	parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(parameter string) bool {
+		name, _, _ := strings.Cut(parameter, "=")
+		return name == "" || idleParameter.MatchString(name) || versionParameter.MatchString(parameter)
+	})
+	if slices.Sort(parameters); len(parameters) > 0 {
+		target += "?" + strings.Join(parameters, "&")
+	}
+	// Other fragments lead to a part of the same page.
+	if strings.HasPrefix(u.Fragment, "/") || strings.HasPrefix(u.Fragment, "!") {
+		target += "#" + u.Fragment
+	}
+	return target
+}
+
+// imageTarget returns "" for a decoration. The host, query and format of a
+// picture file choose only how it is delivered.
+func imageTarget(address string) string {
+	u, err := url.Parse(address)
+	switch {
+	case err != nil:
+		return address
+	case decoration.MatchString(path.Base(u.Path)):
+		return ""
+	case pictureFile.MatchString(u.Path):
+		name := pictureFile.ReplaceAllString(u.Path, "")
+		if hash := assetHash.FindString(name); len(hash) > 4 && strings.ContainsAny(hash[4:], "abcdef") {
+			name = assetHash.ReplaceAllString(name, "$1")
+		}
+		return name
+	}
+	return linkTarget(address)
+}
+
+// plainlyRetargeted reports whether two keys have as many targets, which differ
+// in parts that a person might have written, as v1.pdf and v2.pdf do.
+func plainlyRetargeted(before, after string) bool {
+	if strings.Count(before, "\n") != strings.Count(after, "\n") {
+		return false
+	}
+	known := map[string]bool{}
+	for part := range strings.FieldsFuncSeq(before, isSeparator) {
+		known[part] = true
+	}
+	for part := range strings.FieldsFuncSeq(after, isSeparator) {
+		if !known[part] && looksGenerated(part) {
+			return false
+		}
+	}
+	return true
+}
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// looksGenerated reports whether a word is a long number, or keeps changing
+// between digits, capitals and small letters.
+func looksGenerated(word string) bool {
+	const longNumber, manySwitches = 10, 3
+	switches, digits, last := 0, 0, ' '
+	for _, r := range word {
+		class := 'a'
+		switch {
+		case unicode.IsDigit(r):
+			class, digits = '0', digits+1
+		case unicode.IsUpper(r):
+			class = 'A'
+		}
+		if last != ' ' && class != last && (last != 'A' || class != 'a') {
+			switches++
+		}
+		last = class
+	}
+	return digits >= longNumber || switches >= manySwitches
+}

@@ -1,0 +1,64 @@
+package change
+
+import (
+	"strings"
+
+	"pagefeed/filter"
+	"pagefeed/watch"
+)
+
+// version is a document as the rules read it. Keys are costly and made only for
+// the blocks that differ.
+type version struct {
+	blocks []filter.Block
+	prose  bool // the rules about text apply
+	keys   map[int]string
+}
+
+func newVersion(doc *filter.Document, o watch.Options) version {
+	// Whoever picks a line or two means those very words, even if they are a counter.
+	const fewLines = 3
+	prose := doc.Kind == filter.KindPage && (!picked(o) || len(doc.Blocks) > fewLines)
+	return version{blocks: doc.Blocks, prose: prose, keys: map[int]string{}}
+}
+
+// key is what is left of a block without the parts that change by themselves:
+// its words, then a line for each link and image.
+func (v version) key(i int) string {
+	key, ok := v.keys[i]
+	if !ok {
+		text, _ := v.maskedText(i)
+		key = strings.Join(append([]string{text}, targets(v.blocks[i])...), "\n")
+		v.keys[i] = key
+	}
+	return key
+}
+
+// words returns the text part of a block's key.
+func (v version) words(i int) string {
+	words, _, _ := strings.Cut(v.key(i), "\n")
+	return words
+}
+
+// text returns the text of a block, or "" beyond either end of the document.
+func (v version) text(i int) string {
+	if i < 0 || i >= len(v.blocks) {
+		return ""
+	}
+	return v.blocks[i].Text
+}
+
+func (v version) maskedText(i int) (string, []rule) {
+	if !v.prose {
+		return v.text(i), nil
+	}
+	if isBareCounter(v.text(i-1), v.text(i), v.text(i+1)) {
+		return blank, []rule{ruleCounter}
+	}
+	return mask(v.text(i))
+}
+
+// isHeading reports whether a block is the heading of the one after it.
+func (v version) isHeading(i int) bool {
+	return i+1 < len(v.blocks) && v.blocks[i+1].Heading == v.blocks[i].Text
+}
