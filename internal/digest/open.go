@@ -1,0 +1,230 @@
+package digest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/watch"
+)
+
+const (
+	day = 24 * time.Hour
+
+	keptEditions = 100
+	pageSize     = 500 // entries read at once
+)
+
+// ErrOffline means that no host answered, so that an edition would wrongly say that nothing is new.
+var ErrOffline = errors.New("no host answered, so no edition was made; try again when the network is back")
+
+// Options say which edition to open.
+type Options struct {
+	Groups   []string      // each set of groups has editions of its own; none means everything
+	Period   time.Duration // zero for a day
+	Previous int           // how many editions to go back
+	Refresh  bool          // retry the failed watches into the current edition
+	Now      time.Time     // in the reader's zone; zero for the present
+	BaseURL  string
+	// Check checks the watches of Groups, and reports whether any host answered.
+	Check func(ctx context.Context, failedOnly bool) (reached bool, err error)
+}
+
+// record is what is stored of an edition: its stretch of the log, and the failures of its day.
+type record struct {
+	Number   int           `json:"number"` // from 1
+	Made     time.Time     `json:"made"`
+	Since    time.Time     `json:"since"`
+	Period   time.Duration `json:"period"`
+	After    int64         `json:"after"`
+	Through  int64         `json:"through"`
+	Failures []Failure     `json:"failures,omitzero"`
+}
+
+// series is the editions of one set of groups.
+type series struct {
+	Options
+	store *hashstore.Store
+	name  string // of the cursor with the latest record, and the prefix of the others
+}
+
+// Open returns the current edition. If the period has none yet, it checks the watches and makes one.
+func Open(ctx context.Context, store *hashstore.Store, o Options) (*Edition, error) {
+	switch {
+	case o.Period < 0 || o.Previous < 0:
+		return nil, errors.New("--period and --previous cannot be negative")
+	case o.Previous > 0 && o.Refresh:
+		return nil, errors.New("only the current edition can be refreshed; leave out --previous or --refresh")
+	}
+	groups := make([]string, len(o.Groups))
+	for i, group := range o.Groups {
+		groups[i] = watch.Name(group)
+	}
+	slices.Sort(groups)
+	o.Groups, o.Period, o.Now = slices.Compact(groups), cmp.Or(o.Period, day), cmp.Or(o.Now, time.Now())
+	s := series{Options: o, store: store, name: "digest/" + strings.Join(o.Groups, ",") + "/"}
+
+	find := s.current
+	if o.Previous > 0 {
+		find = s.previous
+	}
+	r, err := find(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.edition(ctx, r)
+}
+
+// Next returns when the period in which last falls is over. Periods of whole
+// days end at midnight in last's zone, and those that divide a day count from it.
+func Next(last time.Time, period time.Duration) time.Time {
+	switch {
+	case period%day == 0:
+		return midnight(last, int(period/day))
+	case day%period == 0:
+		start := midnight(last, 0)
+		return start.Add(last.Sub(start).Truncate(period) + period)
+	}
+	return last.Add(period)
+}
+
+func midnight(t time.Time, daysLater int) time.Time {
+	start := time.Date(t.Year(), t.Month(), t.Day()+daysLater, 0, 0, 0, 0, t.Location())
+	if start.Hour() == 23 { // the clocks went forward at midnight
+		return start.Add(time.Hour)
+	}
+	return start
+}
+
+func (s series) lasts(r record, period time.Duration) bool {
+	return r.Number > 0 && s.Now.Before(Next(r.Made.In(s.Now.Location()), period))
+}
+
+func (s series) current(ctx context.Context) (record, error) {
+	release, err := s.store.Lock(ctx, "digest")
+	if err != nil {
+		return record{}, err
+	}
+	defer release()
+	r, err := s.load(ctx, s.name)
+	if err != nil {
+		return r, err
+	}
+	exists := s.lasts(r, s.Period)
+	if exists && !s.Refresh {
+		return r, nil
+	}
+	reached, err := s.Check(ctx, exists)
+	if err != nil {
+		return r, err
+	}
+	watches, err := s.watches(ctx)
+	switch {
+	case err != nil:
+		return r, err
+	case len(watches) == 0 && len(s.Groups) > 0:
+		return r, fmt.Errorf("no watch is in the group %s; `pagefeed list` shows the groups", strings.Join(s.Groups, " or "))
+	case len(watches) == 0:
+		return r, errors.New("nothing is watched yet; start with `pagefeed add URL DESCRIPTION`")
+	case !exists && !reached:
+		return r, ErrOffline
+	case !exists:
+		r = record{Number: r.Number + 1, Made: s.Now, Since: cmp.Or(r.Made, s.Now.Add(-s.Period)), Period: s.Period, After: r.Through}
+	}
+	if r.Through, err = s.store.Head(ctx); err != nil {
+		return r, err
+	}
+	r.Failures = failures(watches)
+	return r, s.save(ctx, r)
+}
+
+func (s series) previous(ctx context.Context) (record, error) {
+	latest, err := s.load(ctx, s.name)
+	if err != nil {
+		return record{}, err
+	}
+	current := latest.Number
+	if !s.lasts(latest, latest.Period) {
+		current++ // it has yet to be made
+	}
+	if earlier := current - max(1, latest.Number-keptEditions+1); s.Previous > earlier {
+		return record{}, fmt.Errorf("--previous %d goes back too far: the state has %s", s.Previous, count(earlier, "earlier edition", "earlier editions"))
+	}
+	return s.load(ctx, s.slot(current-s.Previous))
+}
+
+// slot names the cursor that keeps an edition until a much later one takes its place.
+func (s series) slot(number int) string {
+	return fmt.Sprint(s.name, number%keptEditions)
+}
+
+func (s series) load(ctx context.Context, name string) (r record, err error) {
+	cursor, found, err := s.store.Cursor(ctx, name)
+	if err != nil || !found {
+		return r, err
+	}
+	if err := json.Unmarshal(cursor.Data, &r); err != nil {
+		return r, fmt.Errorf("the stored edition %s is damaged: %w", name, err)
+	}
+	return r, nil
+}
+
+func (s series) save(ctx context.Context, r record) error {
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return s.store.SetCursors(ctx,
+		// Holding from the edition's start keeps it whole for as long as it is the latest.
+		hashstore.Cursor{Name: s.name, Seq: r.After, Used: s.Now, Holds: true, Data: data},
+		hashstore.Cursor{Name: s.slot(r.Number), Seq: r.Through, Used: s.Now, Data: data})
+}
+
+func (s series) covers(groups []hashstore.Group) bool {
+	return len(s.Groups) == 0 || slices.ContainsFunc(groups, func(g hashstore.Group) bool { return slices.Contains(s.Groups, g.Name) })
+}
+
+func (s series) watches(ctx context.Context) ([]hashstore.Watch, error) {
+	all, err := s.store.Watches(ctx, hashstore.WatchQuery{})
+	return slices.DeleteFunc(all, func(w hashstore.Watch) bool { return !s.covers(w.Listing.Groups) }), err
+}
+
+func (s series) edition(ctx context.Context, r record) (*Edition, error) {
+	watches, err := s.watches(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m := Material{Made: r.Made.In(s.Now.Location()), Since: r.Since, Watches: watches, BaseURL: s.BaseURL}
+	query := hashstore.EntryQuery{After: r.After, Through: r.Through, Limit: pageSize}
+	if r.Number == 1 {
+		query.Since = r.Since // the log may go back years
+	}
+	for query.After < r.Through {
+		page, err := s.store.Entries(ctx, query)
+		if err != nil {
+			return nil, err
+		} else if len(page) == 0 {
+			break
+		}
+		query.After = page[len(page)-1].Seq
+		for _, entry := range page {
+			if s.covers(entry.Groups) && (!entry.Backlog || r.within(entry.Published)) {
+				m.Entries = append(m.Entries, entry)
+			}
+		}
+	}
+	edition := Compose(m)
+	edition.Failures = r.Failures
+	return edition, nil
+}
+
+// within reports whether a date falls in the edition's period, with a day's grace for sites east of the reader.
+func (r record) within(date time.Time) bool {
+	return !date.Before(r.Made.Add(-r.Period)) && date.Before(r.Made.Add(day))
+}

@@ -1,0 +1,48 @@
+package digest
+
+import "strconv"
+
+const momentLayout = "Mon 2 Jan 15:04"
+
+// Title is the edition's date.
+func (e *Edition) Title() string {
+	return e.Made.Format("Monday 2 January 2006")
+}
+
+// Tally says in a few words how much the edition holds.
+func (e *Edition) Tally() string {
+	articles, feeds := 0, 0
+	for _, section := range e.Sections {
+		for _, feed := range section.Feeds {
+			articles, feeds = articles+len(feed.Articles), feeds+1
+		}
+	}
+	if articles == 0 {
+		return "Nothing new"
+	}
+	return count(articles, "entry", "entries") + " in " + count(feeds, "feed", "feeds")
+}
+
+// Lead is the line under the title.
+func (e *Edition) Lead() string {
+	lead := e.Tally() + " since " + e.Since.Format(momentLayout) + "."
+	if e.Started > 0 {
+		lead += " " + count(e.Started, "watch", "watches") + " started."
+	}
+	if len(e.Failures) > 0 {
+		lead += " " + count(len(e.Failures), "watch is", "watches are") + " failing."
+	}
+	return lead
+}
+
+// Explain says why a watch fails, and since when.
+func (e *Edition) Explain(f Failure) string {
+	return f.Cause + " (since " + f.Since.In(e.Made.Location()).Format(momentLayout) + ")"
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
