@@ -1,0 +1,117 @@
+// Package notify sends the news by mail, by webhook and to commands.
+//
+// Each target is a cursor on the entry log, which moves only after a message
+// has gone. A message may therefore arrive twice, with the same id, but a crash
+// or an outage loses none. Targets do not wait for each other.
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"pagefeed/hashstore"
+)
+
+// pollEvery is how soon Run notices an entry from another process, the end of a wait or the start of a target's hours.
+const pollEvery = 15 * time.Second
+
+// Options are what a Notifier works with.
+type Options struct {
+	Store   *hashstore.Store
+	Config  Config
+	BaseURL string
+	Log     zerolog.Logger
+}
+
+// Notifier delivers to every target.
+type Notifier struct {
+	couriers []*courier
+}
+
+// New registers the targets. Call it before a pass, since a new target gets only what is found afterwards.
+func New(ctx context.Context, o Options) (*Notifier, error) {
+	routes, err := o.Config.routes()
+	if err != nil {
+		return nil, err
+	}
+	var n Notifier
+	for _, r := range routes {
+		c := &courier{route: r, store: o.Store, baseURL: o.BaseURL, wake: make(chan struct{}, 1),
+			log: o.Log.With().Str("target", r.name).Logger()}
+		if err := c.locked(ctx, func(*outbox) error { return nil }); err != nil {
+			return nil, err
+		}
+		n.couriers = append(n.couriers, c)
+	}
+	return &n, retire(ctx, o.Store, o.Config.Targets)
+}
+
+// Deliver sends what each target is due. A target that fails is logged and
+// tried again later; only trouble with the state is an error.
+func (n *Notifier) Deliver(ctx context.Context) error {
+	errs := make([]error, len(n.couriers))
+	var rounds sync.WaitGroup
+	for i, c := range n.couriers {
+		rounds.Go(func() { errs[i] = c.round(ctx) })
+	}
+	rounds.Wait()
+	return errors.Join(errs...)
+}
+
+// Run keeps delivering until ctx ends.
+func (n *Notifier) Run(ctx context.Context) {
+	var loops sync.WaitGroup
+	for _, c := range n.couriers {
+		loops.Go(func() {
+			for ctx.Err() == nil {
+				if err := c.round(ctx); err != nil && ctx.Err() == nil {
+					c.log.Error().Err(err).Msg("cannot deliver")
+				}
+				select {
+				case <-c.wake:
+				case <-time.After(pollEvery):
+				case <-ctx.Done():
+				}
+			}
+		})
+	}
+	loops.Wait()
+	<-ctx.Done()
+}
+
+// Wake tells Run that the log has grown. It never blocks.
+func (n *Notifier) Wake() {
+	for _, c := range n.couriers {
+		select {
+		case c.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Test sends a sample to the named target, whatever its hours, and explains a failure.
+func Test(ctx context.Context, config Config, name string) error {
+	routes, err := config.routes()
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(routes, func(r route) bool { return r.name == name })
+	switch {
+	case len(routes) == 0:
+		return fmt.Errorf("there are no targets; add [notify.%s] to pagefeed.toml", name)
+	case i < 0:
+		return fmt.Errorf("there is no target %q; the settings have %s", name, strings.Join(slices.Sorted(maps.Keys(config.Targets)), ", "))
+	}
+	if err := routes[i].send(ctx, sample(routes[i])); err != nil {
+		return fmt.Errorf("the sample did not reach %s: %w", name, err)
+	}
+	return nil
+}

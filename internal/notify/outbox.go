@@ -1,0 +1,162 @@
+package notify
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"pagefeed/hashstore"
+)
+
+const (
+	cursorPrefix = "notify/"
+
+	// grace is how long a target may be missing from the settings and still go on where it stopped.
+	grace = 48 * time.Hour
+
+	// The first retries go with the next round. Later ones wait twice as long each time.
+	promptRetries       = 2
+	firstWait, lastWait = 30 * time.Second, time.Hour
+
+	// suspiciousRun is how many refusals in a row put the blame on the target rather than the messages.
+	suspiciousRun = 3
+	maxSetAside   = 1000
+)
+
+// outbox is a target's place in the log, and what it remembers from round to round.
+type outbox struct {
+	Seq      int64     `json:"-"`
+	Created  time.Time `json:"created"`
+	Settings string    `json:"settings"` // a short hash, to notice an edit
+	Digested time.Time `json:"digested"` // when the period of the next digest began
+
+	Failures int       `json:"failures,omitzero"` // in a row
+	RetryAt  time.Time `json:"retry_at,omitzero"`
+
+	// Digest is the digest under way. It is stored before it is sent, so that a retry is the same message.
+	Digest *parcel `json:"digest,omitzero"`
+	// SetAside were refused since the target last took a message.
+	SetAside []parcel `json:"set_aside,omitzero"`
+	// Again were set aside, and get another try.
+	Again []parcel `json:"again,omitzero"`
+}
+
+// parcel is the stretch of the log that one message covers.
+type parcel struct {
+	After   int64     `json:"after"`
+	Through int64     `json:"through"`
+	Since   time.Time `json:"since,omitzero"` // of a digest
+	Made    time.Time `json:"made,omitzero"`  // of a digest
+	LastTry bool      `json:"last_try,omitzero"`
+}
+
+// openOutbox reads a target's outbox. That of a new target starts at the log's head.
+func openOutbox(ctx context.Context, store *hashstore.Store, r route) (*outbox, error) {
+	cursor, found, err := store.Cursor(ctx, cursorPrefix+r.name)
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	box := &outbox{Seq: cursor.Seq, Created: now.Truncate(time.Microsecond), Digested: now}
+	if !found || (!cursor.Holds && now.Sub(cursor.Used) > grace) {
+		if box.Seq, err = store.Head(ctx); err != nil {
+			return nil, err
+		}
+	} else if err := json.Unmarshal(cursor.Data, box); err != nil {
+		return nil, fmt.Errorf("the stored outbox of %s is damaged: %w", r.name, err)
+	}
+
+	// The hash is too short to give a password away.
+	settings := fmt.Sprintf("%.3x", sha256.Sum256([]byte(r.settings)))
+	if cursor.Holds && box.Settings == settings {
+		return box, nil
+	}
+	// The edit may be the cure, so nothing waits any longer.
+	box.Settings, box.Failures, box.RetryAt = settings, 0, time.Time{}
+	box.Again, box.SetAside = append(box.SetAside, box.Again...), nil
+	return box, box.save(ctx, store, r.name)
+}
+
+func (b *outbox) save(ctx context.Context, store *hashstore.Store, target string) error {
+	data, err := json.Marshal(b)
+	if err != nil {
+		return err
+	}
+	// A message that has gone is recorded even during shutdown, or it would go twice.
+	return store.SetCursors(context.WithoutCancel(ctx),
+		hashstore.Cursor{Name: cursorPrefix + target, Seq: b.Seq, Used: time.Now(), Holds: true, Data: data})
+}
+
+// pass moves on from the parcel that was next.
+func (b *outbox) pass(p parcel) {
+	b.Failures, b.RetryAt = 0, time.Time{}
+	if len(b.Again) > 0 {
+		b.Again = b.Again[1:]
+	} else {
+		b.Seq, b.Digest = p.Through, nil
+	}
+}
+
+// delivered records that the target works. If it had refused everything for a
+// while, the fault was probably its own, and those messages get one more try.
+func (b *outbox) delivered(p parcel) {
+	b.pass(p)
+	if len(b.SetAside) >= suspiciousRun {
+		for _, refused := range b.SetAside {
+			refused.LastTry = true
+			b.Again = append(b.Again, refused)
+		}
+	}
+	b.SetAside = nil
+}
+
+func (b *outbox) refused(p parcel) {
+	b.pass(p)
+	if !p.LastTry {
+		b.SetAside = append(b.SetAside, p)
+	}
+}
+
+// failed puts off the next try, by no less than the target asked for.
+func (b *outbox) failed(asked time.Duration) (wait time.Duration) {
+	b.Failures++
+	if doublings := b.Failures - promptRetries - 1; doublings >= 0 {
+		wait = min(firstWait<<min(doublings, 16), lastWait)
+	}
+	wait = max(wait, asked)
+	b.RetryAt = time.Now().Add(wait)
+	return wait
+}
+
+// retire stops the cursors of targets that have left the settings from holding entries back.
+func retire(ctx context.Context, store *hashstore.Store, targets map[string]Target) error {
+	cursors, err := store.Cursors(ctx, cursorPrefix)
+	if err != nil {
+		return err
+	}
+	for _, cursor := range cursors {
+		if _, configured := targets[strings.TrimPrefix(cursor.Name, cursorPrefix)]; cursor.Holds && !configured {
+			if err := release(ctx, store, cursor.Name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func release(ctx context.Context, store *hashstore.Store, name string) error {
+	unlock, ok, err := store.TryLock(ctx, name)
+	if !ok {
+		return err // another process still has this target
+	}
+	defer unlock()
+	cursor, _, err := store.Cursor(ctx, name)
+	if err != nil {
+		return err
+	}
+	cursor.Holds, cursor.Used = false, time.Now()
+	return store.SetCursors(ctx, cursor)
+}

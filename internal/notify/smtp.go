@@ -1,0 +1,163 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net"
+	netmail "net/mail"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/wneessen/go-mail"
+)
+
+// server is the operator's mail server.
+type server struct {
+	host           string
+	port           int
+	user, password string
+	from           *netmail.Address
+	implicitTLS    bool
+	local          bool // nothing leaves this machine, so TLS is optional
+	tls            *tls.Config
+}
+
+func (c SMTP) server() (*server, error) {
+	// A password from the environment is not escaped, so it is taken out before the rest is parsed.
+	scheme, rest, _ := strings.Cut(c.URL, "://")
+	at := strings.LastIndexByte(rest, '@')
+	user, password, _ := strings.Cut(rest[:max(at, 0)], ":")
+	u, err := url.Parse(scheme + "://" + rest[at+1:])
+	if err != nil || (u.Scheme != "smtp" && u.Scheme != "smtps") || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
+		return nil, errors.New("url must look like smtp://user:password@host:587 or smtps://user:password@host:465")
+	}
+	s := &server{host: u.Hostname(), user: unescaped(user), password: unescaped(password), implicitTLS: u.Scheme == "smtps"}
+	s.local = !s.implicitTLS && c.CA == "" && (strings.EqualFold(s.host, "localhost") || net.ParseIP(s.host).IsLoopback())
+	if s.port, err = strconv.Atoi(cmp.Or(u.Port(), s.defaultPort())); err != nil || s.port < 1 || s.port > 65535 {
+		return nil, errors.New("url has a port outside 1 to 65535")
+	}
+	if s.from, err = netmail.ParseAddress(c.From); err != nil {
+		return nil, errors.New("from must be an address, like pagefeed@example.org")
+	}
+	// A local server usually has a self-signed certificate, which is no worse than the plain text allowed to it.
+	s.tls = &tls.Config{ServerName: s.host, InsecureSkipVerify: s.local}
+	if c.CA != "" {
+		pem, err := os.ReadFile(c.CA)
+		if err != nil {
+			return nil, fmt.Errorf("ca: %w", err)
+		}
+		if s.tls.RootCAs = x509.NewCertPool(); !s.tls.RootCAs.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("ca: %s holds no certificate in PEM form", c.CA)
+		}
+	}
+	return s, nil
+}
+
+// unescaped decodes %XX, unless a stray % shows that the text was never encoded.
+func unescaped(text string) string {
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
+}
+
+func (s *server) defaultPort() string {
+	switch {
+	case s.implicitTLS:
+		return "465"
+	case s.local:
+		return "25"
+	}
+	return "587"
+}
+
+func (s *server) secrets() []string {
+	if s.password == "" {
+		return nil
+	}
+	encoded := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+	return []string{s.password, encoded(s.password), encoded("\x00" + s.user + "\x00" + s.password)}
+}
+
+// submit hands one letter over. ctx must end soon after it returns, which closes the connection.
+func (s *server) submit(ctx context.Context, letter *mail.Msg) error {
+	// The library heeds ctx only while it dials, so the connection is made and closed here.
+	dial := func(_ context.Context, network, _ string) (net.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, network, s.address())
+		if err != nil {
+			return nil, err
+		}
+		context.AfterFunc(ctx, func() { _ = conn.Close() })
+		if s.implicitTLS {
+			return tls.Client(conn, s.tls), nil
+		}
+		return conn, nil
+	}
+	options := []mail.Option{mail.WithDialContextFunc(dial), mail.WithTLSConfig(s.tls), mail.WithTimeout(time.Hour)}
+	switch {
+	case s.implicitTLS:
+		options = append(options, mail.WithSSL())
+	case s.local:
+		options = append(options, mail.WithTLSPolicy(mail.TLSOpportunistic))
+	default:
+		options = append(options, mail.WithTLSPolicy(mail.TLSMandatory))
+	}
+	if s.user != "" {
+		// The policy above has settled encryption by the time that a password is sent.
+		options = append(options, mail.WithUsername(s.user), mail.WithPassword(s.password),
+			mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlainNoEnc, mail.SMTPAuthLoginNoEnc, mail.SMTPAuthSCRAMSHA256, mail.SMTPAuthCramMD5))
+	}
+	client, err := mail.NewClient(s.host, options...)
+	if err != nil {
+		return err
+	}
+	// Once the server has taken the letter, a rough goodbye is no reason to send it again.
+	if err := client.DialAndSendWithContext(ctx, letter); err != nil && !letter.IsDelivered() {
+		return s.explain(err)
+	}
+	return nil
+}
+
+func (s *server) address() string { return net.JoinHostPort(s.host, strconv.Itoa(s.port)) }
+
+func (s *server) explain(err error) *failure {
+	f := &failure{cause: "mail server " + s.address() + ": " + strings.NewReplacer("dial failed: ", "", "send failed: ", "").Replace(err.Error())}
+	sending, reached := errors.AsType[*mail.SendError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	switch {
+	case untrusted:
+		f.fix = "check the host's name, or set ca under [smtp] to the server's own certificate"
+	case notTLS:
+		f.fix = "this port does not start with TLS, so use smtp:// for it"
+	case !reached && strings.Contains(err.Error(), "STARTTLS"):
+		f.fix = "TLS is required, so use the server's port for STARTTLS (often 587) or smtps://"
+	case !reached && strings.Contains(err.Error(), "AUTH"):
+		f.fix = "check the user and password in the url under [smtp]"
+	case !reached:
+		f.fix = "check the url under [smtp], and that the server is up"
+	case sending.ErrorCode() < 500:
+	case sending.Reason == mail.ErrSMTPMailFrom:
+		f.fix = "check from under [smtp], and whether the server wants a user and password"
+	case sending.Reason == mail.ErrSMTPRcptTo:
+		f.fix = "check the target's email, and whether the server wants a user and password"
+	case sending.Reason == mail.ErrSMTPDataClose:
+		f.refused = aboutContent(sending.EnhancedStatusCode())
+	}
+	return f
+}
+
+// aboutContent reports whether a status of RFC 3463 can be about one message.
+// An address, a full mailbox, a quota or a missing login would stop any other as well.
+func aboutContent(status string) bool {
+	return !strings.HasPrefix(status, "5.1.") && !strings.HasPrefix(status, "5.4.") &&
+		status != "5.2.1" && status != "5.2.2" && status != "5.7.8"
+}
