@@ -11,7 +11,9 @@ import (
 var (
 	// A sign counts only at the start of a word: "A-4" and "Kettle - 40" are not negative.
 	shopNumber = regexp.MustCompile(`(?:(?:^|[\s(:=|"])([-−]\p{Sc}?))?` +
-		`(\d{1,3}(?:[ '’]\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\B\.\d+)`)
+		`(\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*)(?:\D|$)`)
+	// The zero is left out of "$.99".
+	barePoint = regexp.MustCompile(`(^|[-−\s\p{Sc}])\.(\d)`)
 	// A JSON number is the whole of its line's value.
 	jsonNumber = regexp.MustCompile(`(?:^\s*|: )(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?),?$`)
 )
@@ -24,7 +26,7 @@ func firstNumber(line string, json bool) (float64, bool) {
 		number, err := strconv.ParseFloat(match[1], 64)
 		return number, err == nil
 	}
-	match := shopNumber.FindStringSubmatch(strings.Map(plainDigits, line))
+	match := shopNumber.FindStringSubmatch(barePoint.ReplaceAllString(strings.Map(plainDigits, line), "${1}0.$2"))
 	if match == nil {
 		return 0, false
 	}
@@ -52,7 +54,7 @@ func splitDecimals(number string) (whole, fraction string) {
 	case repeated: // a version or a date, of which the first two parts make the number
 		parts := strings.Split(number, number[last:last+1])
 		return parts[0], strings.Map(onlyDigits, parts[1])
-	case len(fraction) == 3 && whole != "" && len(whole) <= 3 && whole[0] != '0':
+	case len(fraction) == 3 && len(whole) <= 3 && whole[0] != '0':
 		return number, ""
 	}
 	return whole, fraction

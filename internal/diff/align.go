@@ -125,10 +125,12 @@ func (a *aligner) rewrites(before, after []filter.Block) []pair {
 	for j, block := range after {
 		candidates[j] = a.vocabulary(block)
 	}
+	// A partner may be as far off as one side is longer.
+	width := reach(len(before)) + min(max(len(after)-len(before), len(before)-len(after)), 20_000/len(before))
 	links := newChain(len(after))
 	for i, block := range before {
 		words := a.vocabulary(block)
-		from, to := band(i, len(before), len(after), reach(len(before))+min(len(after)/len(before), 1000))
+		from, to := band(int(int64(i)*int64(len(after))/int64(len(before))), width, len(after))
 		for j := to - 1; j >= from; j-- {
 			score := resemblance(words, candidates[j])
 			if block.Place == after[j].Place {

@@ -24,86 +24,51 @@ func compare(edit Edit, before, after []filter.Block) comparison {
 		is = after[edit.New]
 	}
 	c := comparison{edit, lineOf(was), lineOf(is)}
+	common := c.mark(was.Text != is.Text)
+	c.focus(was.Text, is.Text, common)
+
+	oldLinks, newLinks := differing(was.Links, is.Links, linkURL)
+	oldImages, newImages := differing(was.Images, is.Images, imageURL)
+	c.old = c.old.withImages(oldImages, newImages).withTargets(oldLinks, newLinks)
+	c.new = c.new.withImages(newImages, oldImages).withTargets(newLinks, oldLinks)
+
+	// An empty line of markup or plain text can be all that changed.
+	if !slices.ContainsFunc(c.old, isChanged) && !slices.ContainsFunc(c.new, isChanged) {
+		if edit.Old >= 0 {
+			c.old = append(c.old, label(spaceLabel, "", ""))
+		}
+		if edit.New >= 0 {
+			c.new = append(c.new, label(spaceLabel, "", ""))
+		}
+	}
+	return c
+}
+
+// mark sets which words changed, and returns those that did not.
+func (c comparison) mark(textDiffers bool) []pair {
 	common := match(c.old.texts(), c.new.texts())
+	if shorter := min(len(c.old), len(c.new)); shorter > labelTokens && len(common) < shorter/3 {
+		common = nil // unrelated sentences share a few words by chance
+	}
+	if textDiffers && len(common) == len(c.old) && len(common) == len(c.new) {
+		// Only the spacing differs, and an entry must show something.
+		common = slices.DeleteFunc(common, func(p pair) bool { return c.old[p.old].spaced != c.new[p.new].spaced })
+		if len(common) == len(c.old) {
+			common = nil
+		}
+	}
 	c.old.markChanged()
 	c.new.markChanged()
 	for _, p := range common {
 		c.old[p.old].changed, c.new[p.new].changed = false, false
 	}
-	if len(common) == len(c.old) && len(common) == len(c.new) && was.Text != is.Text {
-		// Only the spacing differs, and an entry must show something.
-		c.old.markChanged()
-		c.new.markChanged()
-	}
-	c.focus(was.Text, is.Text, common)
-
-	oldLinks, newLinks := differing(was.Links, is.Links, func(l filter.Link) string { return l.URL })
-	oldImages, newImages := differing(was.Images, is.Images, func(i filter.Image) string { return i.URL })
-	c.old = c.old.withImages(oldImages, newImages).withTargets(oldLinks)
-	c.new = c.new.withImages(newImages, oldImages).withTargets(newLinks)
-	return c
+	return common
 }
 
 func (l line) markChanged() {
 	for i := range l {
 		l[i].changed = true
 	}
-}
-
-// differing returns the members that each of two lists has alone.
-func differing[T filter.Link | filter.Image](before, after []T, address func(T) string) (gone, come []T) {
-	addresses := func(members []T) []string {
-		all := make([]string, len(members))
-		for i, member := range members {
-			all[i] = address(member)
-		}
-		return all
-	}
-	var next pair
-	for _, p := range append(match(addresses(before), addresses(after)), pair{len(before), len(after)}) {
-		gone = append(gone, before[next.old:p.old]...)
-		come = append(come, after[next.new:p.new]...)
-		next = pair{p.old + 1, p.new + 1}
-	}
-	return gone, come
-}
-
-func (l line) withImages(images, rivals []filter.Image) line {
-	const mostRivals = 20
-	for _, image := range images {
-		l = append(l, imageLabel(image, rivals[:min(len(rivals), mostRivals)]))
-	}
-	return l
-}
-
-// withTargets spells out the changed links whose words stayed the same, since
-// nothing else would show that they changed.
-func (l line) withTargets(links []filter.Link) line {
-	if len(links) == 0 {
-		return l
-	}
-	otherwiseMarked := slices.ContainsFunc(l, isChanged)
-	var result line
-	for _, link := range links {
-		end := 0
-		for end < len(l) && !l[end].label && l[end].offset < link.End {
-			end++
-		}
-		start := end
-		for start > 0 && l[start-1].offset+len(l[start-1].text) > link.Start {
-			start--
-		}
-		words := l[start:end]
-		spell := !slices.ContainsFunc(words, isChanged) && (len(words) > 0 || !otherwiseMarked)
-		if spell {
-			l.show(start-nearTokens, end+nearTokens)
-		}
-		result, l = append(result, l[:end]...), l[end:]
-		if spell {
-			result = append(result, targetLabel(link))
-		}
-	}
-	return append(result, l...)
 }
 
 // bridge marks the scraps between changes as changed too. A rewritten clause

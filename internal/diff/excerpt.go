@@ -12,7 +12,7 @@ import (
 // Excerpt returns the start of a document as safe HTML. It passes over page
 // furniture, unless there is nothing else.
 func Excerpt(blocks []filter.Block) string {
-	const mostLines, mostBytes, lineTokens = 12, 1500, 80
+	const mostLines, mostBytes, lineBytes = 12, 1500, 500
 	isContent := func(b filter.Block) bool { return b.Chrome == "" && b.Text != "" }
 	hasContent := slices.ContainsFunc(blocks, isContent)
 	var out strings.Builder
@@ -23,7 +23,7 @@ func Excerpt(blocks []filter.Block) string {
 		case lines == mostLines || out.Len() >= mostBytes:
 			left++
 		default:
-			block.Text = plain.Cut(block.Text, lineTokens*longestLabel)
+			block.Text = plain.Cut(block.Text, 2*lineBytes) // spares splitting the rest
 			l := lineOf(block)
 			if len(l) == 0 {
 				l = l.withImages(block.Images, nil)
@@ -31,7 +31,7 @@ func Excerpt(blocks []filter.Block) string {
 			for i := range l {
 				l[i].changed, l[i].shown = false, true
 			}
-			out.WriteString(l.paragraph("", "", lineTokens))
+			out.WriteString(l.paragraph("", "", lineBytes))
 			lines++
 		}
 	}

@@ -10,7 +10,7 @@ const (
 	shortTokens = 30 // a block of this length is shown whole
 	rowTokens   = 90 // and so is a table row of this length
 	farTokens   = 25 // how much of a long sentence is shown on each side of a change
-	nearTokens  = 6  // the words that name a row, or lead up to a link
+	nearTokens  = 6  // the few words that name a row or give a bearing
 )
 
 // focus chooses what to show of a block: all of a short one, and of a long one
@@ -21,6 +21,18 @@ func (c comparison) focus(was, is string, common []pair) {
 	for _, p := range common {
 		shown := c.old[p.old].shown || c.new[p.new].shown
 		c.old[p.old].shown, c.new[p.new].shown = shown, shown
+	}
+	c.old.showSurroundings()
+	c.new.showSurroundings()
+}
+
+// showSurroundings adds a few words round a whole sentence that came or went,
+// which would otherwise have nothing to say where it stood.
+func (l line) showSurroundings() {
+	for from, to := range l.runs(isChanged) {
+		if (from == 0 || !l[from-1].shown) && (to == len(l) || !l[to].shown) {
+			l.show(from-nearTokens, to+nearTokens)
+		}
 	}
 }
 
@@ -52,14 +64,17 @@ func (l line) show(from, to int) {
 	}
 }
 
-// shorten hides what follows the first limit tokens that are shown, and returns
-// how many changed words that hid.
+// shorten hides what would take a line past about limit bytes of HTML, and
+// returns how many changed words that hid.
 func (l line) shorten(limit int) (hidden int) {
 	for i, t := range l {
 		switch {
 		case !t.shown:
 		case limit > 0:
-			limit--
+			limit -= min(len(t.text), longestToken) + 1
+			if i == 0 || t.link != l[i-1].link || t.changed != l[i-1].changed {
+				limit -= min(len(t.link), longestLink) + len("<ins></ins>")
+			}
 		default:
 			l[i].shown = false
 			if t.changed && (t.label || t.isWord()) {

@@ -70,6 +70,9 @@ func (l line) target() (from, to int) {
 	for to < min(len(l), from+most) && !breaksTerm(l[to]) && (l[to].changed || !changed) {
 		to++
 	}
+	for !l[to-1].isWord() {
+		to--
+	}
 	for l.glued(from) {
 		from--
 	}

@@ -2,15 +2,12 @@ package diff
 
 import (
 	"iter"
-	"net/url"
-	"path"
-	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/clipperhouse/uax29/v2/words"
 
 	"pagefeed/filter"
-	"pagefeed/internal/plain"
 )
 
 // token is a word, a number, a mark, a Chinese or Japanese character, or the label
@@ -36,7 +33,7 @@ func split(text string) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		spaced := false
 		for segments := words.FromString(text); segments.Next(); {
-			if strings.TrimSpace(segments.Value()) == "" {
+			if strings.TrimFunc(segments.Value(), isBlank) == "" {
 				spaced = true
 				continue
 			}
@@ -46,6 +43,10 @@ func split(text string) iter.Seq[token] {
 			spaced = false
 		}
 	}
+}
+
+func isBlank(r rune) bool {
+	return unicode.IsSpace(r) || unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }
 
 // lineOf returns the words of a block, with their links.
@@ -103,32 +104,3 @@ func isChanged(t token) bool   { return t.changed }
 func isUnchanged(t token) bool { return !t.changed }
 func isShown(t token) bool     { return t.shown }
 func isNewText(t token) bool   { return t.changed && !t.label }
-
-// imageLabel stands for a picture. Where one picture replaces another, only
-// their addresses may tell them apart.
-func imageLabel(image filter.Image, rivals []filter.Image) token {
-	name := image.URL
-	if address, err := url.Parse(image.URL); err == nil && address.Path != "" {
-		name = path.Base(address.Path)
-	}
-	hasName := func(rival filter.Image) bool { return strings.Contains(rival.URL, name) }
-	hasAlt := func(rival filter.Image) bool { return rival.Alt == image.Alt }
-	switch {
-	case image.Alt != "" && !slices.ContainsFunc(rivals, hasAlt):
-		name = image.Alt
-	case slices.ContainsFunc(rivals, hasName):
-		name = image.URL
-	}
-	return label("[image: "+plain.Cut(name, longestLabel)+"]", image.URL)
-}
-
-// targetLabel shows where a link leads.
-func targetLabel(link filter.Link) token {
-	return label("("+plain.Cut(link.URL, longestLabel)+")", link.URL)
-}
-
-const longestLabel = 200
-
-func label(text, link string) token {
-	return token{text: text, link: link, spaced: true, label: true, changed: true, shown: true}
-}

@@ -49,32 +49,21 @@ func matchBetween(found []pair, before, after []string, start, end pair, rounds 
 // namesakes chains equal elements. Of chains equally long it prefers unbroken
 // runs, and elements that stayed where they were.
 func namesakes(before, after []string) []pair {
-	type occurrences struct {
-		positions   []int // in after
-		total, seen int   // in before
-	}
-	index := make(map[string]*occurrences, len(after))
+	positions := make(map[string][]int, len(after))
 	for j, element := range after {
-		if index[element] == nil {
-			index[element] = &occurrences{}
-		}
-		index[element].positions = append(index[element].positions, j)
-	}
-	for _, element := range before {
-		if o := index[element]; o != nil {
-			o.total++
-		}
+		positions[element] = append(positions[element], j)
 	}
 	links := newChain(len(after))
 	width := reach(len(before))
+	shift := 0 // how far the last element with only one namesake has moved
 	for i, element := range before {
-		o := index[element]
-		if o == nil {
-			continue
+		candidates := positions[element]
+		if len(candidates) == 1 {
+			shift = candidates[0] - i
 		}
-		from, to := band(o.seen, o.total, len(o.positions), width)
-		o.seen++
-		for _, j := range slices.Backward(o.positions[from:to]) {
+		nearest, _ := slices.BinarySearch(candidates, i+shift)
+		from, to := band(nearest, width, len(candidates))
+		for _, j := range slices.Backward(candidates[from:to]) {
 			weight := 8
 			if i > 0 && j > 0 && before[i-1] == after[j-1] {
 				weight += 2
@@ -96,11 +85,9 @@ func reach(n int) int {
 	return min(max(100_000/n, 2), 40)
 }
 
-// band returns the range of candidates that lie within reach of the place that
-// the i-th of n elements would have among them.
-func band(i, n, candidates, reach int) (from, to int) {
-	centre := int(int64(i) * int64(candidates) / int64(n))
-	return max(centre-reach, 0), min(centre+reach+1, candidates)
+// band returns the range of indexes that are within reach of centre.
+func band(centre, reach, length int) (from, to int) {
+	return max(centre-reach, 0), min(centre+reach+1, length)
 }
 
 // chain finds, among weighted pairs, the heaviest series that rises on both sides.

@@ -67,6 +67,9 @@ func (d description) title(c comparison) string {
 	if short(c.old) && short(c.new) && !(isFigure(was) && isFigure(is)) {
 		was, is = c.old.String(), c.new.String() // "Out of stock → In stock", not "Out of → In"
 	}
+	if strings.Contains(was, "://") && strings.Contains(is, "://") {
+		was, is = distinguish(was, is)
+	}
 	var title string
 	switch {
 	case was == "":
@@ -76,24 +79,35 @@ func (d description) title(c comparison) string {
 	default:
 		title = plain.Cut(was, side) + " → " + plain.Cut(is, side)
 	}
-	if others := len(d.changes) - 1; others > 0 {
+	if others := d.edits - 1; others > 0 {
 		title += fmt.Sprintf(" (and %s)", count(others, "more change"))
 	}
 	return plain.Line(title)
 }
 
+// distinguish drops the start that two addresses share, up to a slash.
+func distinguish(a, b string) (string, string) {
+	shared := 0
+	for i := 0; i < min(len(a), len(b))-1 && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			shared = i + 1
+		}
+	}
+	return a[shared:], b[shared:]
+}
+
 // gist returns a line's words from its first change to the last one close by.
-// Where only a link's target changed, it is the part that names the file.
 func (l line) gist() string {
 	first := slices.IndexFunc(l, isNewText)
+	if word := slices.IndexFunc(l, func(t token) bool { return t.changed && t.isWord() }); word > first+nearTokens {
+		first = word // a changed comma says little
+	}
 	if first < 0 {
-		first = slices.IndexFunc(l, isChanged)
-		if first < 0 {
+		if first = slices.IndexFunc(l, isChanged); first < 0 {
 			return ""
 		}
-		if t := l[first]; strings.HasPrefix(t.text, "(") {
-			address := strings.TrimRight(t.link, "/")
-			return address[strings.LastIndex(address, "/")+1:]
+		if target, ok := strings.CutPrefix(l[first].text, linkLabel); ok {
+			return strings.TrimSuffix(target, "]")
 		}
 		return l[first].text
 	}
@@ -112,6 +126,9 @@ func (l line) gist() string {
 		end++
 	}
 	text := l[first:end].String()
+	if len(text) <= 3 && isFigure(text) && len(l) > labelTokens && end < len(l) && l[end].isWord() {
+		text = l[first : end+1].String() // "30 March → 31 March", not "30 → 31"
+	}
 	if trimmed := strings.Trim(text, ",.;: "); trimmed != "" {
 		return trimmed
 	}

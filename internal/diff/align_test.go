@@ -1,0 +1,149 @@
+package diff
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"pagefeed/filter"
+)
+
+// blocks makes a block of each text. A text may end in "@place".
+func blocks(texts ...string) []filter.Block {
+	all := make([]filter.Block, len(texts))
+	for i, text := range texts {
+		all[i].Text, all[i].Place, _ = strings.Cut(text, "@")
+	}
+	return all
+}
+
+func TestAlign(t *testing.T) {
+	linked := func(url string) []filter.Block {
+		return []filter.Block{{Text: "Report", Links: []filter.Link{{URL: url, End: 6}}}}
+	}
+	for name, c := range map[string]struct {
+		before, after []filter.Block
+		want          []Edit
+	}{
+		"nothing":           {nil, nil, nil},
+		"equal":             {blocks("a", "b@p"), blocks("a", "b@div"), nil},
+		"addition":          {blocks("a", "c"), blocks("a", "b", "c"), []Edit{{-1, 1}}},
+		"removal":           {blocks("a", "b", "c"), blocks("a", "c"), []Edit{{1, -1}}},
+		"same place":        {blocks("Status", "Open@p"), blocks("Status", "Closed@p"), []Edit{{1, 1}}},
+		"another place":     {blocks("Status", "Open@p"), blocks("Status", "Closed@li"), []Edit{{1, -1}, {-1, 1}}},
+		"link target":       {linked("https://example.org/1"), linked("https://example.org/2"), []Edit{{0, 0}}},
+		"move":              {blocks("a", "b", "c"), blocks("b", "c", "a"), []Edit{{0, -1}, {-1, 2}}},
+		"values swap":       {blocks("Mon", "Open", "Tue", "Closed"), blocks("Mon", "Closed", "Tue", "Open"), []Edit{{1, 1}, {3, 3}}},
+		"repeated value":    {blocks("A", "0", "B", "0", "C", "1"), blocks("A", "1", "B", "0", "C", "2"), []Edit{{1, 1}, {5, 5}}},
+		"rewrite among new": {blocks("The shop opens at nine"), blocks("Hello", "The shop opens at ten", "Bye"), []Edit{{-1, 0}, {0, 1}, {-1, 2}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if diff := cmp.Diff(c.want, Align(c.before, c.after)); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+// checkEdits fails unless the edits are in page order and leave equal documents.
+func checkEdits(t *testing.T, before, after []filter.Block, edits []Edit) {
+	t.Helper()
+	without := func(all []filter.Block, side func(Edit) int) (rest []string) {
+		next := 0
+		for _, edit := range edits {
+			if i := side(edit); i >= next {
+				rest, next = append(rest, keys(all[next:i])...), i+1
+			} else if i >= 0 {
+				t.Fatalf("edit %v is out of order", edit)
+			}
+		}
+		return append(rest, keys(all[next:])...)
+	}
+	if !slices.Equal(without(before, func(e Edit) int { return e.Old }), without(after, func(e Edit) int { return e.New })) {
+		t.Fatal("the documents differ outside the edits")
+	}
+}
+
+func TestAlignAccountsForEveryDifference(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	document := func(kinds int) []filter.Block {
+		all := make([]filter.Block, random.IntN(40))
+		for i := range all {
+			all[i] = filter.Block{Text: fmt.Sprint("line ", random.IntN(kinds)), Place: fmt.Sprint(random.IntN(2))}
+		}
+		return all
+	}
+	for i := range 1000 {
+		before, after := document(1+i%30), document(1+i%30)
+		checkEdits(t, before, after, Align(before, after))
+	}
+}
+
+func TestAlignStaysSmallWhereLinesRepeat(t *testing.T) {
+	var before, after []filter.Block
+	for i := range 5000 {
+		row := blocks(fmt.Sprint("File ", i), "Download", "Checksum")
+		before = append(before, row...)
+		if i != 0 && i != 4999 && (i < 1000 || i >= 3000) {
+			after = append(after, row...)
+		}
+	}
+	edits := Align(before, after)
+	checkEdits(t, before, after, edits)
+	if want := len(before) - len(after); len(edits) != want {
+		t.Errorf("got %d edits, want the %d removals", len(edits), want)
+	}
+}
+
+// hardPairs would each take minutes with an algorithm that is quadratic.
+func hardPairs(n int) map[string][2][]filter.Block {
+	random := rand.New(rand.NewPCG(3, 4))
+	lines := func(text func() string) (both [2][]filter.Block) {
+		for i := range 2 * n {
+			both[i%2] = append(both[i%2], filter.Block{Text: text()})
+		}
+		return both
+	}
+	paragraph := func(word func() string) (both [2][]filter.Block) {
+		for i, side := range lines(word) {
+			both[i] = blocks(strings.Join(keys(side), " "))
+		}
+		return both
+	}
+	unique := func() string { return fmt.Sprint("item ", random.Int()) }
+	binary := func() string { return fmt.Sprint(random.IntN(2)) }
+	return map[string][2][]filter.Block{
+		"unrelated lines":        lines(unique),
+		"two lines repeated":     lines(binary),
+		"one long paragraph":     paragraph(unique),
+		"two words repeated":     paragraph(binary),
+		"full stops and figures": paragraph(func() string { return binary() + "." }),
+	}
+}
+
+func TestHugePagesGiveBoundedEntries(t *testing.T) {
+	for name, pair := range hardPairs(20_000) {
+		t.Run(name, func(t *testing.T) {
+			edits := Align(pair[0], pair[1])
+			checkEdits(t, pair[0], pair[1], edits)
+			page := Describe(pair[0], pair[1], edits).HTML
+			if len(page) > 2*entryBytes || !strings.Contains(page, " more ") {
+				t.Errorf("got %d bytes, ending in %q", len(page), tail(page, 100))
+			}
+		})
+	}
+}
+
+func BenchmarkHugePages(b *testing.B) {
+	for name, pair := range hardPairs(200_000) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				Describe(pair[0], pair[1], Align(pair[0], pair[1]))
+			}
+		})
+	}
+}

@@ -1,0 +1,107 @@
+package diff
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"pagefeed/filter"
+	"pagefeed/internal/plain"
+)
+
+// A changed picture, link target or blank has no words of its own, so it gets a label
+// at the end of its line.
+const (
+	imageLabel = "[image: "
+	linkLabel  = "[link: "
+	spaceLabel = "[white space"
+
+	longestLabel = 200 // characters
+	mostRivals   = 20
+)
+
+func label(kind, name, link string) token {
+	text := kind + plain.Cut(name, longestLabel) + "]"
+	return token{text: text, link: link, spaced: true, label: true, changed: true, shown: true}
+}
+
+func linkURL(l filter.Link) string   { return l.URL }
+func imageURL(i filter.Image) string { return i.URL }
+
+func addresses[T filter.Link | filter.Image](members []T, address func(T) string) []string {
+	all := make([]string, len(members))
+	for i, member := range members {
+		all[i] = address(member)
+	}
+	return all
+}
+
+// differing returns the members that each of two lists has alone.
+func differing[T filter.Link | filter.Image](before, after []T, address func(T) string) (gone, come []T) {
+	var next pair
+	for _, p := range append(match(addresses(before, address), addresses(after, address)), pair{len(before), len(after)}) {
+		gone = append(gone, before[next.old:p.old]...)
+		come = append(come, after[next.new:p.new]...)
+		next = pair{p.old + 1, p.new + 1}
+	}
+	return gone, come
+}
+
+// withImages labels each image by what tells it from its rivals, the images that
+// only the other version has.
+func (l line) withImages(images, rivals []filter.Image) line {
+	rivals = rivals[:min(len(rivals), mostRivals)]
+	for _, image := range images {
+		name := image.Alt
+		if name == "" || slices.ContainsFunc(rivals, func(rival filter.Image) bool { return rival.Alt == name }) {
+			name = shortName(image.URL, addresses(rivals, imageURL))
+		}
+		l = append(l, label(imageLabel, name, image.URL))
+	}
+	return l
+}
+
+// withTargets labels the changed links whose words stayed the same, since nothing
+// else would show that they changed.
+func (l line) withTargets(links, rivals []filter.Link) line {
+	others := addresses(rivals[:min(len(rivals), mostRivals)], linkURL)
+	marked := slices.ContainsFunc(l, isChanged)
+	start := 0
+	for _, link := range links {
+		for start < len(l) && !l[start].label && l[start].offset+len(l[start].text) <= link.Start {
+			start++
+		}
+		end := start
+		for end < len(l) && !l[end].label && l[end].offset < link.End {
+			end++
+		}
+		if slices.ContainsFunc(l[start:end], isChanged) || start == end && marked && len(rivals) == 0 {
+			continue
+		}
+		l.show(start-nearTokens, end+nearTokens)
+		name := link.URL
+		if len(rivals) > 0 {
+			name = shortName(link.URL, others)
+		}
+		l = append(l, label(linkLabel, name, link.URL))
+	}
+	return l
+}
+
+// shortName returns an address's file name, unless that would hide a move to
+// another site or fail to tell it from a rival.
+func shortName(address string, rivals []string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || strings.Trim(parsed.Path, "/") == "" {
+		return address
+	}
+	name := path.Base(parsed.Path)
+	for _, rival := range rivals {
+		other, err := url.Parse(rival)
+		if err != nil || other.Host != parsed.Host || path.Base(other.Path) == name {
+			return address
+		}
+	}
+	return name
+}
