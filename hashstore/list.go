@@ -77,7 +77,7 @@ func (s *Store) Arrange(ctx context.Context, edit Arrangement) error {
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 0)
 			ON CONFLICT (id) DO UPDATE SET version = watches.version + 1,
 				feed_id = $3, url = $4, title = $5, link = $6, headings = $7, broken = $8, removed = $9, due = $11`,
-			slices.SortedFunc(slices.Values(edit.Watches), byID), func(w *Watch) []any {
+			slices.SortedStableFunc(slices.Values(edit.Watches), byID), func(w *Watch) []any {
 				l := &w.Listing
 				return []any{w.ID, w.Version, l.FeedID, text(l.URL), text(l.Title), text(l.Link), asJSON(&l.Groups), l.Broken, moment{&l.Removed},
 					asJSON(&w.Status), moment{&w.Due}}
