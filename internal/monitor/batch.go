@@ -1,0 +1,117 @@
+package monitor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/fetch"
+)
+
+// A transaction takes the results that arrive within batchWait, up to these
+// sizes. A sync to disk for each result would cost more than its check.
+const (
+	batchWait    = 250 * time.Millisecond
+	batchResults = 500
+	batchBytes   = 2 << 20
+)
+
+// Check checks the watches and stores the results, calling report, if set, after
+// each is stored. A page that fails is a result: an error is the store's or
+// ctx's. Calls that overlap share the limits on connections.
+func (m *Monitor) Check(ctx context.Context, watches []hashstore.Watch, report func(Report)) error {
+	if err := m.rests.load(ctx, m.Store); err != nil {
+		return err
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	finished := make(chan *check, m.Connections)
+	m.enqueue(ctx, watches, finished)
+
+	var batch []*check
+	var size int
+	var aborted error
+	var timeout <-chan time.Time
+	for left := len(watches); left > 0; {
+		select {
+		case c := <-finished:
+			left--
+			if c.aborted != nil {
+				aborted = cmp.Or(aborted, c.aborted)
+			} else if batch, size = append(batch, c), size+c.size(); len(batch) == 1 {
+				timeout = time.After(batchWait)
+			}
+			if left > 0 && len(batch) < batchResults && size < batchBytes {
+				continue
+			}
+		case <-timeout:
+		}
+		// What has been checked is kept even when the program is stopping.
+		if err := m.commit(context.WithoutCancel(ctx), batch, report); err != nil {
+			fail(err)
+		}
+		batch, size, timeout = nil, 0, nil
+	}
+	return cmp.Or(context.Cause(ctx), aborted)
+}
+
+// enqueue makes one job of the watches that can share a download.
+func (m *Monitor) enqueue(ctx context.Context, watches []hashstore.Watch, finished chan<- *check) {
+	var requests []fetch.Request
+	sharers := map[fetch.Request][]*hashstore.Watch{}
+	for i := range watches {
+		line, _ := parseLink(watches[i].Listing.Link) // its check reports the error
+		line.URL = watches[i].Listing.URL
+		request := requestFor(line)
+		if sharers[request] = append(sharers[request], &watches[i]); len(sharers[request]) == 1 {
+			requests = append(requests, request)
+		}
+	}
+	var downloads, tabs []job
+	for _, request := range requests {
+		watches := sharers[request]
+		j := job{host: fetch.Host(request.URL), run: func() {
+			for _, c := range m.visit(ctx, request, watches) {
+				finished <- c
+			}
+		}}
+		if request.Browser {
+			tabs = append(tabs, j)
+		} else {
+			downloads = append(downloads, j)
+		}
+	}
+	m.downloads.add(downloads)
+	m.tabs.add(tabs)
+}
+
+func (m *Monitor) commit(ctx context.Context, checks []*check, report func(Report)) error {
+	if len(checks) == 0 {
+		return nil
+	}
+	batch := hashstore.Batch{Keep: m.Keep, Results: make([]hashstore.Result, len(checks))}
+	for i, c := range checks {
+		batch.Results[i] = c.Result
+	}
+	stale, err := m.Store.Commit(ctx, batch)
+	if err != nil {
+		return err
+	}
+	m.stored.send()
+	if report == nil {
+		return nil
+	}
+	for _, c := range checks {
+		r := Report{Watch: &c.Watch, Outcome: c.Watch.Status.Outcome, Error: c.Watch.Status.Error, Entries: len(c.Entries)}
+		if slices.Contains(stale, c.Watch.ID) {
+			c.skipped = "another check or an edit of its line came first"
+		}
+		if c.skipped != "" {
+			r = Report{Watch: &c.Watch, Outcome: hashstore.OutcomeSkipped, Error: c.skipped}
+		}
+		report(r)
+	}
+	return nil
+}

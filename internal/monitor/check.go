@@ -1,0 +1,140 @@
+package monitor
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"time"
+
+	"pagefeed/filter"
+	"pagefeed/hashstore"
+	"pagefeed/internal/fetch"
+	"pagefeed/internal/plain"
+	"pagefeed/watch"
+)
+
+const maxErrorLength = 400
+
+// A check is one look at one watch. It gathers the Result to be stored.
+type check struct {
+	hashstore.Result
+	m     *Monitor
+	began time.Time
+
+	line    watch.Watch
+	badLine error
+	// seen is the last good download, or empty if the recipe has changed since.
+	seen hashstore.Seen
+
+	skipped string // why nothing was checked
+	aborted error  // why there is no result to store
+}
+
+// A download gives the same answer to every watch that shares it.
+type download func() (*fetch.Response, error)
+
+func (m *Monitor) newCheck(w *hashstore.Watch) *check {
+	c := &check{Result: hashstore.Result{Watch: *w}, m: m, began: time.Now(), seen: w.Status.Seen}
+	c.line, c.badLine = parseLink(w.Listing.Link)
+	if recipe := shortHash(fmt.Sprint(filter.Version, " ", c.line.URL, " ", c.line.Options)); recipe != c.seen.Recipe {
+		c.seen = hashstore.Seen{Recipe: recipe}
+	}
+	return c
+}
+
+// trustsValidators is false about once a day, since some servers always say 304.
+func (c *check) trustsValidators() bool {
+	age := c.began.Sub(c.seen.Downloaded)
+	return age >= 0 && age < day && slices.ContainsFunc(c.line.Schedules, func(s watch.Schedule) bool { return age+c.m.interval(s) <= day })
+}
+
+// run stops as early as it can: at a 304, at the same bytes, at the same
+// fingerprint, and in compare at the same document. Only a held change goes all the way.
+func (c *check) run(ctx context.Context, first, again download) error {
+	if c.badLine != nil {
+		return c.badLine
+	}
+	response, err := first()
+	if err != nil {
+		return err
+	}
+	status := &c.Watch.Status
+	status.MovedTo, status.Outcome = response.MovedTo, hashstore.OutcomeUnchanged
+
+	latest := reading{page: response.Page, seen: c.seen, date: response.Date}
+	if response.NotModified {
+		if !status.Holding {
+			return nil
+		}
+		held, err := c.loadBody(ctx, heldPart)
+		if err != nil {
+			return err
+		}
+		latest.page.ContentType, latest.page.Body, latest.page.Cut = held.ContentType, held.body, held.Cut
+		return c.compare(ctx, latest, again)
+	}
+
+	latest = c.received(response)
+	if latest.seen.BodyHash != c.seen.BodyHash {
+		latest.seen.Fingerprint = filter.Fingerprint(latest.page, c.line.Options.Filter)
+	}
+	same := latest.seen.BodyHash == c.seen.BodyHash || (latest.seen.Fingerprint != "" && latest.seen.Fingerprint == c.seen.Fingerprint)
+	if same && !status.Holding {
+		status.Seen = latest.seen
+		return nil
+	}
+	return c.compare(ctx, latest, again)
+}
+
+// A reading is one download of the page, as far as it has been read.
+type reading struct {
+	page     filter.Page
+	date     time.Time
+	seen     hashstore.Seen
+	document *filter.Document
+}
+
+func (c *check) received(response *fetch.Response) reading {
+	sum := sha256.New()
+	fmt.Fprintln(sum, response.ContentType, response.Cut)
+	sum.Write(response.Body)
+	seen := c.seen
+	seen.ETag, seen.LastModified, seen.Downloaded = response.ETag, response.LastModified, c.began
+	seen.BodyHash = base64.RawStdEncoding.EncodeToString(sum.Sum(nil))
+	return reading{page: response.Page, date: response.Date, seen: seen}
+}
+
+// finish records how the check ended, and when the next is due.
+func (c *check) finish(err error) {
+	now := time.Now()
+	status := &c.Watch.Status
+	if status.Ended {
+		status.Ended, status.FailingSince = false, time.Time{} // a revived watch gets its full time again
+	}
+	if err != nil {
+		c.Parts, c.Entries = hashstore.Parts{}, nil // a failed check moves nothing
+		status.Outcome, status.Error = hashstore.OutcomeFailed, plain.Cut(plain.Line(err.Error()), maxErrorLength)
+		status.Unreachable = fetch.Unreachable(err)
+		if status.Failures++; status.FailingSince.IsZero() || status.FailingSince.After(now) {
+			status.FailingSince = c.began
+		}
+	} else {
+		if status.Failing {
+			c.Entries = slices.Insert(c.Entries, 0, recoveredEntry(&c.Watch, c.began))
+		}
+		status.Error, status.Unreachable, status.Failures, status.FailingSince, status.Failing = "", false, 0, time.Time{}, false
+	}
+	status.Checked, status.LinkHash = now, shortHash(c.Watch.Listing.Link)
+	c.Watch.Due = c.m.nextCheck(&c.Watch, c.line.Schedules, now)
+}
+
+// size is roughly the memory that the result holds.
+func (c *check) size() int {
+	size := c.Parts.Size()
+	for _, entry := range c.Entries {
+		size += len(entry.HTML)
+	}
+	return size
+}

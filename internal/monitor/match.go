@@ -1,0 +1,101 @@
+package monitor
+
+import (
+	"context"
+
+	"pagefeed/hashstore"
+	"pagefeed/watch"
+)
+
+// identity is what a line and a stored watch can be told by.
+type identity struct {
+	url, feed, options string
+}
+
+// likenesses go from the surest to the loosest. Each keeps the fields that must agree.
+var likenesses = []func(identity) identity{
+	func(i identity) identity { return identity{url: i.url, feed: i.feed, options: i.options} },
+	func(i identity) identity { return identity{url: i.url, feed: i.feed} },
+	func(i identity) identity { return identity{url: i.url} },
+	func(i identity) identity { return identity{feed: i.feed} },
+}
+
+// Lookup returns for each watch of the list the stored one that it continues, or nil. It writes nothing.
+func Lookup(ctx context.Context, store *hashstore.Store, list watch.List) ([]*hashstore.Watch, error) {
+	feeds, err := store.Feeds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := store.Watches(ctx, hashstore.WatchQuery{})
+	return match(list.Watches, feeds, stored), err
+}
+
+// match returns for each line the stored watch that it continues, or nil. So a
+// line keeps its history through an edit of its options, description or URL.
+func match(lines []watch.Watch, feeds []hashstore.Feed, stored []hashstore.Watch) []*hashstore.Watch {
+	unclaimed := make(map[string]int, len(stored))
+	for i := range stored {
+		if _, twin := unclaimed[stored[i].Listing.Link]; !twin || stored[i].Listing.Removed.IsZero() {
+			unclaimed[stored[i].Listing.Link] = i
+		}
+	}
+	matches := make([]*hashstore.Watch, len(lines))
+	claimed := make([]bool, len(stored))
+	open := map[int]identity{}
+	for i, line := range lines {
+		link := line.String()
+		if s, same := unclaimed[link]; same && !claimed[s] {
+			matches[i], claimed[s] = &stored[s], true
+		} else {
+			open[i] = identity{url: line.URL, feed: line.Feed, options: line.Options.String()}
+		}
+	}
+	if len(open) == 0 {
+		return matches
+	}
+
+	names := make(map[string]string, len(feeds))
+	for _, feed := range feeds {
+		names[feed.ID] = feed.Name
+	}
+	live, removed := map[int]identity{}, map[int]identity{}
+	for i, w := range stored {
+		if claimed[i] {
+			continue
+		}
+		pool := live
+		if !w.Listing.Removed.IsZero() {
+			pool = removed
+		}
+		line, _ := parseLink(w.Listing.Link) // without its options it still has a URL and a name
+		pool[i] = identity{url: w.Listing.URL, feed: names[w.Listing.FeedID], options: line.Options.String()}
+	}
+	for _, likeness := range likenesses {
+		for _, pool := range []map[int]identity{live, removed} {
+			candidates := unique(pool, likeness)
+			for key, i := range unique(open, likeness) {
+				if s, found := candidates[key]; found {
+					matches[i] = &stored[s]
+					delete(open, i)
+					delete(pool, s)
+				}
+			}
+		}
+	}
+	return matches
+}
+
+// unique indexes the identities that no other one is like.
+func unique(identities map[int]identity, likeness func(identity) identity) map[identity]int {
+	count := map[identity]int{}
+	for _, id := range identities {
+		count[likeness(id)]++
+	}
+	index := map[identity]int{}
+	for i, id := range identities {
+		if key := likeness(id); count[key] == 1 && key != (identity{}) {
+			index[key] = i
+		}
+	}
+	return index
+}

@@ -1,0 +1,88 @@
+// Package monitor takes a check from start to finish, and keeps the schedule.
+// It alone knows the order of the stages: list, fetch, filter, change, store, publish.
+//
+// Checks work from the store and never from the list, so the stored watches are
+// also the last good list, and all that a worker on another machine needs.
+package monitor
+
+import (
+	"cmp"
+	"runtime"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/fetch"
+	"pagefeed/publish"
+	"pagefeed/watch"
+)
+
+const day = 24 * time.Hour
+
+// Options configure a Monitor. A number left at zero gets its documented default.
+type Options struct {
+	Store   *hashstore.Store
+	Source  watch.Source
+	Client  *fetch.Client
+	Publish publish.Options
+	Log     zerolog.Logger
+
+	Groups      []string // check these groups only
+	Every       time.Duration
+	MinEvery    time.Duration
+	Connections int
+	PerHost     int
+	FailAfter   int
+	GiveUpAfter time.Duration
+	Keep        int
+
+	// Lint, if set, finds faults in the list that only the operator's settings reveal.
+	Lint func(watch.List) []string
+	// Published, if set, is called whenever Run may have added entries.
+	Published func()
+}
+
+// Monitor checks the watches of one state. It is safe for concurrent use.
+type Monitor struct {
+	Options
+
+	downloads, tabs *queue
+	// readers bounds how many pages are parsed at once, and with that the memory in use.
+	readers chan struct{}
+	rests   rests
+
+	rescheduled signal // due times may have moved
+	stored      signal // the published files may be out of date
+	warned      warnings
+}
+
+// New returns a Monitor.
+func New(o Options) *Monitor {
+	o.Every = cmp.Or(o.Every, time.Hour)
+	o.MinEvery = cmp.Or(o.MinEvery, 5*time.Minute)
+	o.Connections = cmp.Or(o.Connections, 50)
+	o.PerHost = cmp.Or(o.PerHost, 6)
+	o.FailAfter = cmp.Or(o.FailAfter, 3)
+	o.GiveUpAfter = cmp.Or(o.GiveUpAfter, 365*day)
+	o.Keep = cmp.Or(o.Keep, 1000)
+	o.Publish.Entries = cmp.Or(o.Publish.Entries, 50)
+	return &Monitor{
+		Options:     o,
+		downloads:   newQueue(o.Connections, o.PerHost),
+		tabs:        newQueue(fetch.Tabs, o.PerHost),
+		readers:     make(chan struct{}, runtime.GOMAXPROCS(0)),
+		rescheduled: make(signal, 1),
+		stored:      make(signal, 1),
+	}
+}
+
+// A signal wakes a loop. Those sent while the loop is busy count as one.
+type signal chan struct{}
+
+func (s signal) send() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}

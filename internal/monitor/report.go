@@ -1,0 +1,87 @@
+package monitor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/fetch"
+)
+
+// Report is how the check of one watch ended.
+type Report struct {
+	Watch   *hashstore.Watch // with its new Status
+	Outcome hashstore.Outcome
+	Error   string // why it failed or was skipped
+	Entries int
+}
+
+func (r Report) unreachable() bool {
+	return r.Outcome == hashstore.OutcomeFailed && r.Watch.Status.Unreachable
+}
+
+// Summary counts reports.
+type Summary struct {
+	Outcomes map[hashstore.Outcome]int
+	Watches  int
+	Entries  int
+	Reached  bool // some server answered
+}
+
+func (s *Summary) add(r Report) {
+	if s.Outcomes == nil {
+		s.Outcomes = map[hashstore.Outcome]int{}
+	}
+	s.Outcomes[r.Outcome]++
+	s.Watches++
+	s.Entries += r.Entries
+	s.Reached = s.Reached || (r.Outcome != hashstore.OutcomeSkipped && !r.unreachable())
+}
+
+// String reads like "3 checks: 1 changed, 2 unchanged".
+func (s Summary) String() string {
+	var counts []string
+	for _, outcome := range []hashstore.Outcome{
+		hashstore.OutcomeChanged, hashstore.OutcomeStarted, hashstore.OutcomeUnchanged,
+		hashstore.OutcomeNoise, hashstore.OutcomeFailed, hashstore.OutcomeSkipped,
+	} {
+		if n := s.Outcomes[outcome]; n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", outcome))
+		}
+	}
+	if len(counts) == 0 {
+		return "Nothing to check"
+	}
+	return english.Plural(s.Watches, "check", "") + ": " + strings.Join(counts, ", ")
+}
+
+func (m *Monitor) logReport(r Report) {
+	event := m.Log.Debug()
+	switch r.Outcome {
+	case hashstore.OutcomeFailed:
+		event = m.Log.Warn()
+	case hashstore.OutcomeChanged:
+		event = m.Log.Info()
+	}
+	if r.Error != "" {
+		event = event.Str("error", r.Error)
+	}
+	event.Str("url", r.Watch.Listing.URL).Msgf("%s: %s", r.Watch.Listing.Title, r.Outcome)
+}
+
+// logUnreachable gives one warning for a dead network, and else one for each page.
+func (m *Monitor) logUnreachable(reports []Report, reached bool) {
+	if !reached && slices.ContainsFunc(reports, func(r Report) bool {
+		return fetch.Host(r.Watch.Listing.URL) != fetch.Host(reports[0].Watch.Listing.URL)
+	}) {
+		m.Log.Warn().Str("error", reports[0].Error).Msg(networkDown)
+		return
+	}
+	for _, r := range reports {
+		m.logReport(r)
+	}
+}
+

@@ -1,0 +1,72 @@
+package monitor
+
+import (
+	"context"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/fetch"
+)
+
+const networkDown = "no host answers, so the network here seems to be down; these failures are not held against the pages"
+
+// review adds the entries that no single check can decide on: `failing`, which
+// must not blame a page for our own network, and `ended`. It reports whether
+// it forgave an outage of the network.
+func (m *Monitor) review(ctx context.Context, reached bool) (forgave bool, err error) {
+	watches, err := m.Store.Watches(ctx, hashstore.WatchQuery{})
+	if err != nil {
+		return false, err
+	}
+	now := time.Now()
+	lastAnswer, offline := network(watches, now)
+	batch := hashstore.Batch{Keep: m.Keep}
+	for _, w := range watches {
+		var entries []hashstore.Entry
+		status := &w.Status
+		ourFault := offline && !reached && status.Unreachable
+		outage := listed(&w) && status.Failures >= m.FailAfter && !status.Failing
+		switch {
+		case status.Ended:
+			if w.Listing.Removed.IsZero() || status.LinkHash == "" {
+				continue
+			}
+			status.LinkHash = "" // back on the list, it will count as edited
+		case !w.Listing.Removed.IsZero() && now.Sub(w.Listing.Removed) >= day:
+			status.Ended, status.LinkHash = true, ""
+			entries = append(entries, removedEntry(&w, now))
+		case outage && ourFault && status.FailingSince.After(lastAnswer):
+			status.Failures, status.FailingSince, forgave = 0, time.Time{}, true
+		case outage:
+			status.Failing = true
+			entries = append(entries, failingEntry(&w, now))
+		case listed(&w) && status.Failing && !ourFault && status.Checked.Sub(status.FailingSince) >= m.GiveUpAfter:
+			status.Ended, w.Due = true, time.Time{}
+			entries = append(entries, givenUpEntry(&w, m.GiveUpAfter, now))
+		default:
+			continue
+		}
+		batch.Results = append(batch.Results, hashstore.Result{Watch: w, Entries: entries})
+	}
+	if len(batch.Results) > 0 {
+		_, err = m.Store.Commit(ctx, batch) // a watch that was written meanwhile is reviewed the next time
+	}
+	return forgave, err
+}
+
+// network returns when a server last answered, and whether several hosts have
+// been tried in vain since. One silent host says nothing about our own network.
+func network(watches []hashstore.Watch, now time.Time) (lastAnswer time.Time, offline bool) {
+	for _, w := range watches {
+		if checked := w.Status.Checked; !w.Status.Unreachable && checked.After(lastAnswer) && !checked.After(now) {
+			lastAnswer = checked
+		}
+	}
+	silent := map[string]bool{}
+	for _, w := range watches {
+		if w.Status.Unreachable && w.Status.Checked.After(lastAnswer) {
+			silent[fetch.Host(w.Listing.URL)] = true
+		}
+	}
+	return lastAnswer, len(silent) > 1
+}
