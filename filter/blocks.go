@@ -53,7 +53,8 @@ type setting struct {
 	pre     bool // line breaks in the text count
 	row     bool // in a table row, which stays one line
 	heading bool
-	article bool
+	link    bool
+	item    bool // in an article or a list item
 }
 
 func (w *blockWriter) children(n *html.Node, s setting) {
@@ -69,31 +70,26 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 	case n.Type == html.DocumentNode:
 		w.children(n, s)
 	case n.Type != html.ElementNode || unseen(n):
+	case !w.markChrome:
+		w.element(n, s)
 	default:
-		if kind := w.chromeOf(n, s); kind != "" {
-			w.chrome(n, kind, s)
+		if kind, guessed := chromeKind(n, s.item); kind != "" {
+			w.chrome(n, w.regions.open(kind, guessed, s.region), s)
 		} else {
 			w.element(n, s)
 		}
 	}
 }
 
-func (w *blockWriter) chromeOf(n *html.Node, s setting) string {
-	if !w.markChrome {
-		return ""
-	}
-	return chromeKind(n, s.article)
-}
-
 // chrome writes an element as blocks of its own, without splitting a sentence or
 // a row that it stands in.
-func (w *blockWriter) chrome(n *html.Node, kind string, s setting) {
+func (w *blockWriter) chrome(n *html.Node, region int32, s setting) {
 	if breaksLine(n.DataAtom) {
 		w.breakLine(s)
 	}
 	line, heading := w.line, w.heading
 	w.line = openLine{}
-	s.region, s.row, s.heading = w.regions.open(kind, s.region), false, false
+	s.region, s.row, s.heading = region, false, false
 	w.element(n, s)
 	w.endLine(s)
 	w.line, w.heading = line, heading
@@ -119,8 +115,8 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 		inner.heading = true
 	case atom.Tr:
 		inner.row = isDataRow(n)
-	case atom.Article:
-		inner.article = true
+	case atom.Article, atom.Li, atom.Blockquote:
+		inner.item = true
 	case atom.Main:
 		w.regions[s.region].main = true
 	}
@@ -134,14 +130,14 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 
 func (w *blockWriter) inline(n *html.Node, s setting) {
 	switch {
-	case n.DataAtom == atom.A && w.links:
-		s.href = targetURL(w.base, attribute(n, attrHref))
+	case n.DataAtom == atom.A:
+		s.link, s.href = true, targetURL(w.base, unprotectedLink(attribute(n, attrHref)))
 	case n.DataAtom == atom.Img && w.images:
 		source := targetURL(w.base, cmp.Or(attribute(n, attrLazySrc), attribute(n, attrSrc)))
 		if source != "" {
 			w.line.place = cmp.Or(w.line.place, s.place)
 			w.line.images = append(w.line.images, Image{URL: source, Alt: plain.Line(attribute(n, attrAlt))})
-			w.line.link(s.href, len(w.line.text))
+			w.line.link(w.target(s), len(w.line.text))
 		}
 	case n.DataAtom == atom.Button:
 		w.line.space = true
@@ -151,20 +147,33 @@ func (w *blockWriter) inline(n *html.Node, s setting) {
 }
 
 func (w *blockWriter) text(text string, s setting) {
+	if region, length := &w.regions[s.region], len(strings.TrimSpace(text)); s.link {
+		region.linked += length
+	} else {
+		region.prose += length
+	}
 	for s.pre {
 		line, rest, found := strings.Cut(text, "\n")
 		if !found {
 			break
 		}
 		w.line.place = s.place
-		w.line.write(line, s.href)
+		w.line.write(line, w.target(s))
 		w.breakLine(s)
 		text = rest
 	}
 	if w.line.empty() {
 		w.line.place = s.place
 	}
-	w.line.write(text, s.href)
+	w.line.write(unprotectedText(text, s.href), w.target(s))
+}
+
+// target returns the address that text in this setting links to, if links count.
+func (w *blockWriter) target(s setting) string {
+	if !w.links {
+		return ""
+	}
+	return s.href
 }
 
 func (w *blockWriter) breakLine(s setting) {

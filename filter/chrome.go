@@ -12,64 +12,65 @@ const (
 	chromeNavigation = "navigation"
 	chromeFooter     = "footer"
 	chromeHidden     = "hidden"
+	chromeDecorative = "decorative" // hidden from screen readers only
 	chromeForm       = "form"
+	chromeDialog     = "dialog"
 	chromeConsent    = "consent"
 	chromeShare      = "share"
 	chromeTranslate  = "translate"
 	chromeRelated    = "related"
 	chromeAdvert     = "advert"
-	chromeFeedback   = "feedback"
+	chromeWidget     = "widget"
 )
 
-// chromeKind returns the kind of page furniture that the element is, or "".
-// Headers, asides and buttons are not furniture: they carry announcements and
-// "Sold out". Nor is the footer of an article.
-func chromeKind(n *html.Node, inArticle bool) string {
+// chromeKind returns the kind of page furniture that the element looks like, or
+// "", and whether that is only a guess from its id or class. Headers, asides and
+// buttons are not furniture: they carry announcements and "Sold out". Nor is the
+// footer of an article or a list item.
+func chromeKind(n *html.Node, inItem bool) (kind string, guessed bool) {
 	switch n.DataAtom {
 	case atom.Html, atom.Body, atom.Main, atom.Td, atom.Th:
-		return ""
+		return "", false
 	case atom.Nav:
-		return chromeNavigation
-	case atom.Footer:
-		if !inArticle {
-			return chromeFooter
-		}
+		return chromeNavigation, false
 	case atom.Select, atom.Textarea:
-		return chromeForm
+		return chromeForm, false
+	case atom.Dialog:
+		return chromeDialog, false
 	}
-	kind, hidden := "", false
+	var names nameWords
+	hiddenAs := ""
 	for _, a := range n.Attr {
-		switch a.Key {
-		case attrRole:
-			if byRole := chromeByRole(a.Val); byRole != "" {
-				return byRole
+		switch {
+		case a.Key == attrRole:
+			if kind := chromeByRole(a.Val); kind != "" {
+				return kind, false
 			}
-		case attrID, attrClass:
-			if kind == "" && !isProse(n.DataAtom) {
-				kind = chromeByNames(a.Val)
-			}
-		case attrHidden:
-			hidden = true
-		case attrAriaHidden:
-			hidden = hidden || a.Val == "true"
-		case attrStyle:
-			hidden = hidden || hiddenByStyle(a.Val)
+			names.read(a.Val)
+		case a.Key == attrClass, a.Key == attrID && !isNamedByItsWords(n.DataAtom):
+			names.read(a.Val)
+		case a.Key == attrHidden, a.Key == attrStyle && hiddenByStyle(a.Val):
+			hiddenAs = chromeHidden
+		case a.Key == attrAriaHidden && a.Val == "true" && hiddenAs == "":
+			hiddenAs = chromeDecorative
 		}
 	}
-	if kind == chromeFooter && inArticle {
-		kind = ""
+	switch {
+	case n.DataAtom == atom.Footer && !inItem && !names.ofItem:
+		return chromeFooter, false
+	case names.kind != "" && (names.kind != chromeFooter || !inItem):
+		return names.kind, hiddenAs == ""
+	case names.folds:
+		return "", false
 	}
-	if kind == "" && hidden {
-		return chromeHidden
-	}
-	return kind
+	return hiddenAs, false
 }
 
-// isProse reports whether the element's id is likely to be made from its words,
-// as that of a heading "Cookie consent" is.
-func isProse(tag atom.Atom) bool {
+// isNamedByItsWords reports whether the element's id is likely to be made from
+// what it says, as that of a section on "Cookie consent" is.
+func isNamedByItsWords(tag atom.Atom) bool {
 	switch tag {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Article:
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Article, atom.Section, atom.P:
 		return true
 	}
 	return false
@@ -83,6 +84,8 @@ func chromeByRole(role string) string {
 		return chromeFooter
 	case "search", "listbox":
 		return chromeForm
+	case "dialog":
+		return chromeDialog
 	}
 	return ""
 }
@@ -99,51 +102,41 @@ func hiddenByStyle(style string) bool {
 	return false
 }
 
-func chromeByNames(names string) string {
-	for word := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == ' ' || r == '-' || r == '_' }) {
-		switch strings.ToLower(word) {
-		case "nav", "navbar", "navigation", "breadcrumb", "breadcrumbs":
-			return chromeNavigation
-		case "footer":
-			return chromeFooter
-		}
-	}
-	return ""
-}
-
 // region is an element that looks like furniture. The first is the page itself.
 type region struct {
-	kind   string
-	parent int32
-	main   bool // it holds the <main> element
-	prose  int  // bytes of text outside links
+	kind    string
+	guessed bool
+	parent  int32
+	main    bool // it holds the <main> element
+	prose   int  // bytes of text outside links
+	linked  int  // and inside them
 }
 
 type regions []region
 
-func (r *regions) open(kind string, parent int32) int32 {
-	*r = append(*r, region{kind: kind, parent: parent})
+func (r *regions) open(kind string, guessed bool, parent int32) int32 {
+	*r = append(*r, region{kind: kind, guessed: guessed, parent: parent})
 	return int32(len(*r) - 1)
 }
 
-// mark sets the Chrome of each block, but not from a region that holds the bulk
-// of the page: a name such as "has-nav" on a wrapper has misled us there.
+// mark sets the Chrome of each block, once the whole page shows which regions
+// are what they looked like. If no text would be left, none is.
 func (r regions) mark(blocks []Block, regionOf []int32) {
-	for i, block := range blocks {
-		prose := len(block.Text)
-		for _, link := range block.Links {
-			prose -= link.End - link.Start
-		}
-		r[regionOf[i]].prose += prose
-	}
 	for i := len(r) - 1; i > 0; i-- {
 		parent := &r[r[i].parent]
 		parent.prose += r[i].prose
+		parent.linked += r[i].linked
 		parent.main = parent.main || r[i].main
 	}
+	guessedText := map[string]int{}
+	for _, region := range r[1:] {
+		if region.guessed && r[region.parent].kind != region.kind {
+			guessedText[region.kind] += region.prose + region.linked
+		}
+	}
 	for i := 1; i < len(r); i++ {
-		bulk := r[i].main || r[i].prose >= enoughText && r[i].prose > r[0].prose/2
-		if outer := r[r[i].parent].kind; bulk || outer != "" && outer != chromeHidden {
+		outer := r[r[i].parent].kind
+		if outer != "" && outer != chromeHidden && outer != chromeDecorative || r[i].misleads(r[0], guessedText[r[i].kind]) {
 			r[i].kind = outer
 		}
 	}
@@ -154,4 +147,26 @@ func (r regions) mark(blocks []Block, regionOf []int32) {
 	for i := 0; content && i < len(blocks); i++ {
 		blocks[i].Chrome = r[regionOf[i]].kind
 	}
+}
+
+// misleads reports whether what a region holds belies its looks. alike is the
+// text in all the regions that were guessed to be of its kind.
+func (r region) misleads(page region, alike int) bool {
+	const label = 40 // bytes
+	switch {
+	case r.main, r.prose >= enoughText && r.prose > page.prose*2/3:
+		return true
+	case !r.guessed:
+		return false
+	case r.kind == chromeNavigation:
+		return r.linked == 0 || r.prose > r.linked+label
+	case r.kind == chromeShare:
+		return r.prose > enoughText
+	case r.kind == chromeRelated && r.linked == 0:
+		return true
+	case r.kind == chromeRelated, r.kind == chromeAdvert:
+		// On a page of classified adverts, they are the content.
+		return alike >= enoughText && alike > (page.prose+page.linked)/2
+	}
+	return r.prose >= enoughText && r.prose > page.prose/2
 }

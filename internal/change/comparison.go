@@ -82,43 +82,6 @@ func (c *comparison) align() {
 	closeGap()
 }
 
-// withHiddenApart makes hidden blocks differ from the same text on show, so that
-// revealing "Sold out" is an edit.
-func withHiddenApart(blocks []filter.Block) []filter.Block {
-	blocks = slices.Clone(blocks)
-	for i := range blocks {
-		if blocks[i].Chrome == hiddenChrome {
-			blocks[i].Text += blank
-		}
-	}
-	return blocks
-}
-
-const hiddenChrome = "hidden"
-
-// dropChrome leaves out the page's furniture. A hidden sentence that is reworded
-// stays in: it is more likely a folded answer than a widget.
-func (c *comparison) dropChrome() {
-	for i := range c.edits {
-		e := &c.edits[i]
-		if e.Old >= 0 && e.New >= 0 && isHiddenSentence(c.before.blocks[e.Old]) && isHiddenSentence(c.after.blocks[e.New]) {
-			continue
-		}
-		if e.New >= 0 && c.after.blocks[e.New].Chrome != "" {
-			c.dropNew(e, chromeRule(c.after.blocks[e.New].Chrome))
-		}
-		if e.Old >= 0 && c.before.blocks[e.Old].Chrome != "" {
-			c.dropOld(e, chromeRule(c.before.blocks[e.Old].Chrome))
-		}
-	}
-	c.sweep()
-}
-
-func isHiddenSentence(block filter.Block) bool {
-	const sentence = 60 // bytes
-	return block.Chrome == hiddenChrome && len(block.Text) >= sentence
-}
-
 // dropMasked leaves out blocks that have the same key on both sides of a gap.
 func (c *comparison) dropMasked() {
 	for edits := range c.gaps {

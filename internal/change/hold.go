@@ -3,6 +3,7 @@ package change
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"pagefeed/filter"
 	"pagefeed/internal/diff"
@@ -27,14 +28,21 @@ func (c *comparison) hold(e *edit, r rule, wait int) {
 }
 
 // doubtTargets holds a change of links or images alone, unless it is a plain one.
+// One that only takes them away waits longest: it gives a reader nothing to follow.
 func (c *comparison) doubtTargets() {
 	for i := range c.edits {
 		e := &c.edits[i]
 		switch {
 		case e.Old >= 0 && e.New >= 0:
-			if c.before.words(e.Old) == c.after.words(e.New) && !plainlyRetargeted(c.before.key(e.Old), c.after.key(e.New)) {
+			before, after := c.before.key(e.Old), c.after.key(e.New)
+			if c.before.words(e.Old) == c.after.words(e.New) && before != after && !plainlyRetargeted(before, after) {
 				c.hold(e, ruleTarget, shortWait)
+				if strings.Count(after, "\n") < strings.Count(before, "\n") {
+					e.wait = longWait
+				}
 			}
+		case c.block(*e).Text == "" && e.New < 0:
+			c.hold(e, ruleTarget, longWait)
 		case c.block(*e).Text == "":
 			c.hold(e, ruleTarget, shortWait)
 		}
@@ -56,7 +64,7 @@ func (c *comparison) doubtComingsAndGoings(memory *pageMemory) {
 			switch {
 			case known && (e.New < 0 || !replaces):
 				c.hold(e, ruleFlicker, waitAfter(1+2*flicker.Count))
-			case e.New < 0:
+			case e.New < 0 && e.doubt == "":
 				c.hold(e, ruleRemoval, shortWait)
 			}
 		}

@@ -32,6 +32,7 @@ const (
 	ruleFlicker   rule = "flicker"
 	ruleTarget    rule = "target"
 	ruleReplaced  rule = "replaced"
+	ruleFurniture rule = "furniture"
 )
 
 // chromeRule returns the rule that leaves out a kind of page furniture.
@@ -74,6 +75,8 @@ func (r rule) advice(place string) string {
 		return "It has come and gone before." + held
 	case ruleTarget:
 		return "Only a link or an image differs, in a way that often does not last." + held
+	case ruleFurniture:
+		return "It is a new entry in a menu, or a sentence that is hidden." + held
 	case ruleReplaced:
 		return "Nearly all of the page differs, as when another page is served by mistake." + held
 	}
