@@ -70,7 +70,7 @@ func New(o Options) *Monitor {
 	return &Monitor{
 		Options:     o,
 		downloads:   newQueue(o.Connections, o.PerHost),
-		tabs:        newQueue(fetch.Tabs, o.PerHost),
+		tabs:        newQueue(4, o.PerHost),
 		readers:     make(chan struct{}, runtime.GOMAXPROCS(0)),
 		rescheduled: make(signal, 1),
 		stored:      make(signal, 1),

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"pagefeed/filter"
+	"pagefeed/hashstore"
+	"pagefeed/internal/config"
+	"pagefeed/internal/database"
+	"pagefeed/internal/fetch"
+	"pagefeed/internal/monitor"
+	"pagefeed/internal/notify"
+	"pagefeed/publish"
+	"pagefeed/watch"
+)
+
+// app builds from the settings the parts that commands share, and closes them.
+type app struct {
+	settings
+	file     config.File
+	log      zerolog.Logger
+	terminal *terminal
+
+	store  *hashstore.Store
+	client *fetch.Client
+}
+
+func newApp(s settings, file config.File) *app {
+	a := &app{settings: s, file: file, terminal: newTerminal()}
+	a.log = a.terminal.logger(s, false)
+	return a
+}
+
+func (a *app) close() error {
+	if a.client != nil {
+		a.client.Close()
+	}
+	if a.store != nil {
+		return a.store.Close()
+	}
+	return nil
+}
+
+func (a *app) openStore(ctx context.Context) (store *hashstore.Store, err error) {
+	if a.store == nil {
+		a.store, err = hashstore.Open(ctx, a.State)
+	}
+	return a.store, err
+}
+
+// readStore is openStore for a command that only reads: where there is no state yet, it makes none.
+func (a *app) readStore(ctx context.Context) (*hashstore.Store, error) {
+	if !database.Exists(a.State) {
+		a.State = database.Memory
+	}
+	return a.openStore(ctx)
+}
+
+func (a *app) openClient() (*fetch.Client, error) {
+	if a.client != nil {
+		return a.client, nil
+	}
+	auth, err := a.file.Auth()
+	if err != nil {
+		return nil, err
+	}
+	agent := "pagefeed/" + version()
+	if a.BaseURL != "" {
+		agent += " (+" + string(a.BaseURL) + ")"
+	}
+	a.client = fetch.New(fetch.Options{
+		Timeout: a.Timeout, MaxSize: int64(a.MaxSize), PerHost: int(a.PerHost),
+		AllowPrivate: a.AllowPrivate, UserAgent: agent, Auth: auth, Browser: a.Browser,
+	})
+	return a.client, nil
+}
+
+func (a *app) source() watch.Source {
+	return watch.Source{Location: a.Watchlist, MinEvery: a.MinEvery, Download: func(ctx context.Context, url string) (filter.Page, error) {
+		client, err := a.openClient()
+		if err != nil {
+			return filter.Page{}, err
+		}
+		response, err := client.Get(ctx, fetch.Request{URL: url, Trusted: true})
+		if err != nil {
+			return filter.Page{}, err
+		}
+		return response.Page, nil
+	}}
+}
+
+func (a *app) readList(ctx context.Context) (watch.List, error) {
+	list, err := a.source().Read(ctx)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w at %s", monitor.ErrNoList, a.Watchlist)
+	}
+	return list, err
+}
+
+func (a *app) groups() []string {
+	names := make([]string, len(a.Group))
+	for i, group := range a.Group {
+		names[i] = watch.Name(group)
+	}
+	return names
+}
+
+// inGroups reports whether --group lets a watch through.
+func (a *app) inGroups(line watch.Watch) bool {
+	groups := a.groups()
+	return len(groups) == 0 || slices.ContainsFunc(line.Groups, func(g watch.Group) bool { return slices.Contains(groups, g.Name) })
+}
+
+func (a *app) publishing() publish.Options {
+	return publish.Options{Dir: a.Out, BaseURL: string(a.BaseURL), Entries: int(a.Entries)}
+}
+
+func (a *app) openMonitor(ctx context.Context) (*monitor.Monitor, error) {
+	client, err := a.openClient()
+	if err != nil {
+		return nil, err
+	}
+	store, err := a.openStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return monitor.New(monitor.Options{
+		Store: store, Source: a.source(), Client: client, Publish: a.publishing(), Log: a.log,
+		Groups: a.groups(), Every: a.Every, MinEvery: a.MinEvery, Connections: int(a.Connections), PerHost: int(a.PerHost),
+		FailAfter: int(a.FailAfter), GiveUpAfter: a.GiveUpAfter, Keep: int(a.Keep),
+	}), nil
+}
+
+// openService opens a monitor and the notifier that follows it. The notifier
+// comes first, so that a new target hears of what the first pass finds.
+func (a *app) openService(ctx context.Context) (*monitor.Monitor, *notify.Notifier, error) {
+	targets, err := a.file.Notify()
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := a.openMonitor(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	notifier, err := notify.New(ctx, notify.Options{Store: m.Store, Config: targets, BaseURL: string(a.BaseURL), Log: a.log})
+	if err != nil {
+		return nil, nil, err
+	}
+	m.Lint, m.Published = targets.Problems, notifier.Wake
+	return m, notifier, nil
+}
+
+// needList fails if there is neither a list nor a state, before anything is left in the wrong folder.
+func (a *app) needList(ctx context.Context) error {
+	if a.source().Remote() || (a.State != database.Memory && database.Exists(a.State)) {
+		return nil
+	}
+	_, err := a.readList(ctx)
+	return err
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/monitor"
+	"pagefeed/internal/plain"
+	"pagefeed/internal/prose"
+)
+
+type historyCommand struct {
+	Name []string `arg:"" help:"The feed's name, or its description."`
+}
+
+func (historyCommand) Help() string {
+	return `The newest entry comes last.
+
+Example:
+
+    pagefeed history my_page`
+}
+
+func (c historyCommand) Run(ctx context.Context, a *app) error {
+	store, err := a.readStore(ctx)
+	if err != nil {
+		return err
+	}
+	feeds, err := store.Feeds(ctx)
+	if err != nil {
+		return err
+	}
+	if len(feeds) == 0 {
+		return errors.New("nothing has been checked yet; run `pagefeed check` first")
+	}
+	feed, err := monitor.FindFeed(feeds, strings.Join(c.Name, " "))
+	if err != nil {
+		return err
+	}
+	entries, err := store.Entries(ctx, hashstore.EntryQuery{FeedID: feed.ID})
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		fmt.Printf("%s  %s  %s\n", localTime(entry.Time), entry.Category, plain.Line(entry.Title))
+		for line := range strings.Lines(prose.Text(entry.HTML) + "\n" + entry.Link) {
+			if line = plain.Line(line); line != "" {
+				fmt.Println("   ", line)
+			}
+		}
+		fmt.Println()
+	}
+	return printHeldBack(ctx, store, feed)
+}
+
+func printHeldBack(ctx context.Context, store *hashstore.Store, feed hashstore.Feed) error {
+	watches, err := store.Watches(ctx, hashstore.WatchQuery{})
+	if err != nil {
+		return err
+	}
+	for _, w := range watches {
+		if w.Listing.FeedID != feed.ID {
+			continue
+		}
+		withheld, err := store.Withheld(ctx, w.ID)
+		if err != nil {
+			return err
+		}
+		if len(withheld) > 0 {
+			fmt.Printf("Held back on %s:\n", plain.Line(w.Listing.URL))
+		}
+		for _, note := range withheld {
+			printWithheld(note.Rule+", "+localTime(note.Time), note.Text, note.Advice)
+		}
+		if w.Status.Error != "" {
+			fmt.Printf("The last check of %s failed: %s\n", plain.Line(w.Listing.URL), plain.Line(w.Status.Error))
+		}
+	}
+	return nil
+}

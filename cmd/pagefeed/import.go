@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/dustin/go-humanize/english"
+
+	"pagefeed/internal/importer"
+	"pagefeed/internal/plain"
+)
+
+type importCommand struct {
+	File   string `arg:"" type:"location" help:"The file, or a changedetection.io data folder."`
+	DryRun bool   `help:"Show the lines, and leave the list as it is."`
+}
+
+func (importCommand) Help() string {
+	return `It names each thing that it could not carry over. Importing twice adds nothing.
+
+Examples:
+
+    pagefeed import subscriptions.opml
+    pagefeed import ~/.config/urlwatch/urls.yaml --dry-run`
+}
+
+func (c importCommand) Run(ctx context.Context, a *app) error {
+	found, err := importer.Read(c.File)
+	if err != nil {
+		return err
+	}
+	var added []importer.Line
+	merge := func(text string) (string, error) {
+		text, added = importer.Merge(text, found)
+		return text, nil
+	}
+	verb := "Added"
+	if c.DryRun {
+		verb = "Would add"
+		text, err := a.source().Text(ctx)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		_, added = importer.Merge(text, found)
+		printLines(added)
+	} else if err := a.source().Edit(ctx, merge); err != nil {
+		return err
+	}
+	for _, note := range found.Notes {
+		a.log.Warn().Msg(note)
+	}
+	fmt.Printf("%s %s from %s to %s.\n", verb, english.Plural(len(added), "link", ""), found.Format, a.Watchlist)
+	return nil
+}
+
+func printLines(lines []importer.Line) {
+	heading := ""
+	for _, line := range lines {
+		if line.Heading != heading {
+			heading = line.Heading
+			fmt.Printf("== %s ==\n", plain.Line(heading))
+		}
+		fmt.Println("*", plain.Line(line.Link))
+	}
+}

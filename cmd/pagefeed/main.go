@@ -1,0 +1,121 @@
+// Command pagefeed gives any web page a feed.
+//
+// It exits with 0 when a pass ran, even if pages failed; 1 when it could not
+// run; and 2 for wrong usage. Results go to standard output, and logs and
+// progress to standard error.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"pagefeed/internal/monitor"
+	"pagefeed/internal/plain"
+)
+
+const description = `pagefeed gives any web page a feed.
+
+List pages in watchlist.txt as wiki links. Each check writes Atom and RSS files into public/, for any host to serve and any reader to follow.
+
+    pagefeed demo                               see it work, with no network
+    pagefeed add https://example.org My Page    start a list
+    pagefeed check                              check once, and write public/
+    pagefeed run --listen localhost:8080        keep checking, and serve the feeds
+
+A setting is a flag, else PAGEFEED_NAME in the environment, else a key in pagefeed.toml.`
+
+const howToStart = `Start one with:    pagefeed add https://example.org My Page
+or look around:    pagefeed demo`
+
+type commands struct {
+	Check   checkCommand   `cmd:"" help:"Check every watch now, publish, notify and exit."`
+	Run     runCommand     `cmd:"" help:"Keep checking on schedule, and serve the feeds if asked."`
+	Demo    demoCommand    `cmd:"" help:"Run on a built-in sample site that changes every few seconds."`
+	Add     addCommand     `cmd:"" help:"Add a page to the list."`
+	Remove  removeCommand  `cmd:"" help:"Take a feed's pages off the list."`
+	List    listCommand    `cmd:"" help:"Show the watches, with their health."`
+	Lint    lintCommand    `cmd:"" help:"Show what is wrong with the list and the settings."`
+	Preview previewCommand `cmd:"" help:"Show what would be compared on a page, and store nothing."`
+	History historyCommand `cmd:"" help:"Show a feed's entries, and what was held back as noise."`
+	Purge   purgeCommand   `cmd:"" help:"Delete the history and the published files of feeds."`
+	Digest  digestCommand  `cmd:"" help:"Read the day's edition of the news."`
+	Notify  notifyCommand  `cmd:"" help:"Work with the targets of notifications."`
+	Import  importCommand  `cmd:"" help:"Add the pages of an OPML, urlwatch, webchanges or changedetection.io file."`
+	Export  exportCommand  `cmd:"" help:"Write the list as OPML."`
+	Migrate migrateCommand `cmd:"" help:"Copy the state into another, such as from SQLite to PostgreSQL."`
+
+	Settings settings         `embed:"" group:"Settings"`
+	Version  kong.VersionFlag `help:"Show the version."`
+}
+
+// errReported ends a command with status 1 when it has already said why.
+var errReported = errors.New("reported")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	os.Exit(execute(ctx, os.Args[1:]))
+}
+
+func execute(ctx context.Context, args []string) (status int) {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	var cli commands
+	sources := &settingSources{}
+	parser := kong.Must(&cli, append(valueMappers(),
+		kong.Name("pagefeed"), kong.Description(description), kong.Vars{"version": "pagefeed " + version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}), kong.Resolvers(sources))...)
+	command, err := parser.Parse(args)
+	if sources.err != nil {
+		complain(sources.err)
+		return 1
+	}
+	if err != nil {
+		complain(err)
+		fmt.Fprintln(os.Stderr, "See `pagefeed --help`.")
+		return 2
+	}
+
+	a := newApp(cli.Settings, sources.file)
+	command.BindTo(ctx, (*context.Context)(nil))
+	switch err := errors.Join(command.Run(a), a.close()); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+	case ctx.Err() != nil:
+		complain(errors.New("stopped; what was checked is kept"))
+	case errors.Is(err, monitor.ErrNoList):
+		complain(err)
+		fmt.Fprintln(os.Stderr, howToStart)
+	default:
+		complain(err)
+	}
+	return 1
+}
+
+func complain(err error) {
+	for line := range strings.Lines(err.Error()) {
+		fmt.Fprintln(os.Stderr, "pagefeed:", plain.Line(line))
+	}
+}
+
+// release is set by the release build.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return release
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"pagefeed/filter"
+	"pagefeed/internal/monitor"
+	"pagefeed/internal/plain"
+)
+
+const previewWidth = 200
+
+type previewCommand struct {
+	URL     string   `arg:"" help:"The page."`
+	Options []string `arg:"" optional:"" name:"tag-or-option" help:"As on a line of the list."`
+}
+
+func (previewCommand) Help() string {
+	return `Examples:
+
+    pagefeed preview https://example.org nohtml
+    pagefeed preview https://example.org/news mode=items`
+}
+
+func (c previewCommand) Run(ctx context.Context, a *app) error {
+	_, line, err := parseWords(c.URL, c.Options)
+	if err != nil {
+		return err
+	}
+	client, err := a.openClient()
+	if err != nil {
+		return err
+	}
+	preview, err := monitor.Look(ctx, client, line)
+	if preview.Document == nil {
+		return err
+	}
+	document := preview.Document
+	printBlocks(document.Blocks)
+	printItems(document.Items)
+	if len(preview.LeftOut) > 0 {
+		fmt.Println("\nLeft out as noise:")
+	}
+	for _, left := range preview.LeftOut {
+		printWithheld(left.Rule, left.Text, left.Advice)
+	}
+
+	size := english.Plural(len(document.Blocks), "line", "")
+	if document.Kind == filter.KindList || document.Kind == filter.KindFeed {
+		size = english.Plural(len(document.Items), "item", "")
+	}
+	fmt.Printf("\nRead as %s: %s.\n", document.Kind, size)
+	if document.ItemSelector != "" {
+		fmt.Printf("The items were found by item=\"%s\"\n", plain.Line(document.ItemSelector))
+	}
+	if document.AssumedCharset != "" {
+		fmt.Printf("The page names no encoding, so %s was assumed. If its text looks wrong, add charset=.\n", document.AssumedCharset)
+	}
+	if document.NeedsBrowser && !line.Options.Browser {
+		fmt.Println("The page has next to no text without its scripts. Try render=browser.")
+	}
+	printOffers(document.Feeds)
+	return err
+}
+
+func printBlocks(blocks []filter.Block) {
+	for _, block := range blocks {
+		if block.Text != "" {
+			fmt.Println(plain.Line(block.Text))
+		}
+		for _, link := range block.Links {
+			fmt.Println("    link:", plain.Line(link.URL))
+		}
+		for _, image := range block.Images {
+			fmt.Println("    image:", plain.Cut(plain.Line(image.URL), previewWidth))
+		}
+	}
+}
+
+func printItems(items []filter.Item) {
+	for _, item := range items {
+		fmt.Println("*", plain.Line(item.Title))
+		if !item.Published.IsZero() {
+			fmt.Println("   ", item.Published.Format(time.DateOnly))
+		}
+		if item.Link != "" {
+			fmt.Println("   ", plain.Line(item.Link))
+		}
+		if item.Text != "" && item.Text != item.Title {
+			fmt.Println("   ", plain.Cut(plain.Line(item.Text), previewWidth))
+		}
+	}
+}
+
+func printWithheld(rule, text, advice string) {
+	fmt.Printf("  [%s] %s\n      %s\n", plain.Line(rule), plain.Line(text), plain.Line(advice))
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"pagefeed/internal/monitor"
+	"pagefeed/internal/web"
+)
+
+type runCommand struct {
+	Listen string `group:"Settings" placeholder:"ADDR" help:"Serve the feeds and the editor here, such as localhost:8080."`
+}
+
+func (runCommand) Help() string {
+	return `An edit of the list takes effect within seconds. The editor is at /edit; beyond loopback it needs PAGEFEED_EDIT_PASSWORD.
+
+Examples:
+
+    pagefeed run
+    pagefeed run --listen localhost:8080
+    pagefeed run --watchlist https://wiki.example.org/wiki/Watchlist`
+}
+
+func (c runCommand) Run(ctx context.Context, a *app) error {
+	if c.Listen == "" {
+		// With a server, the editor can start the list.
+		if err := a.needList(ctx); err != nil {
+			return err
+		}
+		return a.run(ctx, nil)
+	}
+	listener, err := listen(c.Listen)
+	if err != nil {
+		return err
+	}
+	return a.run(ctx, listener)
+}
+
+func listen(address string) (net.Listener, error) {
+	if _, err := strconv.Atoi(address); err == nil {
+		address = "localhost:" + address
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; give --listen a free address, such as localhost:8081", err)
+	}
+	return listener, nil
+}
+
+// run keeps checking and notifying, and serves on listener unless that is nil.
+func (a *app) run(ctx context.Context, listener net.Listener) error {
+	a.log = a.terminal.logger(a.settings, true)
+	m, notifier, err := a.openService(ctx)
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	if listener != nil {
+		if m.Publish.BaseURL == "" {
+			m.Publish.BaseURL = siteURL(listener)
+		}
+		a.log.Info().Msgf("serving the feeds at %s", siteURL(listener))
+		handler := a.site(m, listener)
+		group.Go(func() error { return web.Serve(ctx, listener, handler) })
+	}
+	group.Go(func() error { notifier.Run(ctx); return nil })
+	group.Go(func() error { return m.Run(ctx) })
+	return group.Wait()
+}
+
+func (a *app) site(m *monitor.Monitor, listener net.Listener) http.Handler {
+	return web.Handler(web.Options{
+		Store: m.Store, Dir: a.Out, BaseURL: string(a.BaseURL), Entries: int(a.Entries), Log: a.log,
+	})
+}
+
+// siteURL is the address of a site that has no --base-url.
+func siteURL(listener net.Listener) string {
+	host, port, _ := net.SplitHostPort(listener.Addr().String())
+	if net.ParseIP(host).IsUnspecified() {
+		host = "localhost"
+	}
+	return "http://" + net.JoinHostPort(host, port) + "/"
+}

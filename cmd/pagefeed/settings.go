@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"net/url"
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"github.com/dustin/go-humanize"
+
+	"pagefeed/internal/config"
+	"pagefeed/internal/duration"
+)
+
+const defaultConfig = "pagefeed.toml"
+
+// settings are the flags that every command takes.
+type settings struct {
+	Watchlist string  `default:"watchlist.txt" type:"location" help:"The list: a file, or the URL of a wiki page or raw text."`
+	Out       string  `default:"public" type:"location" help:"The directory for feeds and pages."`
+	State     string  `default:"pagefeed.db" type:"location" help:"A SQLite file, memory: or a postgres:// URL."`
+	BaseURL   baseURL `placeholder:"URL" help:"Where --out is hosted, for self links and feeds.opml."`
+	Config    string  `placeholder:"pagefeed.toml" type:"location" help:"The file of settings."`
+
+	Group    []string      `placeholder:"NAME" help:"Work on this group only. Repeatable."`
+	Every    time.Duration `default:"1h" help:"How often a watch is checked."`
+	MinEvery time.Duration `default:"5m" help:"The shortest interval that the list may ask for."`
+
+	Timeout      time.Duration `default:"30s" help:"The time for one whole download."`
+	MaxSize      byteSize      `default:"20MiB" help:"The size of one download, after decompression."`
+	Connections  count         `default:"50" help:"Downloads at once."`
+	PerHost      count         `default:"6" help:"Downloads at once from one host."`
+	AllowPrivate bool          `help:"Let watches reach loopback and private networks."`
+	Browser      string        `placeholder:"PATH" type:"location" help:"Chromium, for render=browser, if it is not on PATH."`
+
+	FailAfter   count         `default:"3" help:"Failures in a row before a failing entry."`
+	GiveUpAfter time.Duration `default:"1y" help:"The time failing before a watch is paused."`
+	Entries     count         `default:"50" help:"Entries in a feed file, or all of the last two days if more."`
+	Keep        count         `default:"1000" help:"Entries stored for a feed."`
+
+	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"The least that is logged: debug, info, warn or error."`
+	LogFormat string `default:"text" enum:"text,json" help:"The form of the log: text or json."`
+}
+
+// settingSources fills in a setting with no flag: from the environment, else from the file.
+type settingSources struct {
+	file config.File
+	read bool
+	err  error
+}
+
+func (*settingSources) Validate(*kong.Application) error { return nil }
+
+func (s *settingSources) Resolve(command *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
+	if !isSetting(flag) || s.err != nil {
+		return nil, nil
+	}
+	if !s.read {
+		s.read = true
+		s.file, s.err = readConfig(command)
+	}
+	source := variableFor(flag.Name)
+	value := os.Getenv(source)
+	if value == "" && s.err == nil {
+		source = s.file.Path + ": " + flag.Name
+		value, s.err = s.file.Setting(flag.Name)
+	}
+	if value == "" {
+		return nil, nil
+	}
+	// A trial here lets the error name where the value came from.
+	scanner := kong.ScanFromTokens(kong.Token{Type: kong.FlagValueToken, Value: value})
+	if err := flag.Mapper.Decode(&kong.DecodeContext{Value: flag.Value, Scan: scanner}, reflect.New(flag.Target.Type()).Elem()); err != nil {
+		s.err = fmt.Errorf("%s: %w", source, err)
+	}
+	return value, nil
+}
+
+func isSetting(flag *kong.Flag) bool {
+	return flag.Group != nil && flag.Group.Key == "Settings" && flag.Name != "config"
+}
+
+func variableFor(setting string) string {
+	return "PAGEFEED_" + strings.ToUpper(strings.ReplaceAll(setting, "-", "_"))
+}
+
+func readConfig(command *kong.Context) (config.File, error) {
+	names := []string{"listen"}
+	path := os.Getenv(variableFor("config"))
+	for _, flag := range command.Flags() {
+		if isSetting(flag) {
+			names = append(names, flag.Name)
+		} else if given, _ := command.FlagValue(flag).(string); flag.Name == "config" {
+			path = cmp.Or(given, path)
+		}
+	}
+	file, err := config.Read(cmp.Or(path, defaultConfig), names)
+	if path == "" && errors.Is(err, fs.ErrNotExist) {
+		return config.File{}, nil
+	}
+	return file, err
+}
+
+type (
+	count    int
+	byteSize int64
+	baseURL  string
+)
+
+func valueMappers() []kong.Option {
+	return []kong.Option{
+		kong.TypeMapper(reflect.TypeFor[time.Duration](), mapper(parseInterval)),
+		kong.TypeMapper(reflect.TypeFor[count](), mapper(parseCount)),
+		kong.TypeMapper(reflect.TypeFor[byteSize](), mapper(parseSize)),
+		kong.TypeMapper(reflect.TypeFor[baseURL](), mapper(parseBaseURL)),
+		kong.NamedMapper("location", mapper(parseLocation)),
+	}
+}
+
+func mapper[T any](parse func(string) (T, error)) kong.MapperFunc {
+	return func(c *kong.DecodeContext, target reflect.Value) error {
+		var text string
+		if err := c.Scan.PopValueInto("value", &text); err != nil {
+			return err
+		}
+		value, err := parse(strings.TrimSpace(text))
+		target.Set(reflect.ValueOf(value))
+		return err
+	}
+}
+
+func parseInterval(text string) (time.Duration, error) {
+	d, err := duration.Parse(text)
+	if err == nil && d <= 0 {
+		err = errors.New("it must be longer than zero")
+	}
+	return d, err
+}
+
+func parseCount(text string) (count, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, fmt.Errorf("%q is not a whole number of 1 or more", text)
+	}
+	return count(n), nil
+}
+
+func parseSize(text string) (byteSize, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt32 {
+		return 0, fmt.Errorf("%q is not a size under 2GiB, such as 20MiB", text)
+	}
+	return byteSize(size), nil
+}
+
+func parseBaseURL(text string) (baseURL, error) {
+	if text == "" {
+		return "", nil
+	}
+	u, err := url.Parse(text)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return "", errors.New("it must be the public address of a folder, such as https://example.org/feeds/")
+	}
+	return baseURL(strings.TrimRight(u.String(), "/") + "/"), nil
+}
+
+// parseLocation expands the ~ that a shell would have, had the path not come after = or from the file.
+func parseLocation(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("it is empty")
+	}
+	if strings.HasPrefix(text, "~/") {
+		return kong.ExpandPath(text), nil
+	}
+	return text, nil
+}
