@@ -87,7 +87,7 @@ func (c *courier) next(ctx context.Context, box *outbox, head int64) (*parcel, e
 	if c.period > 0 {
 		limit = maxDigestSize
 	}
-	entries, err := c.read(ctx, box, parcel{After: box.Seq, Through: head}, limit)
+	entries, err := c.read(ctx, parcel{After: box.Seq, Through: head}, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -107,9 +107,8 @@ func (c *courier) next(ctx context.Context, box *outbox, head int64) (*parcel, e
 }
 
 // read returns the first entries of a parcel that the target wants.
-func (c *courier) read(ctx context.Context, box *outbox, p parcel, limit int) ([]hashstore.Entry, error) {
-	// Since keeps out the entries that a new state reads back from the published feeds.
-	query := hashstore.EntryQuery{After: p.After, Through: p.Through, Since: box.Created, NewsOnly: true, Limit: pageSize}
+func (c *courier) read(ctx context.Context, p parcel, limit int) ([]hashstore.Entry, error) {
+	query := hashstore.EntryQuery{After: p.After, Through: p.Through, NewsOnly: true, Limit: pageSize}
 	var entries []hashstore.Entry
 	for query.After < p.Through && len(entries) < limit {
 		page, err := c.store.Entries(ctx, query)
@@ -124,7 +123,7 @@ func (c *courier) read(ctx context.Context, box *outbox, p parcel, limit int) ([
 
 // deliver sends a parcel and notes the outcome in the outbox.
 func (c *courier) deliver(ctx context.Context, box *outbox, p parcel) error {
-	m, err := c.message(ctx, box, p)
+	m, err := c.message(ctx, p)
 	if err != nil {
 		return err
 	} else if m == nil {
@@ -165,8 +164,8 @@ func (c *courier) sendPatiently(ctx context.Context, m *message) *failure {
 }
 
 // message returns what a parcel says, or nil if nothing is left of it.
-func (c *courier) message(ctx context.Context, box *outbox, p parcel) (*message, error) {
-	entries, err := c.read(ctx, box, p, maxDigestSize)
+func (c *courier) message(ctx context.Context, p parcel) (*message, error) {
+	entries, err := c.read(ctx, p, maxDigestSize)
 	if err != nil || len(entries) == 0 {
 		return nil, err
 	}

@@ -29,7 +29,6 @@ const (
 // outbox is a target's place in the log, and what it remembers from round to round.
 type outbox struct {
 	Seq      int64     `json:"-"`
-	Created  time.Time `json:"created"`
 	Settings string    `json:"settings"` // a short hash, to notice an edit
 	Digested time.Time `json:"digested"` // when the period of the next digest began
 
@@ -60,7 +59,7 @@ func openOutbox(ctx context.Context, store *hashstore.Store, r route) (*outbox, 
 		return nil, err
 	}
 	now := time.Now()
-	box := &outbox{Seq: cursor.Seq, Created: now.Truncate(time.Microsecond), Digested: now}
+	box := &outbox{Seq: cursor.Seq, Digested: now}
 	if !found || (!cursor.Holds && now.Sub(cursor.Used) > grace) {
 		if box.Seq, err = store.Head(ctx); err != nil {
 			return nil, err
