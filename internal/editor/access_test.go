@@ -1,0 +1,138 @@
+package editor
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestAccess(t *testing.T) {
+	const public = "https://feeds.example.org/news/"
+	r := newRig(t, "[https://example.org/ Secret plans]\n")
+	for _, c := range []struct {
+		name                               string
+		password, baseURL, listen          string
+		method, host, from, header, reason string
+		want                               int
+	}{
+		{name: "loopback", want: 200},
+		{name: "localhost", listen: "localhost:80", host: "LOCALHOST.:80", want: 200},
+		{name: "IPv6 loopback", listen: "[::1]:80", host: "[::1]", from: "[::1]:5", want: 200},
+		{name: "all interfaces", listen: ":80", want: 403, reason: "PAGEFEED_EDIT_PASSWORD"},
+		{name: "another machine", from: "192.0.2.1:5", want: 403},
+		{name: "base URL", baseURL: public, want: 403, reason: "--base-url"},
+		{name: "Forwarded", header: "Forwarded: for=192.0.2.1", want: 403, reason: "proxy"},
+		{name: "X-Forwarded-For", header: "X-Forwarded-For: 127.0.0.1", want: 403, reason: "proxy"},
+		{name: "X-Real-IP", header: "X-Real-IP: 192.0.2.1", want: 403, reason: "proxy"},
+		{name: "Via", header: "Via: 1.1 proxy", want: 403, reason: "proxy"},
+		{name: "foreign host", host: "127.0.0.1.example.net", want: 403, reason: "localhost"},
+		{name: "cross-site form", method: "POST", header: "Sec-Fetch-Site: cross-site", want: 403, reason: "another site"},
+		{name: "form on another port", method: "POST", header: "Sec-Fetch-Site: same-site", want: 403, reason: "another site"},
+		{name: "foreign origin", method: "POST", header: "Origin: https://example.net", want: 403, reason: "another site"},
+		{name: "own origin", method: "POST", header: "Origin: http://127.0.0.1:80", want: 200},
+		{name: "password on loopback", password: "p", want: 401},
+		{name: "password and form", password: "p", method: "POST", want: 401},
+		{name: "password by address", password: "p", listen: ":80", host: "192.0.2.7", from: "192.0.2.1:5", want: 401},
+		{name: "password by home name", password: "p", listen: ":80", host: "nas.local:80", want: 401},
+		{name: "password by base URL", password: "p", baseURL: public, host: "feeds.example.org", header: "Via: 1.1 proxy", want: 401},
+		{name: "password and foreign host", password: "p", baseURL: public, host: "example.net", want: 403, reason: "host name"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			o := r.options
+			o.Password, o.BaseURL, o.Listen = c.password, c.baseURL, cmp.Or(c.listen, "127.0.0.1:80")
+			request := httptest.NewRequest(cmp.Or(c.method, "GET"), "/edit/text", nil)
+			request.Host, request.RemoteAddr = cmp.Or(c.host, "127.0.0.1:80"), cmp.Or(c.from, "127.0.0.1:5")
+			if name, value, ok := strings.Cut(c.header, ": "); ok {
+				request.Header.Set(name, value)
+			}
+			got := httptest.NewRecorder()
+			New(o).ServeHTTP(got, request)
+			body := got.Body.String()
+			if got.Code != c.want || !strings.Contains(body, c.reason) || c.want != 200 && strings.Contains(body, "Secret") {
+				t.Errorf("got %d, want %d and %q:\n%s", got.Code, c.want, c.reason, body)
+			}
+		})
+	}
+}
+
+func guess(handler http.Handler, from, password string) *httptest.ResponseRecorder {
+	request := httptest.NewRequest(http.MethodPost, "http://localhost/edit/", strings.NewReader(url.Values{"password": {password}}.Encode()))
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.RemoteAddr = from
+	got := httptest.NewRecorder()
+	handler.ServeHTTP(got, request)
+	return got
+}
+
+func TestGuessesAreLimited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		handler := New(Options{Password: "right"})
+		try := func(from, password string, want int) {
+			t.Helper()
+			if got := guess(handler, from, password).Code; got != want {
+				t.Fatalf("%s with %q got %d, want %d", from, password, got, want)
+			}
+		}
+		for i := range guessesFromOne {
+			try("[2001:db8::1]:5", "right", http.StatusSeeOther)
+			try(fmt.Sprintf("[2001:db8::%d]:5", i), "wrong", http.StatusUnauthorized)
+		}
+		try("[2001:db8::99]:5", "right", http.StatusTooManyRequests)
+		try("192.0.2.1:5", "right", http.StatusSeeOther)
+		for i := range guessesFromAll - guessesFromOne {
+			try(fmt.Sprintf("192.0.2.%d:5", i), "", http.StatusUnauthorized)
+		}
+		try("198.51.100.1:5", "wrong", http.StatusTooManyRequests)
+		time.Sleep(time.Minute)
+		try("[2001:db8::1]:5", "right", http.StatusSeeOther)
+	})
+}
+
+func TestLoginEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		handler := New(Options{Password: "right"})
+		cookie, err := http.ParseSetCookie(guess(handler, "192.0.2.1:5", "right").Header().Get("Set-Cookie"))
+		must(t, err)
+		admitted := func(value string) bool {
+			request := httptest.NewRequest(http.MethodGet, "http://localhost/edit/copy", nil)
+			request.AddCookie(&http.Cookie{Name: cookie.Name, Value: value})
+			got := httptest.NewRecorder()
+			handler.ServeHTTP(got, request)
+			return got.Code != http.StatusUnauthorized
+		}
+		if !admitted(cookie.Value) || admitted("9"+cookie.Value) {
+			t.Error("only the cookie as it was given should be let in")
+		}
+		time.Sleep(loginLasts)
+		if admitted(cookie.Value) {
+			t.Error("an old cookie was let in")
+		}
+	})
+}
+
+func TestTextSurvivesTheEndOfALogin(t *testing.T) {
+	r := newRig(t, "", withPassword)
+	text := r.open("/edit/text").want(401, "h1", "Log in").press("Log in", "password", "open sesame")
+	text.press("Log out").want(401, "h1", "Log in")
+	login := text.press("Save", "text", "Notes\n[https://example.org/ A]\n").want(401, "main", "What you typed is kept")
+	login = login.press("Log in", "password", "guess").want(401, "main", "not the password")
+	r.wantList("")
+	login.press("Log in", "password", "open sesame").want(200, "main", "Saved.")
+	r.wantList("Notes\n[https://example.org/ A]\n")
+}
+
+func TestAHugeFormIsRefused(t *testing.T) {
+	request := httptest.NewRequest(http.MethodPost, "http://localhost/edit/text", strings.NewReader("text="+strings.Repeat("a", maxForm)))
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	got := httptest.NewRecorder()
+	New(Options{Password: "right"}).ServeHTTP(got, request)
+	if got.Code != http.StatusRequestEntityTooLarge {
+		t.Errorf("got %d: %s", got.Code, got.Body)
+	}
+}

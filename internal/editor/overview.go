@@ -1,0 +1,146 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pagefeed/hashstore"
+)
+
+const rowsPerPage = 50
+
+type overviewScreen struct {
+	Search         string
+	OnlyFailing    bool
+	Total, Failing int
+	Found          int
+	Rows           []row
+	Page, Pages    int
+	Here           string // this page's query
+	Previous, Next string
+	Problems       int   // of the list's text
+	Unreadable     error // why the text could not be read
+	Removed        bool  // a watch has just been removed
+	Checked        int64 // the watch that has just been checked
+}
+
+// overview is drawn from the state, a page at a time.
+func (e *editor) overview(w http.ResponseWriter, r *http.Request) error {
+	watches, err := e.listed(r.Context(), nil)
+	if err != nil {
+		return err
+	}
+	s := overviewScreen{
+		Search: strings.TrimSpace(r.FormValue("q")), OnlyFailing: r.Form.Has("failing"),
+		Total: len(watches), Removed: r.Form.Has("removed"),
+	}
+	s.Checked, _ = strconv.ParseInt(r.FormValue("checked"), 10, 64)
+	words := strings.Fields(strings.ToLower(s.Search))
+	var found []hashstore.Watch
+	for _, each := range watches {
+		if needsCare(each) {
+			s.Failing++
+		}
+		if (!s.OnlyFailing || needsCare(each)) && mentions(each.Listing, words) {
+			found = append(found, each)
+		}
+	}
+	sortByTitle(found)
+	s.Found, s.Pages = len(found), max(1, (len(found)+rowsPerPage-1)/rowsPerPage)
+	page, _ := strconv.Atoi(r.FormValue("page"))
+	s.Page = min(max(page, 1), s.Pages)
+	s.Here, s.Previous, s.Next = s.query(s.Page), "./?"+s.query(s.Page-1), "./?"+s.query(s.Page+1)
+	if s.Rows, err = e.rows(r.Context(), found[(s.Page-1)*rowsPerPage:min(s.Page*rowsPerPage, len(found))]); err != nil {
+		return err
+	}
+	if !e.Source.Remote() { // a wiki is not worth a download for each search
+		var text string
+		text, s.Unreadable = e.listText(r.Context())
+		s.Problems = len(e.parse(text).Problems)
+	}
+	e.show(w, http.StatusOK, "overview", "Watches", s)
+	return nil
+}
+
+func (s overviewScreen) query(page int) string {
+	query := url.Values{"page": {strconv.Itoa(page)}}
+	if s.Search != "" {
+		query.Set("q", s.Search)
+	}
+	if s.OnlyFailing {
+		query.Set("failing", "on")
+	}
+	return query.Encode()
+}
+
+// listed returns the watches with these ids, or all for nil, that are on the list.
+func (e *editor) listed(ctx context.Context, ids []int64) ([]hashstore.Watch, error) {
+	watches, err := e.Store.Watches(ctx, hashstore.WatchQuery{IDs: ids})
+	return slices.DeleteFunc(watches, func(w hashstore.Watch) bool { return !w.Listing.Removed.IsZero() }), err
+}
+
+func needsCare(w hashstore.Watch) bool {
+	return w.Listing.Broken || w.Status.Failures > 0
+}
+
+// mentions reports whether a watch's title, address, options or groups have all the words.
+func mentions(l hashstore.Listing, words []string) bool {
+	if len(words) == 0 {
+		return true
+	}
+	text := l.Title + " " + l.URL + " " + l.Link
+	for _, group := range l.Groups {
+		text += " " + group.Title
+	}
+	text = strings.ToLower(text)
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+func sortByTitle(watches []hashstore.Watch) {
+	folded := make(map[int64]string, len(watches))
+	for _, w := range watches {
+		folded[w.ID] = strings.ToLower(w.Listing.Title)
+	}
+	slices.SortFunc(watches, func(a, b hashstore.Watch) int {
+		return cmp.Or(cmp.Compare(folded[a.ID], folded[b.ID]), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+// checkNow checks one watch and returns to the screen that asked.
+func (e *editor) checkNow(w http.ResponseWriter, r *http.Request) error {
+	stored, ok, err := e.requested(w, r)
+	if !ok {
+		return err
+	}
+	if err := e.CheckNow(r.Context(), stored.ID); err != nil {
+		return err
+	}
+	id := strconv.FormatInt(stored.ID, 10)
+	if !r.Form.Has("overview") {
+		redirect(w, "watch?checked&id="+id)
+		return nil
+	}
+	query, _ := url.ParseQuery(r.FormValue("overview")) // what can be read of it will do
+	query.Set("checked", id)
+	redirect(w, "./?"+query.Encode()+"#w"+id)
+	return nil
+}
+
+// requested returns the watch that the request's id names. If there is none it answers the request.
+func (e *editor) requested(w http.ResponseWriter, r *http.Request) (stored hashstore.Watch, ok bool, err error) {
+	id, _ := strconv.ParseInt(r.FormValue("id"), 10, 64) // no watch has the id 0
+	watches, err := e.listed(r.Context(), []int64{id})
+	if err != nil {
+		return stored, false, err
+	}
+	if len(watches) == 0 {
+		e.show(w, http.StatusNotFound, "message", "No such watch", "This watch is not on the list. Someone may have removed it.")
+		return stored, false, nil
+	}
+	return watches[0], true, nil
+}

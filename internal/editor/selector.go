@@ -1,0 +1,181 @@
+package editor
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+)
+
+// How far the search for a selector goes before it settles for a position.
+const (
+	maxClasses   = 4
+	maxAncestors = 12
+)
+
+var (
+	// worded is a name that a person wrote: words, perhaps in camelCase. Digits and
+	// jumbled case mark a record's id or a build's hash, and "--" marks a variant.
+	worded = regexp.MustCompile(`^[A-Za-z][a-z]+(?:[A-Z][a-z]{2,}|(?:-|__?)[A-Za-z][a-z]*)*$`)
+	// fleeting is a name that comes and goes with a state or with a build.
+	fleeting = regexp.MustCompile(`(?i)^(?:css|sc|jsx|svelte|ng|is|has|no|not|in|out|on)[-_]|` +
+		`(?:^|[-_])(?:active|selected|current|open|closed|disabled|hidden|visible|loaded|first|last|odd|even|new|up|down|` +
+		`ok|success|warning|danger|error|red|green|available|unavailable|instock|outofstock|sold-?out|sale)$`)
+	// cosmetic is a class that tells how an element looks, not what it is.
+	cosmetic = regexp.MustCompile(`^(?:(?:text|font|bg|border|items|justify|align|flex|grid|col|float|pull|rounded|shadow|overflow|[dwh]|[mp][xytblr]?)-.*|` +
+		`flex|grid|block|inline|relative|absolute|bold|small|large|left|right|center|clearfix|row|col|border|rounded|shadow)$`)
+	plainTag = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+)
+
+// selectorFor returns a selector that matches element and nothing else under
+// root. It prefers names that will outlast the page's next change to positions.
+func selectorFor(ctx context.Context, root, element *html.Node) (string, error) {
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	if element.Parent == root {
+		return ":root", nil
+	}
+	own := append(namesOf(element), tagOf(element))
+	rivals := make([][]*html.Node, len(own))
+	for i, name := range own {
+		rivals[i] = slices.DeleteFunc(matching(root, name), func(n *html.Node) bool { return n == element })
+		// Today's only <span> or <p> will not stay the only one.
+		if len(rivals[i]) == 0 && (i < len(own)-1 || element.Data == "body") {
+			return name, nil
+		}
+	}
+	for _, anchor := range anchorsOf(element) {
+		for i, name := range own {
+			if selector := anchor + " " + name; !slices.ContainsFunc(rivals[i], cascadia.MustCompile(selector)) {
+				return selector, nil
+			}
+		}
+	}
+	parent, err := selectorFor(ctx, root, element.Parent)
+	if err != nil {
+		return "", err
+	}
+	for _, name := range own {
+		if len(cascadia.MustCompile(name).Filter(slices.Collect(element.Parent.ChildNodes()))) == 1 {
+			return parent + " > " + name, nil
+		}
+	}
+	return parent + " > " + positionOf(element), nil
+}
+
+// selectorForKind returns a selector for element and those like it, such as
+// every price in a list.
+func selectorForKind(element *html.Node) string {
+	if classes := classesOf(element); len(classes) > 0 {
+		return classes[0]
+	}
+	if anchors := anchorsOf(element); len(anchors) > 0 {
+		return anchors[0] + " " + tagOf(element)
+	}
+	return tagOf(element)
+}
+
+// anchorsOf lists the names of an element's ancestors, the nearest first.
+func anchorsOf(element *html.Node) []string {
+	var anchors []string
+	named := 0
+	for ancestor := range element.Ancestors() {
+		if ancestor.Data == "body" || named == maxAncestors {
+			break
+		}
+		if names := namesOf(ancestor); len(names) > 0 {
+			anchors = append(anchors, names...)
+			named++
+		}
+	}
+	return anchors
+}
+
+// namesOf lists the selectors that say what an element is, the sturdiest first.
+func namesOf(element *html.Node) []string {
+	var names []string
+	if id := attribute(element, "id"); isLasting(id) {
+		names = append(names, "#"+id)
+	}
+	classes := classesOf(element)
+	names = append(names, classes...)
+	for _, key := range []string{"itemprop", "data-testid", "role"} {
+		if value := attribute(element, key); isLasting(value) {
+			names = append(names, "["+key+"="+value+"]")
+		}
+	}
+	landmarks := []string{"main", "article", "nav", "header", "footer", "aside", "h1", "table", "form", "time"}
+	if slices.Contains(landmarks, element.Data) {
+		names = append(names, element.Data)
+	}
+	if len(classes) > 0 {
+		names = append(names, tagOf(element)+classes[0])
+	}
+	return names
+}
+
+func classesOf(element *html.Node) []string {
+	var classes []string
+	for class := range strings.FieldsSeq(attribute(element, "class")) {
+		if len(classes) < maxClasses && isLasting(class) && !cosmetic.MatchString(class) && !echoes(element, class) {
+			classes = append(classes, "."+class)
+		}
+	}
+	return classes
+}
+
+// echoes reports whether a class repeats the element's text, as in
+// <b class="degraded">Degraded</b>, and so will change along with it.
+func echoes(element *html.Node, class string) bool {
+	text := element.FirstChild
+	if text == nil || text != element.LastChild || text.Type != html.TextNode {
+		return false
+	}
+	words := strings.ToLower(strings.Join(strings.Fields(text.Data), "-"))
+	return words != "" && strings.HasSuffix("-"+strings.ToLower(class), "-"+words)
+}
+
+func isLasting(name string) bool {
+	return worded.MatchString(name) && !fleeting.MatchString(name)
+}
+
+func tagOf(element *html.Node) string {
+	if plainTag.MatchString(element.Data) {
+		return element.Data
+	}
+	return "*"
+}
+
+// positionOf counts among siblings of one tag where it can, since a banner of
+// another tag then moves nothing.
+func positionOf(element *html.Node) string {
+	tag, position := tagOf(element), 1
+	for sibling := element.PrevSibling; sibling != nil; sibling = sibling.PrevSibling {
+		if sibling.Type == html.ElementNode && (tag == "*" || sibling.Data == tag) {
+			position++
+		}
+	}
+	if tag == "*" {
+		return fmt.Sprintf(":nth-child(%d)", position)
+	}
+	return fmt.Sprintf("%s:nth-of-type(%d)", tag, position)
+}
+
+// matching takes only selectors made in this file, from names that need no escaping.
+func matching(root *html.Node, selector string) []*html.Node {
+	return cascadia.MustCompile(selector).MatchAll(root)
+}
+
+func attribute(element *html.Node, key string) string {
+	for _, a := range element.Attr {
+		if a.Key == key {
+			return a.Val
+		}
+	}
+	return ""
+}
