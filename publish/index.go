@@ -153,7 +153,9 @@ func (s *site) addOverview(ctx context.Context, page *indexPage) error {
 	}
 	news, err := s.store.Entries(ctx, hashstore.EntryQuery{NewsOnly: true, NewestFirst: true, Limit: latestShown})
 	for _, e := range news {
-		page.Latest = append(page.Latest, viewOfEntry(feedfile.Feed{}, e))
+		view := viewOfEntry(feedfile.Feed{}, e)
+		view.Time = momentOf(e.Time) // an item's own date would put the list out of order
+		page.Latest = append(page.Latest, view)
 	}
 	return err
 }

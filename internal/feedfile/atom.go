@@ -35,8 +35,9 @@ type origin struct {
 
 type atomEntry struct {
 	feeds.AtomEntry
-	Category atomCategory `xml:"category"`
-	Backlog  bool         `xml:"urn:x-pagefeed backlog,omitempty"`
+	Links    []feeds.AtomLink `xml:"link"` // the library's can be written but not read
+	Category atomCategory     `xml:"category"`
+	Backlog  bool             `xml:"urn:x-pagefeed backlog,omitempty"`
 }
 
 type atomCategory struct {
@@ -74,9 +75,9 @@ func (f Feed) atomEntry(e hashstore.Entry) atomEntry {
 			Title:   f.EntryTitle(e),
 			Updated: e.Time.UTC().Format(time.RFC3339),
 			Content: &feeds.AtomContent{Type: "html", Content: e.HTML},
-			Links:   alternate(e.Link),
 			Author:  atomAuthor(plain.Line(e.Author)),
 		},
+		Links:    alternate(e.Link),
 		Category: atomCategory{Term: e.Category},
 		Backlog:  e.Backlog,
 	}
