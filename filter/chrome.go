@@ -20,6 +20,7 @@ const (
 	chromeTranslate  = "translate"
 	chromeRelated    = "related"
 	chromeAdvert     = "advert"
+	chromeCarousel   = "carousel"
 	chromeWidget     = "widget"
 )
 
@@ -95,7 +96,10 @@ func hiddenByStyle(style string) bool {
 	for declaration := range strings.SplitSeq(style, ";") {
 		property, value, _ := strings.Cut(declaration, ":")
 		property, value = strings.TrimSpace(property), strings.TrimSpace(value)
-		if property == "display" && strings.HasPrefix(value, "none") || property == "visibility" && strings.HasPrefix(value, "hidden") {
+		switch {
+		case property == "display" && strings.HasPrefix(value, "none"),
+			property == "visibility" && strings.HasPrefix(value, "hidden"),
+			(property == "left" || property == "top") && (strings.HasPrefix(value, "-999") || strings.HasPrefix(value, "-10000")):
 			return true
 		}
 	}
@@ -164,7 +168,7 @@ func (r region) misleads(page region, alike int) bool {
 		return r.prose > enoughText
 	case r.kind == chromeRelated && r.linked == 0:
 		return true
-	case r.kind == chromeRelated, r.kind == chromeAdvert:
+	case r.kind == chromeRelated, r.kind == chromeAdvert, r.kind == chromeCarousel:
 		// On a page of classified adverts, they are the content.
 		return alike >= enoughText && alike > (page.prose+page.linked)/2
 	}

@@ -52,6 +52,8 @@ func hintOf(word string) hint {
 		return hint{kind: chromeAdvert, alone: true}
 	case "captcha", "recaptcha", "grecaptcha", "livechat", "chatbot":
 		return hint{kind: chromeWidget, certain: true}
+	case "carousel", "slider", "slideshow", "swiper", "slick":
+		return hint{kind: chromeCarousel, certain: true}
 	case "feedback", "chat", "newsletter":
 		return hint{kind: chromeWidget}
 	case "banner", "bar", "notice", "popup", "dialog", "overlay", "button", "buttons", "btn", "icons", "links", "tools",

@@ -22,6 +22,10 @@ func (l *openLine) empty() bool { return len(l.text) == 0 && len(l.images) == 0 
 
 // write adds text, as words of the link to href if that is not empty.
 func (l *openLine) write(text, href string) {
+	// Links that touch are set apart by a style sheet, and would read as one word.
+	if href != "" && l.linked && l.links[len(l.links)-1].URL != href {
+		l.space = true
+	}
 	start := -1
 	for _, r := range norm.NFC.String(text) {
 		if r <= ' ' || r >= '\x7f' {

@@ -25,8 +25,8 @@ const (
 
 // readJSON adds a line for each value, behind its path, in the order of the keys:
 //
-//	• releases[].name: "1.2"
-//	releases[].size: 1024
+//   - releases[].name: "1.2"
+//     releases[].size: 1024
 //
 // Paths have no indexes, so a new element does not rewrite those after it.
 // The bullet marks where an element starts.

@@ -10,6 +10,7 @@ import (
 const (
 	hiddenChrome     = "hidden"
 	decorativeChrome = "decorative"
+	carouselChrome   = "carousel"
 	navigationChrome = "navigation"
 )
 
@@ -25,23 +26,32 @@ func withHiddenApart(blocks []filter.Block) []filter.Block {
 	return blocks
 }
 
-// dropChrome leaves out the page's furniture, with two exceptions. A hidden
-// sentence that is reworded is more likely a folded answer than a widget, and a
-// menu that gains an entry tells of a new page.
+// dropChrome leaves out the page's furniture, except where it is likely to carry
+// news: a hidden sentence that is reworded, as a folded answer may be, a slide
+// that has something new to say, and a new section in a menu.
 func (c *comparison) dropChrome() {
-	grown := c.menuGrew()
+	known := make(map[string]bool, len(c.before.blocks))
+	for _, block := range c.before.blocks {
+		known[block.Text] = true
+	}
+	section := c.newMenuSection(known)
 	for i := range c.edits {
 		e := &c.edits[i]
-		if e.Old >= 0 && e.New >= 0 && isHiddenSentence(c.before.blocks[e.Old]) && isHiddenSentence(c.after.blocks[e.New]) {
-			c.hold(e, ruleFurniture, shortWait)
-			continue
-		}
-		if grown[e.New] {
-			c.hold(e, ruleFurniture, shortWait)
-			continue
-		}
-		if e.New >= 0 && c.after.blocks[e.New].Chrome != "" {
-			c.dropNew(e, chromeRule(c.after.blocks[e.New].Chrome))
+		if e.New >= 0 {
+			block := c.after.blocks[e.New]
+			fresh := !known[block.Text]
+			switch {
+			case block.Chrome == "", section[e.New]:
+			case fresh && e.Old >= 0 && isHiddenSentence(c.before.blocks[e.Old]) && isHiddenSentence(block):
+				c.hold(e, ruleFurniture, shortWait)
+				continue
+			case fresh && block.Chrome == carouselChrome && e.Old >= 0 && c.before.blocks[e.Old].Chrome == carouselChrome && isRewording(c.before.text(e.Old), block.Text):
+				continue
+			case fresh && block.Chrome == carouselChrome && wordCount(block.Text) > 2:
+				c.hold(e, ruleFurniture, shortWait)
+			default:
+				c.dropNew(e, chromeRule(block.Chrome))
+			}
 		}
 		if e.Old >= 0 && c.before.blocks[e.Old].Chrome != "" {
 			c.dropOld(e, chromeRule(c.before.blocks[e.Old].Chrome))
@@ -50,41 +60,49 @@ func (c *comparison) dropChrome() {
 	c.sweep()
 }
 
+// isRewording reports whether two texts start or end with the same words.
+func isRewording(before, after string) bool {
+	head, tail := sharedEnds(pieces(before), pieces(after))
+	return head > 0 || tail > 1
+}
+
 func isHiddenSentence(block filter.Block) bool {
 	const sentence = 60 // bytes
 	return (block.Chrome == hiddenChrome || block.Chrome == decorativeChrome) && len(block.Text) >= sentence
 }
 
-// menuGrew returns the blocks that are new entries of a menu: their words and
-// their target are nowhere in the baseline, and the navigation lost next to
-// nothing. More than a few at once are a menu that was loaded late, or redesigned.
-func (c *comparison) menuGrew() map[int]bool {
-	const few = 8
-	var added []int
-	removed := 0
-	for _, e := range c.edits {
-		if e.Old >= 0 && c.before.blocks[e.Old].Chrome == navigationChrome {
-			removed++
-		}
-		if e.New >= 0 && c.after.blocks[e.New].Chrome == navigationChrome {
-			added = append(added, e.New)
-		}
-	}
-	if len(added) <= removed || len(added) > 4*few {
-		return nil
-	}
-	known := map[string]bool{}
+// newMenuSection returns the blocks of a run of new entries by which a menu grew:
+// the site has a new subject. An entry or two is upkeep, and many are a redesign
+// or a menu that was loaded late.
+func (c *comparison) newMenuSection(known map[string]bool) map[int]bool {
+	const fewest, most = 3, 12
+	places, growth := map[string]bool{}, 0
 	for _, block := range c.before.blocks {
-		known[block.Text] = true
-	}
-	grown := map[int]bool{}
-	for _, i := range added {
-		if block := c.after.blocks[i]; len(block.Links) > 0 && block.Text != "" && !known[block.Text] {
-			grown[i] = true
+		if block.Chrome == navigationChrome {
+			places[block.Place] = true
+			growth--
 		}
 	}
-	if len(grown) > few {
+	for _, block := range c.after.blocks {
+		if block.Chrome == navigationChrome {
+			growth++
+		}
+	}
+	section, total := map[int]bool{}, 0
+	for edits := range c.gaps {
+		var run []int
+		for _, e := range edits {
+			if block := c.block(e); e.Old < 0 && block.Chrome == navigationChrome && places[block.Place] && len(block.Links) > 0 && !known[block.Text] {
+				run = append(run, e.New)
+			}
+		}
+		total += len(run)
+		for i := 0; len(run) >= fewest && i < len(run); i++ {
+			section[run[i]] = true
+		}
+	}
+	if growth <= 0 || total > most {
 		return nil
 	}
-	return grown
+	return section
 }

@@ -17,10 +17,11 @@ const (
 
 var (
 	timeOrDate = regexp.MustCompile(`(?i)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b)?|` +
-		`\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:\d{4}年)?\d\d?月\d\d?日|` +
+		`(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))|(?:\d{4}年)?\d\d?月\d\d?日|` +
 		`\b\d\d?(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?` + monthName + `(?:,?[ -](?:de )?\d{4})?|` +
 		`\b` + monthName + ` \d\d?(?:st|nd|rd|th)?\b(?:,? \d{4})?|` + dayName)
-	digitRun = regexp.MustCompile(`\d+`)
+	updateLabel = regexp.MustCompile(`(?i)updat|modif|revis|effective|publi|as of|\bstand\b|aktualis|mise? à jour|ac?tualiz|обновл|更新`)
+	digitRun    = regexp.MustCompile(`\d+`)
 )
 
 // doubtClocks holds a line that showed the time of the baseline then and shows
@@ -33,22 +34,48 @@ func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
 			continue
 		}
 		before, after := c.before.key(e.Old), c.after.key(e.New)
-		if len(before) > 2*len(after) || !keepsTime(before, after, time.Unix(memory.Taken, 0), now) {
+		shape := timeOrDate.ReplaceAllString(after, blank)
+		if shape == after || len(before) > 2*len(after) || timeOrDate.ReplaceAllString(before, blank) != shape {
 			continue
 		}
-		c.hold(e, ruleClock, forever)
-		// A clock that has shown a third reading has proved itself.
-		first := memory.Clocks.note(digestOf(before), e.identity, memory.now)
-		e.restless = first != e.identity
+		line, reading := digestOf(shape), digestOf(after)
+		if !keepsTime(before, after, time.Unix(memory.Taken, 0), now) {
+			delete(memory.Clocks, line)
+			continue
+		}
+		clock := memory.Clocks[line]
+		if clock.Content != reading {
+			clock.Count++
+		}
+		memory.Clocks[line] = lesson{Seen: memory.now, Count: clock.Count, Content: reading}
+		// A page may well be updated on a few days running.
+		if updateLabel.MatchString(shape) && !c.showsTimeOfDay(*e) {
+			clock.Count -= believedUpdates
+		}
+		if clock.Count > 0 {
+			c.hold(e, ruleClock, forever)
+			e.restless = clock.Count > 1
+		}
 	}
 }
 
-// keepsTime reports whether two lines differ only in times and dates, which were
+// believedUpdates is how many times in a row "Updated" with today's date is news at once.
+const believedUpdates = 3
+
+// differInDate reports whether two lines both have dates, and not the same ones.
+func differInDate(a, b string) bool {
+	dates := func(line string) []string {
+		return slices.DeleteFunc(timeOrDate.FindAllString(line, -1), func(stamp string) bool {
+			return strings.Contains(stamp, ":") || !digitRun.MatchString(stamp)
+		})
+	}
+	ofA, ofB := dates(a), dates(b)
+	return len(ofA) > 0 && len(ofB) > 0 && !slices.Equal(ofA, ofB)
+}
+
+// keepsTime reports whether the times and dates in which two lines differ were
 // those of then and now in some one time zone.
 func keepsTime(before, after string, then, now time.Time) bool {
-	if timeOrDate.ReplaceAllString(before, blank) != timeOrDate.ReplaceAllString(after, blank) {
-		return false
-	}
 	old, latest := timeOrDate.FindAllString(before, -1), timeOrDate.FindAllString(after, -1)
 	if len(old) != len(latest) {
 		return false
@@ -90,4 +117,12 @@ func (c *comparison) showsTimeOfDay(e edit) bool {
 	return slices.ContainsFunc(timeOrDate.FindAllString(c.after.key(e.New), -1), func(stamp string) bool {
 		return strings.Contains(stamp, ":") && !slices.Contains(old, stamp)
 	})
+}
+
+// isPlainClock reports whether a line that keeps time is no part of other news,
+// as the date in "Figures for 21 March" is.
+func (c *comparison) isPlainClock(e edit) bool {
+	const fewWords = 2
+	words := strings.FieldsFunc(timeOrDate.ReplaceAllString(c.after.words(e.New), " "), isSeparator)
+	return len(words) <= fewWords || c.showsTimeOfDay(e)
 }

@@ -57,6 +57,9 @@ func compare(in Input, doc *filter.Document, memory *pageMemory) *comparison {
 		c.doubtClocks(memory, in.Date)
 	}
 	c.doubtVarying(memory)
+	if doc.Kind == filter.KindPage {
+		c.doubtOlderCopy(memory)
+	}
 	return c
 }
 
@@ -88,13 +91,13 @@ func (c *comparison) dropMasked() {
 		removed := map[string][]*edit{}
 		for i := range edits {
 			e := &edits[i]
-			if e.New >= 0 && c.after.key(e.New) == "" && len(c.after.blocks[e.New].Images) > 0 {
-				c.dropNew(e, ruleTracking)
+			if e.New >= 0 && c.after.saysNothing(e.New) {
+				c.dropNew(e, ruleFiller)
 			}
 			switch {
 			case e.Old < 0:
-			case c.before.key(e.Old) == "" && len(c.before.blocks[e.Old].Images) > 0:
-				c.dropOld(e, ruleTracking)
+			case c.before.saysNothing(e.Old):
+				c.dropOld(e, ruleFiller)
 			case e.New >= 0 && c.before.key(e.Old) == c.after.key(e.New) && c.sameVisibility(e.Old, e.New):
 				c.dropPair(e, e, c.maskingRule(e.Old, e.New))
 			default:

@@ -75,7 +75,8 @@ func (c *comparison) doubtComingsAndGoings(memory *pageMemory) {
 // when a site serves its home page, another language or an error in unknown words.
 func (c *comparison) doubtReplaced() {
 	const longPage = 1500 // bytes
-	if size, kept := survival(c.before.blocks, c.after.blocks); size < longPage || kept > size/10 {
+	size, keptText := survival(c.before.blocks, c.after.blocks)
+	if size < longPage || keptText > size/10 {
 		return
 	}
 	vocabulary := map[string]bool{}
@@ -92,8 +93,12 @@ func (c *comparison) doubtReplaced() {
 			}
 		}
 	}
+	wait := shortWait
+	if left, _ := survival(c.after.blocks, nil); left < size/3 {
+		wait *= 2
+	}
 	for i := 0; kept < words/2 && i < len(c.edits); i++ {
-		c.hold(&c.edits[i], ruleReplaced, shortWait)
+		c.hold(&c.edits[i], ruleReplaced, wait)
 	}
 }
 
@@ -169,12 +174,12 @@ func (c *comparison) age(memory *pageMemory) (ripe, holding bool) {
 
 // publish returns the edits for an entry, and readies the memory for the new
 // baseline. Doubtful edits go out with the news, since that baseline will hide
-// them; only restless ones stay behind.
+// them; only clocks and restless ones stay behind.
 func (c *comparison) publish(memory *pageMemory) []diff.Edit {
 	var news []diff.Edit
 	var left []edit
 	for _, e := range c.edits {
-		if e.restless || e.doubt == ruleClock && c.showsTimeOfDay(e) {
+		if e.doubt == ruleClock && c.isPlainClock(e) || e.doubt != ruleClock && e.restless {
 			left = append(left, e)
 			c.carryOver(e, memory)
 			continue
@@ -185,6 +190,7 @@ func (c *comparison) publish(memory *pageMemory) []diff.Edit {
 		}
 	}
 	c.suspectEarlyRemovals(memory)
+	c.rememberFormer(memory)
 	c.edits, memory.Held = left, nil
 	return news
 }

@@ -58,6 +58,7 @@ var textMasks = []textMask{
 
 var (
 	dayThenMonth = regexp.MustCompile(`\b(\d\d?) (January|February|March|April|May|June|July|August|September|October|November|December),? (\d{4})\b`)
+	fillerLine   = regexp.MustCompile(`(?i)^(?:advertisement|sponsored|anzeige|werbung|publicité|publicidade?|реклама|广告|広告|loading(?:\.\.\.|…))$`)
 	bareAmount   = regexp.MustCompile(`(?i)^` + amount + `$`)
 	counterLabel = regexp.MustCompile(`(?i)^` + counted + `[:：]?$`)
 )

@@ -34,6 +34,7 @@ type pageMemory struct {
 	Held     map[digest]heldEdit `json:"held,omitempty"`     // the doubts of the last check
 	Flickers table               `json:"flickers,omitempty"` // lines that went and came back
 	Spots    table               `json:"spots,omitempty"`    // where two downloads disagreed
+	Former   table               `json:"former,omitempty"`   // lines that were reported as gone
 	Clocks   table               `json:"clocks,omitempty"`   // lines that showed the time
 
 	now int64
@@ -50,9 +51,9 @@ type table map[digest]lesson
 // lesson is what was learnt about one line. Each table uses the fields that it needs.
 type lesson struct {
 	Seen    int64  `json:"t"`
-	Count   int    `json:"n,omitempty"`      // checks in which it flickered or varied
+	Count   int    `json:"n,omitempty"`      // checks in which it flickered, varied or ticked
 	Splits  int    `json:"splits,omitempty"` // times that only one download had a change
-	Content digest `json:"is,omitempty"`     // that change, or a clock's first reading
+	Content digest `json:"is,omitempty"`     // that change, or a clock's last reading
 	Head    int    `json:"head,omitempty"`   // words at the line's start that never varied
 	Tail    int    `json:"tail,omitempty"`   // and at its end
 	Lines   int    `json:"lines,omitempty"`  // the most lines that varied at once in a slot
@@ -66,7 +67,7 @@ func decodePageMemory(data []byte, now time.Time) *pageMemory {
 		m = pageMemory{}
 	}
 	m.now = now.Unix()
-	for _, t := range []*table{&m.Flickers, &m.Spots, &m.Clocks} {
+	for _, t := range []*table{&m.Flickers, &m.Spots, &m.Former, &m.Clocks} {
 		if *t == nil {
 			*t = table{}
 		}
@@ -77,7 +78,7 @@ func decodePageMemory(data []byte, now time.Time) *pageMemory {
 
 func (m pageMemory) encode() []byte {
 	m.Version = pageMemoryVersion
-	for _, t := range []table{m.Flickers, m.Spots, m.Clocks} {
+	for _, t := range []table{m.Flickers, m.Spots, m.Former, m.Clocks} {
 		t.trim()
 	}
 	data, _ := json.Marshal(m) // numbers and maps of them always encode
@@ -92,11 +93,4 @@ func (t table) trim() {
 	for _, line := range newestFirst[min(len(t), maxRemembered):] {
 		delete(t, line)
 	}
-}
-
-// note returns the first content that the line was noted with.
-func (t table) note(line, content digest, now int64) digest {
-	first := cmp.Or(t[line].Content, content)
-	t[line] = lesson{Seen: now, Content: first}
-	return first
 }

@@ -19,6 +19,7 @@ const (
 	ruleCopyright    rule = "copyright"
 	ruleDateFormat   rule = "date-format"
 	ruleTracking     rule = "tracking"
+	ruleFiller       rule = "filler"
 	ruleOrder        rule = "order"
 	ruleLayout       rule = "layout"
 )
@@ -32,6 +33,7 @@ const (
 	ruleFlicker   rule = "flicker"
 	ruleTarget    rule = "target"
 	ruleReplaced  rule = "replaced"
+	ruleOlderCopy rule = "older-copy"
 	ruleFurniture rule = "furniture"
 )
 
@@ -58,7 +60,11 @@ func (r rule) advice(place string) string {
 	case ruleDateFormat:
 		return "It is the same date in another form." + useText
 	case ruleTracking:
-		return "An address differs only in tracking, signature or cache parameters, or is that of a decoration." + useText
+		return "An address differs only in tracking, signature or cache parameters." + useText
+	case ruleFiller:
+		return "It is a logo, a spacer or a label such as “Advertisement”." + useText
+	case ruleOlderCopy:
+		return "The page went back to what it said before, as a slow cache makes it do." + held
 	case ruleOrder:
 		return "It only moved." + useText
 	case ruleLayout:
@@ -76,7 +82,7 @@ func (r rule) advice(place string) string {
 	case ruleTarget:
 		return "Only a link or an image differs, in a way that often does not last." + held
 	case ruleFurniture:
-		return "It is a new entry in a menu, or a sentence that is hidden." + held
+		return "It is a hidden sentence, or a new slide in a carousel." + held
 	case ruleReplaced:
 		return "Nearly all of the page differs, as when another page is served by mistake." + held
 	}

@@ -54,6 +54,7 @@ var standInKinds = []standInKind{
 		phrases: regexp.MustCompile(`(?im)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
 			`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
 			`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
+			`(?:does not|doesn['’]t|no longer) exists?|n['’]existe p(?:as|lus)|existiert nicht|no existe|não existe|` +
 			`fehler ist aufgetreten|nicht gefunden|une erreur|introuvable|no encontrada|não encontrada|ошибка|не найдена|页面不存在|エラーが発生|見つかりません`),
 	},
 }

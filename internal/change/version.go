@@ -58,6 +58,12 @@ func (v version) maskedText(i int) (string, []rule) {
 	return mask(v.text(i))
 }
 
+// saysNothing reports whether a block is only a decoration, or the label of
+// something that a script puts in.
+func (v version) saysNothing(i int) bool {
+	return v.prose && (v.key(i) == "" || fillerLine.MatchString(v.text(i)))
+}
+
 // isHeading reports whether a block is the heading of the one after it.
 func (v version) isHeading(i int) bool {
 	return i+1 < len(v.blocks) && v.blocks[i+1].Heading == v.blocks[i].Text
