@@ -62,6 +62,15 @@ func (p *parser) warnOfNearOption(e wikitext.Element, i int) {
 	}
 }
 
+// warnOfStrayOption catches "[https://example.org Page] nohtml".
+func (p *parser) warnOfStrayOption(e wikitext.Element) {
+	for _, word := range wikitext.Words(e.After) {
+		if word.Tag || isOption(word.Key) {
+			p.warn(e.Line, "%.40q comes after the link's ] and is ignored; move it inside, and write a ] of the description as &#93;", word.Raw)
+		}
+	}
+}
+
 // suggest says what to do about an unknown key.
 func suggest(key string) string {
 	for known := range strings.FieldsSeq(optionKeys) {

@@ -125,11 +125,12 @@ func Link(url string, words ...string) (string, error) {
 }
 
 func linkWords(text string) []string {
-	words := wikitext.Words(wikitext.Literal(strings.Join(strings.Fields(text), " ")))
 	key, value, isPair := strings.Cut(text, "=")
 	if isPair && isOption(key) && strings.IndexAny(value, `"“”„`) != 0 {
 		return []string{wikitext.Option(key, value)}
 	}
+	oneLine := strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(text)
+	words := wikitext.Words(wikitext.Literal(oneLine))
 	parts := make([]string, len(words))
 	for i, word := range words {
 		if word.Key == "" || word.Tag || word.Fault != "" {

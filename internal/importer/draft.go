@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pagefeed/internal/plain"
+	"pagefeed/internal/wikitext"
 	"pagefeed/watch"
 )
 
@@ -24,7 +25,7 @@ type draft struct {
 	title, url string
 	place      string     // where it is in the file, for a note on one with no title
 	groups     [][]string // each a path of headings, outermost first
-	words      []string   // tags and options, as watch.Link takes them
+	words      []string   // tags and options, in wikitext
 	lost       []string   // what is not carried over
 	refusal    string     // why none of it is
 }
@@ -34,23 +35,16 @@ func (d *draft) set(setting, key, value string) {
 	if strings.TrimSpace(value) == "" {
 		return
 	}
-	word := option(key, value)
-	if _, err := watch.Link("https://example.org", word); err != nil {
-		d.lose(fmt.Sprintf("%s (%v)", setting, err))
+	word := wikitext.Option(key, value)
+	if problems := withWords("[https://example.org]", word).Problems; len(problems) > 0 {
+		d.lose(fmt.Sprintf("%s (%s)", setting, problems[0].Message))
 		return
 	}
 	d.words = append(d.words, word)
 }
 
-// option hides a leading quote, which watch.Link would take for the start of a quoted value.
-func option(key, value string) string {
-	if strings.IndexAny(value, `"“”„`) != 0 {
-		return key + "=" + value
-	}
-	if key == "mask" || key == "when" || key == "unless" {
-		return key + "=(?:" + value + ")"
-	}
-	return key + "= " + value
+func withWords(link string, words ...string) watch.List {
+	return watch.Parse(strings.TrimSuffix(link, "]")+" "+strings.Join(words, " ")+"]", watch.ParseOptions{})
 }
 
 func (d *draft) lose(what string) {
@@ -112,12 +106,12 @@ func (d *draft) link() string {
 	if d.refusal != "" {
 		return ""
 	}
-	if full, err := watch.Link(d.url, d.words...); err == nil {
-		text = full
-	} else {
-		d.lose(fmt.Sprintf("its filters and schedule (%v)", err))
+	list := withWords(text, d.words...)
+	if len(list.Watches) == 0 {
+		d.lose(fmt.Sprintf("its filters and schedule (%s)", list.Problems[0].Message))
+		list = withWords(text)
 	}
-	w := watch.Parse(text, watch.ParseOptions{}).Watches[0]
+	w := list.Watches[0]
 	if name := watch.Name(d.title); name != "" {
 		w.Title, w.Feed = d.title, name
 	}

@@ -2,7 +2,7 @@
 // watchlist links, and a watchlist into OPML.
 //
 // What cannot be carried over is named in a note. Where a rule has no equal, it
-// is left out, so that the watch reports too much and never too little. No
+// is left out, so that the watch reports too much rather than too little. No
 // password, header, cookie or command reaches a link or a note.
 package importer
 

@@ -108,6 +108,7 @@ func (d *draft) addFilters(pipeline []step, markdown bool) {
 			// A pattern for markup would never match the text, and hide every change.
 			if carried = isText && !hasTrigger && s.linePattern() != ""; carried {
 				d.set("the filter "+s.name, "when", wholeLine(s.linePattern()))
+				d.lose("alerts for lines that " + s.name + " no longer finds (when= looks at added text)")
 				hasTrigger = true
 			}
 		case "grepi", "delete_lines_containing":

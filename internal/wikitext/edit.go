@@ -1,6 +1,7 @@
 package wikitext
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -29,7 +30,13 @@ func Apply(text string, edits []Edit) string {
 	for _, edit := range edits {
 		write(text[done:edit.Start] + edit.Text)
 		done = edit.End
-		if edit.Text != "" || !onlyMarkers {
+		if edit.Text != "" {
+			continue
+		}
+		if !onlyMarkers {
+			if done == len(text) || strings.IndexByte(" \r\n", text[done]) >= 0 {
+				out = bytes.TrimSuffix(out, []byte(" "))
+			}
 			continue
 		}
 		rest := strings.TrimLeft(text[done:], " \t\r")

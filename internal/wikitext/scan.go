@@ -30,6 +30,7 @@ type Element struct {
 
 	Level    int    // of a heading, from 1 to 6
 	URL      string // of a link, with entities decoded
+	After    string // the word that follows a link
 	Numbered bool   // the link's line starts with #
 }
 
@@ -154,6 +155,10 @@ func bracketedLink(line string, start int) []Element {
 	}
 	words, length := readWords(line[end:], true)
 	link.Words, link.End = words, min(end+length+1, len(line))
+	link.After = strings.TrimLeftFunc(line[link.End:], isBlank)
+	if stop := strings.IndexFunc(link.After, func(r rune) bool { return r == '[' || r == ']' || isBlank(r) }); stop >= 0 {
+		link.After = link.After[:stop]
+	}
 	switch {
 	case end+length == len(line):
 		link.Fault = "the link is not closed; end it with ] on the same line"
