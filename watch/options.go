@@ -154,7 +154,7 @@ func checkSelector(selector string) error {
 }
 
 func checkPattern(pattern string) error {
-	return check(filter.Options{Mask: []string{pattern}}, `put \ before a symbol that stands for itself`)
+	return check(filter.Options{Mask: []string{pattern}}, `put \ before a symbol that stands for itself, and use no look-around or back-reference`)
 }
 
 func check(o filter.Options, fix string) error {
