@@ -159,8 +159,18 @@ func (s listSurvey) split(parent *html.Node, separator atom.Atom) []itemSpan {
 		}
 	}
 	lines, paragraphs = keep(lines, line), keep(paragraphs, paragraph)
+	if separator == atom.Hr && len(lines) > 2 {
+		lines[0] = s.withoutIntroduction(lines[0], lines[1])
+	}
 	if blankLines > 0 && len(paragraphs)*6 >= len(lines) {
 		return paragraphs
 	}
 	return lines
+}
+
+// withoutIntroduction makes the span before the first rule begin as the next one does.
+func (s listSurvey) withoutIntroduction(first, second itemSpan) itemSpan {
+	opening := second[slices.IndexFunc(second, func(n *html.Node) bool { return s[n].text > 0 })]
+	start := slices.IndexFunc(first, func(n *html.Node) bool { return s[n].text > 0 && n.DataAtom == opening.DataAtom })
+	return first[max(start, 0):]
 }

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"cmp"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -106,7 +107,7 @@ var needsOwnParent = regexp.MustCompile(`^(?:li|dt|dd|tr)$`)
 
 // itemLine returns n's text as one line.
 func itemLine(n *html.Node) string {
-	return joinBlocks(textBlocks([]*html.Node{n}, nil, Options{Mode: ModeItems, NoHTML: true}), " ")
+	return joinBlocks(textBlocks([]*html.Node{n}, &url.URL{}, Options{Mode: ModeItems, NoHTML: true}), " ")
 }
 
 func joinBlocks(blocks []Block, separator string) string {

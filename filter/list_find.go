@@ -24,6 +24,8 @@ type listPlace struct {
 	tags, route uint64 // stand for the path: its tags alone, and with their classes
 	standing    float64
 	detail      bool // inside a record
+	part        bool // inside a compact item
+	main        bool // inside <main>
 	announced   bool // under a name such as "News"
 }
 
@@ -71,21 +73,24 @@ func (f *listFinder) areItems(roots []*html.Node, inside []*listRun) bool {
 
 func (f *listFinder) visit(parent *html.Node, place listPlace) {
 	announced := f.announced(parent, place.announced)
-	details := map[*html.Node]bool{}
-	for _, run := range f.survey.runs(parent) {
+	details, parts := map[*html.Node]bool{}, map[*html.Node]bool{}
+	place.main = place.main || parent.DataAtom == atom.Main
+	for _, run := range f.survey.runs(parent, f.pageProse) {
 		head := run.heads[0]
 		run.route = place.route
-		run.score = run.weight * place.standing * f.survey.standing(head, f.pageProse)
+		if run.menu && head.DataAtom != atom.A && (announced[head] || place.main) {
+			run.weight *= 2.5 // job titles are as short as a menu's words
+		}
+		run.score = run.weight * min(place.standing, run.standing)
 		if announced[head] {
 			run.score *= 2
 		}
-		if place.detail || details[head] && details[run.heads[len(run.heads)-1]] {
+		if place.detail || place.part && run.isLoose() && f.survey[head].rank == 0 || details[head] && details[run.heads[len(run.heads)-1]] {
 			run.score *= 0.05
 		}
-		if run.records && run.items > 1 {
-			for _, n := range slices.Concat(run.spans...) {
-				details[n] = true
-			}
+		for _, n := range slices.Concat(run.spans...) {
+			details[n] = details[n] || run.records && run.items > 1
+			parts[n] = parts[n] || run.compact && n.DataAtom == head.DataAtom
 		}
 		f.adopt(listPathHash(place.tags, head.Data+"."+run.class+strconv.Itoa(f.survey[head].rank)), run)
 	}
@@ -99,6 +104,8 @@ func (f *listFinder) visit(parent *html.Node, place listPlace) {
 			route:     listPathHash(place.route, classes[n]),
 			standing:  min(place.standing, f.survey.standing(n, f.pageProse)),
 			detail:    place.detail || details[n],
+			part:      place.part || parts[n],
+			main:      place.main,
 			announced: announced[n],
 		}
 		if inner.standing != inFurniture {
@@ -148,12 +155,11 @@ func kindredRuns(family []*listRun) []*listRun {
 			best = run
 		}
 	}
-	isDated := func(r *listRun) bool { return r.dated*2 > r.items }
 	return slices.DeleteFunc(family, func(run *listRun) bool {
-		if run.route != best.route {
+		if run.route != best.route || run.menu {
 			return run.score/float64(run.items) < best.score/float64(best.items)*0.45
 		}
-		return run.mean() < best.mean()/4 && !isDated(run) && run.items > 1
+		return run.mean() < best.mean()/4 && run.dated*2 <= run.items && run.items > 1
 	})
 }
 

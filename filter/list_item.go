@@ -83,7 +83,11 @@ func (r itemReader) link(titleNode *html.Node, title string, blocks []Block) str
 	}
 	page := *r.base
 	page.Fragment, page.RawFragment = "", ""
-	best, bestRank := "", 0
+	const mostLinks = 6
+	best, bestRank, links := "", 0, 0
+	for _, block := range blocks {
+		links += len(block.Links)
+	}
 	for _, block := range blocks {
 		for _, link := range block.Links {
 			label, rank := block.Text[link.Start:link.End], 2
@@ -94,8 +98,10 @@ func (r itemReader) link(titleNode *html.Node, title string, blocks []Block) str
 				rank = 1000
 			case strings.HasPrefix(link.URL, page.String()+"#"):
 				continue
-			case leadsToItem.MatchString(label):
+			case leadsToItem.MatchString(label), strings.Contains(link.URL, "doi.org/10."):
 				rank = 900
+			case links > mostLinks, titleWords(label) > 1 && isOnlyNames(label) && citationStart.MatchString(block.Text):
+				continue // one of many in a long text, or an author's page
 			case asideFromItem.MatchString(label) || asideAddress.MatchString(link.URL):
 				rank = 1
 			case label == "": // a picture

@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -11,25 +10,40 @@ import (
 
 // A listRun is siblings of one kind: a candidate for the list, or for a part of it.
 type listRun struct {
-	heads []*html.Node
-	spans []itemSpan
-	class string // the class that makes the heads one kind, if any
+	heads    []*html.Node
+	spans    []itemSpan
+	class    string // the class that makes the heads one kind, if any
+	standing float64
 
 	items   int     // spans that have text
 	weight  float64 // how much they look like items, summed
 	dated   int     // items with a date, a year or a version
 	records bool    // the items are whole things, so lists inside them are only details
+	compact bool    // the items are small, so lines and paragraphs inside them are only their parts
+	menu    bool    // the items are short links and no more
 	score   float64 // the weight, adjusted for where the run stands
 	route   uint64  // stands for the tags and classes above it
 }
 
 func (r *listRun) mean() float64 { return r.weight / float64(r.items) }
 
+// isLoose reports whether the markup does not say that the run is a list.
+func (r *listRun) isLoose() bool {
+	switch r.heads[0].DataAtom {
+	case atom.Li, atom.Dt, atom.Tr, atom.Article:
+		return false
+	case atom.Br, atom.P:
+		return true
+	}
+	return r.items == 1 || r.class == ""
+}
+
 // runs sorts parent's children into kinds, the highest headings first.
-func (s listSurvey) runs(parent *html.Node) []*listRun {
+func (s listSurvey) runs(parent *html.Node, pageProse int) []*listRun {
 	type kind struct {
 		tag, class string
 		rank       int
+		standing   float64
 	}
 	classes := classesOfKind(parent)
 	byKind := map[kind]*listRun{}
@@ -38,9 +52,9 @@ func (s listSurvey) runs(parent *html.Node) []*listRun {
 		if !s.canHeadItem(n) {
 			continue
 		}
-		k := kind{n.Data, classes[n], s[n].rank}
+		k := kind{n.Data, classes[n], s[n].rank, s.standing(n, pageProse)}
 		if byKind[k] == nil {
-			byKind[k] = &listRun{class: k.class}
+			byKind[k] = &listRun{class: k.class, standing: k.standing}
 			runs = append(runs, byKind[k])
 		}
 		byKind[k].heads = append(byKind[k].heads, n)
@@ -52,6 +66,9 @@ func (s listSurvey) runs(parent *html.Node) []*listRun {
 			for _, head := range run.heads {
 				run.spans = append(run.spans, s.extend(head, func(*html.Node) bool { return false }))
 			}
+		}
+		if run.heads[0].DataAtom == atom.P && len(run.heads) > 2 {
+			s.dropProse(run)
 		}
 		s.weigh(run)
 	}
@@ -112,148 +129,4 @@ func classesOfKind(parent *html.Node) map[*html.Node]string {
 		}
 	}
 	return classes
-}
-
-func (s listSurvey) weigh(run *listRun) {
-	records, shapes, commonest := 0, map[string]int{}, 0
-	for _, span := range run.spans {
-		m := s.sum(span)
-		if m.text == 0 {
-			continue
-		}
-		run.items++
-		lead := s.lead(span)
-		weight := s.itemWeight(run.heads[0], span, m, lead)
-		if s.isRecord(span, m, lead) {
-			records++
-			weight *= 1.5
-		}
-		run.weight += weight
-		if m.dates+m.years+m.versions > 0 {
-			run.dated++
-		}
-		shape := s.shape(span[0])
-		shapes[shape]++
-		commonest = max(commonest, shapes[shape])
-	}
-	run.records = records*2 > run.items
-	// The boxes of a page's layout are siblings too, but each is built differently.
-	if head := run.heads[0]; head.DataAtom == atom.Div || head.DataAtom == atom.Section || head.DataAtom == atom.Table {
-		if run.items > 1 && commonest == 1 && !run.records {
-			run.weight *= 0.2
-		}
-	}
-}
-
-// shape names the first elements inside n.
-func (s listSurvey) shape(n *html.Node) string {
-	for child := range n.ChildNodes() {
-		if child.Type == html.ElementNode && s[child].text > 0 {
-			if classes := lastingClasses(child); len(classes) > 0 {
-				return child.Data + "." + classes[0]
-			}
-			return child.Data
-		}
-	}
-	return ""
-}
-
-// An itemLead is how an item begins.
-type itemLead struct {
-	listMeasure            // of what comes before any list inside the item
-	heading     *html.Node // the first heading
-	marked      bool       // the first words are a link, a date or in bold
-	hasList     bool
-}
-
-// lead looks at a bounded number of nodes, however large the item is.
-func (s listSurvey) lead(span itemSpan) (lead itemLead) {
-	budget := 40
-	var visit func(n *html.Node)
-	visit = func(n *html.Node) {
-		m := s[n]
-		if budget--; m.text == 0 || lead.hasList {
-			return
-		}
-		switch {
-		case n != span[0] && (n.DataAtom == atom.Ul || n.DataAtom == atom.Ol || n.DataAtom == atom.Dl || n.DataAtom == atom.Table) && lead.text > 0:
-			lead.hasList = true
-		case m.rank > 0:
-			if lead.heading == nil {
-				lead.heading = n
-			}
-			lead.add(m)
-		case n.Type == html.TextNode || n.DataAtom == atom.Time:
-			lead.marked = lead.marked || lead.text < 4 && (m.dates > 0 || n.DataAtom == atom.Time)
-			lead.add(m)
-		default:
-			lead.marked = lead.marked || lead.text < 4 && (n.DataAtom == atom.A || n.DataAtom == atom.B || n.DataAtom == atom.Strong)
-			for child := n.FirstChild; child != nil && budget > 0; child = child.NextSibling {
-				visit(child)
-			}
-		}
-	}
-	for _, n := range span[:min(len(span), budget)] {
-		visit(n)
-	}
-	return lead
-}
-
-// isRecord tells a post or a release, whose own bullets are not items, from a
-// section such as "2024" or "Journal articles", whose bullets are.
-func (s listSurvey) isRecord(span itemSpan, m listMeasure, lead itemLead) bool {
-	if m.teasers > 2 {
-		return false
-	}
-	if lead.heading == nil {
-		isEntry := span[0].DataAtom == atom.Li || span[0].DataAtom == atom.Dt || span[0].DataAtom == atom.Tr
-		return m.dates <= 2 && m.text < 1500 && (isEntry && lead.text >= 30 || lead.dates > 0 && lead.text >= 30)
-	}
-	heading := s[lead.heading]
-	if heading.text <= 40 && isOnlyDate(itemLine(lead.heading)) {
-		return false
-	}
-	return heading.versions > 0 || heading.dates > 0 || span[0].DataAtom == atom.Article && m.headings <= 1 ||
-		m.teasers > 0 && (heading.text > 16 || !lead.hasList) || lead.dates > 0 && m.dates <= 2 && m.years <= 3
-}
-
-// itemWeight says how much one span looks like an item. A sentence with a link weighs about 10.
-func (s listSurvey) itemWeight(head *html.Node, span itemSpan, m listMeasure, lead itemLead) float64 {
-	weight := math.Sqrt(float64(min(m.text, 200)))
-	dated := m.dates+m.years+m.versions > 0
-	if m.links > 0 {
-		weight *= 1.4
-	}
-	if m.dates > 0 {
-		weight *= 2.5
-	} else if dated {
-		weight *= 2
-	}
-	switch {
-	case m.jumps*10 > m.text*7 && m.headings == 0: // a table of contents
-		return weight * 0.05
-	case m.teasers > 2, lead.hasList && lead.heading != nil && s[lead.heading].text <= 6 && m.versions == 0: // a section of the list
-		return weight * 0.3
-	case m.linked*10 > m.text*7 && m.headings == 0 && !dated && m.text < 20*max(m.links, 1): // a menu
-		return weight * 0.25
-	}
-	switch head.DataAtom {
-	case atom.Li, atom.Dt, atom.Tr, atom.Article, atom.A:
-		return weight
-	case atom.Ul:
-		return weight * 0.3
-	}
-	switch {
-	case lead.heading != nil && m.text == s[lead.heading].text && m.links == 0 && !dated:
-		return weight * 0.3
-	case lead.heading != nil:
-		return weight
-	case lead.marked && (m.links > 0 || dated):
-		return weight * 0.9
-	case head.DataAtom == atom.Div && s.shape(span[0]) != "" && s.shape(span[0]) != "p" && m.text < 1500:
-		return weight * 0.7
-	case m.years > 0 && m.text < 400: // perhaps a citation
-		return weight * 0.4
-	}
-	return weight * 0.1 // prose
 }

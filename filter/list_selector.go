@@ -33,16 +33,20 @@ func listSelector(roots, heads []*html.Node) string {
 	}
 
 	// Each try reads the page once, so there are few of them.
-	const mostTries = 8
+	const mostExclusions, longestShortcut = 3, 8
 	if heads[0].DataAtom == atom.Tr && len(strays(len(steps))) > 0 {
 		steps[0].css += ":has(td)"
 	}
 	left := strays(len(steps))
-	for try := 0; try < mostTries && len(left) > 0; try++ {
+	plainSteps, plainLeft := slices.Clone(steps), left
+	for try := 0; try < mostExclusions && len(left) > 0; try++ {
 		excludeStray(steps, left[0])
 		left = strays(len(steps))
 	}
-	for length := 1; length < min(len(steps), mostTries); length++ {
+	if len(left) > 0 { // a few items too many are better than a selector that nobody can read
+		steps, left = plainSteps, plainLeft
+	}
+	for length := 1; length < min(len(steps), longestShortcut); length++ {
 		if steps[length-1].named && len(strays(length)) == len(left) {
 			return path(length)
 		}

@@ -19,10 +19,12 @@ type listMeasure struct {
 	text     int // letters and other marks, without spaces
 	linked   int // those of them inside links
 	links    int // links to other pages
-	jumps    int // those of text inside links to this page
+	jumps    int // those of text inside links to a place on this page, or to a tag
 	dates    int // pieces of text with a day and a month
 	years    int // pieces of text with a year
 	versions int // pieces of text with a number such as 2.4.1
+	breaks   int // <br> elements
+	entries  int // <li> and <tr> elements
 	headings int
 	teasers  int // headings that are links to other pages
 	mains    int // <main> elements
@@ -64,7 +66,7 @@ func (s listSurvey) addOwn(n *html.Node, m *listMeasure) {
 	switch n.DataAtom {
 	case atom.A:
 		switch href := attribute(n, attrHref); {
-		case strings.HasPrefix(href, "#"):
+		case strings.HasPrefix(href, "#") && href != "#", strings.Contains(href, "/tag/"), strings.Contains(href, "/tags/"), strings.Contains(href, "?tag="):
 			m.linked, m.jumps = m.text, m.text
 		case href != "":
 			m.linked, m.links, m.teasers = m.text, 1, min(m.headings, 1)
@@ -76,6 +78,10 @@ func (s listSurvey) addOwn(n *html.Node, m *listMeasure) {
 		if m.links > 0 && m.linked*2 > m.text {
 			m.teasers = 1
 		}
+	case atom.Li, atom.Tr:
+		m.entries++
+	case atom.Br:
+		m.breaks = 1
 	case atom.Time:
 		m.dates = 1
 	case atom.Div, atom.Header, atom.Hgroup:
@@ -126,6 +132,8 @@ func (m *listMeasure) add(other listMeasure) {
 	m.dates += other.dates
 	m.years += other.years
 	m.versions += other.versions
+	m.breaks += other.breaks
+	m.entries += other.entries
 	m.headings += other.headings
 	m.teasers += other.teasers
 	m.mains += other.mains
@@ -149,7 +157,9 @@ var (
 	furnitureNames = strings.Fields("nav navbar navigation navbox subnav topnav sidenav menu menubar submenu megamenu mainmenu dropdown " +
 		"footer breadcrumb breadcrumbs pagination pager paginator tags tagcloud toc share sharing social cookie cookies consent languages skip")
 	marginNames = strings.Fields("sidebar sphinxsidebar aside header masthead related popular trending recommended comments " +
-		"categories blogroll carousel slider slideshow footnotes references modal")
+		"categories blogroll carousel slider slideshow footnotes modal")
+	// A class such as "has-comments" or "category-social" only remarks on its element.
+	remarkNames    = strings.Fields("has with no is tag category")
 	furnitureRoles = strings.Fields("navigation menu menubar contentinfo search tablist toolbar listbox dialog")
 )
 
@@ -169,6 +179,9 @@ func (s listSurvey) standing(n *html.Node, pageProse int) float64 {
 	standing := inContent
 	for name := range strings.FieldsSeq(attribute(n, attrClass) + " " + attribute(n, attrID)) {
 		words := listNameWords(name)
+		if len(words) > 1 && slices.Contains(remarkNames, words[0]) && !slices.Contains(words, "cloud") {
+			continue
+		}
 		if wrapsPage && len(words) > 1 && !slices.Contains(words, "footer") {
 			continue
 		}

@@ -40,7 +40,9 @@ func itemTitle(tree *html.Node, blocks []Block) (string, *html.Node) {
 		}
 		rest := strings.TrimLeft(opening[at+len(mark.text):], " ")
 		leads := !saysSomething(opening[:at])
-		midSentence := rest != "" && len(mark.text)+at < len(line) && unicode.IsLower([]rune(rest[:min(len(rest), 4)])[0])
+		after := mark.node.NextSibling
+		midSentence := after != nil && after.Type == html.TextNode && strings.TrimSpace(after.Data) != "" &&
+			rest != "" && len(mark.text)+at < len(line) && unicode.IsLower([]rune(rest[:min(len(rest), 4)])[0])
 		switch {
 		case leads && !midSentence && (words >= 4 || words >= 2 && !isCitation && !strings.Contains(line, " | ")),
 			leads && len(mark.text)*3 > len(line)*2,

@@ -127,8 +127,10 @@ func (e itemEdit) isNextInSeries() bool {
 	switch {
 	case e.title.replaces(isVersionWord):
 		return true
-	case keepsVersion: // the version names it, so a date may be mended
-		return e.title.replaces(func(word string) bool { return isNumbering(word) && !dateWord.MatchString(word) }) && !e.redated
+	case slices.ContainsFunc(e.title.shared, isNumbering) && slices.ContainsFunc(slices.Concat(e.title.removed, e.title.added), isPrereleaseWord):
+		return true
+	case keepsVersion: // the version names it, so its date may be mended
+		return e.title.replaces(func(word string) bool { return isNumbering(word) && !dateWord.MatchString(word) })
 	case e.body.replaces(isVersionWord):
 		return true
 	case e.title.replaces(isNumbering): // a citation may gain its pages and its year
@@ -151,7 +153,7 @@ func (e itemEdit) keepsWords() bool {
 	case e.sameLink:
 		return e.title.overlap() >= 0.5 || sameBody
 	case e.otherLink:
-		return sameTitle && shared >= 5 && (e.inPlace || e.prose.overlap() == 1)
+		return sameTitle && shared >= 5 && !e.inSeries && (e.inPlace || e.prose.overlap() == 1)
 	case sameTitle && e.inSeries && !slices.ContainsFunc(e.title.shared, isNumbering):
 		return e.prose.overlap() == 1 || e.inPlace && e.prose.overlap() >= 0.8
 	case sameTitle:
@@ -164,5 +166,5 @@ func (e itemEdit) keepsWords() bool {
 
 // isItemBadge reports whether a title is the same with the word as without it.
 func isItemBadge(word string) bool {
-	return dateWord.MatchString(word) || slices.Contains([]string{"new", "updated", "latest", "neu", "a", "an", "the"}, word)
+	return dateWord.MatchString(word) || slices.Contains([]string{"new", "updated", "latest", "neu", "today", "yesterday", "a", "an", "the"}, word)
 }

@@ -108,12 +108,13 @@ func (m *itemMemory) recogniseInFeed(listed []*listedItem) {
 }
 
 func (m *itemMemory) recogniseInList(listed []*listedItem) {
-	// The same words with another link are the same item if they are many, or if
-	// most links have changed at once. "Minutes" with a new link is a new item.
+	// The same words with another link are the same item if they are many and its
+	// own, or if most links have changed at once. "Minutes" with a new link is a new item.
 	const manyWords = 8
 	moved := m.pairs(listed, byTitleAndText)
+	unique := m.ifUnique(listed, byTitleAndText)
 	for item, mark := range moved {
-		if len(item.textWords) >= manyWords || item.mark.Link == 0 || mark.Link == 0 || len(moved) > 1 && len(moved)*2 > len(listed) {
+		if len(item.textWords) >= manyWords && unique(*mark) != (itemMark{}) || item.mark.Link == 0 || mark.Link == 0 || len(moved) > 1 && len(moved)*2 > len(listed) {
 			item.known = mark
 		}
 	}

@@ -51,13 +51,16 @@ func listItems(doc *filter.Document) []*listedItem {
 	seen := map[itemMark]bool{}
 	for i := range doc.Items {
 		item := &listedItem{Item: &doc.Items[i]}
-		title, text := strings.Fields(item.Title), strings.Fields(item.Text)
+		title, text, link := strings.Fields(item.Title), strings.Fields(item.Text), item.Link
 		if doc.Kind == filter.KindList {
 			title, text = steadyItemWords(item.Title), steadyItemWords(item.Text)
 			item.titleWords, item.textWords = title, text
+			// Items of one page may differ in the fragment alone.
+			address, fragment, _ := strings.Cut(link, "#")
+			link = linkTarget(address) + " " + fragment
 		}
 		item.mark = itemMark{
-			ID: hashItemWords(strings.Fields(item.ID)), Link: hashItemWords(strings.Fields(item.Link)),
+			ID: hashItemWords(strings.Fields(item.ID)), Link: hashItemWords(strings.Fields(link)),
 			Title: hashItemWords(title), Text: hashItemWords(text),
 			Published: itemSeconds(item.Published), Changed: max(itemSeconds(item.Published), itemSeconds(item.Updated)),
 		}

@@ -7,26 +7,47 @@ import (
 	"unicode"
 )
 
-const (
-	itemCount = `\d[\d.,]*[km+]?`
-	itemUnits = `(?:comment|kommentar|coment|view|aufruf|vue|visit|point|vote|like|star|fork|download|citation|cites|read|repl|answer|response|` +
-		`share|applicant|review|hits|left|remaining|in stock|просмотр|коммент)\pL*`
-	itemTimeAgo = `(?:(?:about|over|almost) )?(?:\d+ ?|an? |one )\pL+\.? (?:ago|назад|atrás|geleden|fa\b)|` +
-		`\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?|una|uma?) \pL+|\d+ ?\p{Han}{1,3}前|\b(?:just now|today|yesterday)\b`
+const itemCount = `\d[\d.,]*[km+]?`
+
+var (
+	itemUnits = append(strings.Fields("comment kommentar coment view aufruf vue visit point vote like star fork download citation cite "+
+		"read repl answer response share applicant review hits left remaining просмотр коммент"), "in stock")
+	itemUnit = `(?:` + strings.Join(itemUnits, "|") + `)\pL*`
+
+	itemOrdinal = regexp.MustCompile(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )`)
+	itemCounter = regexp.MustCompile(`(?:\b` + itemCount + `|\bno) ` + itemUnit + `|\b` + itemUnit + `(?:: ?| \(| by:? )` + itemCount)
+	itemTally   = regexp.MustCompile(`\(\d{1,3}\)`)
+	itemPrice   = regexp.MustCompile(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
+	itemAgeCues = []string{"ago", "just now", "today", "yesterday", "posted", "updated", "vor ", "il y a", "hace ", "há ", "atrás", "назад", "前"}
 )
 
-// passingItemText is what changes about an item while it stays the same one: its
-// number in the list, its counters, its age and its price.
-var passingItemText = regexp.MustCompile(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )|\(\d{1,3}\)|` +
-	`(?:\b` + itemCount + `|\bno) ` + itemUnits + `|\b` + itemUnits + `(?:: ?| \()` + itemCount + `|cited by:? \d+|` +
-	itemTimeAgo + `|\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
+// withoutPassingText drops what changes about an item while it stays the same
+// one: its number in the list, its counters, its price and its age.
+func withoutPassingText(text string) string {
+	// The patterns are slow, so each is tried only on text that has a cue for it.
+	has := func(cue string) bool { return strings.Contains(text, cue) }
+	text = itemTally.ReplaceAllString(itemOrdinal.ReplaceAllString(text, ""), " ")
+	if slices.ContainsFunc(itemUnits, has) {
+		text = itemCounter.ReplaceAllString(text, " ")
+	}
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) {
+		text = itemPrice.ReplaceAllString(text, " ")
+	}
+	if slices.ContainsFunc(itemAgeCues, has) {
+		for _, m := range textMasks {
+			if m.rule == ruleRelativeTime {
+				text = m.pattern.ReplaceAllString(text, "$1 ")
+			}
+		}
+	}
+	return text
+}
 
 // steadyItemWords returns the words of an item's start, in lower case and without
 // what passes. A number such as 2.4.1-rc1 or 2025-01-31 is one word.
 func steadyItemWords(text string) []string {
 	const longest = 2000
-	text = strings.ToLower(text[:min(len(text), longest)])
-	runes := []rune(passingItemText.ReplaceAllString(text, " "))
+	runes := []rune(withoutPassingText(strings.ToLower(text[:min(len(text), longest)])))
 	var words []string
 	for i := 0; i < len(runes); {
 		start := i
@@ -43,7 +64,7 @@ func steadyItemWords(text string) []string {
 }
 
 func continuesItemWord(runes []rune, start, i int) bool {
-	isWord := func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 	standsAlone := func(r rune) bool {
 		return r >= 0x2E80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 	}
@@ -52,6 +73,8 @@ func continuesItemWord(runes []rune, start, i int) bool {
 		return isWord(r)
 	case standsAlone(r) || standsAlone(runes[start]):
 		return false
+	case r == '+' || r == '#': // C, C++ and C# differ
+		return !unicode.IsDigit(runes[start])
 	case strings.ContainsRune(".-/:", r):
 		return unicode.IsDigit(runes[i-1]) && i+1 < len(runes) && isWord(runes[i+1])
 	default:
@@ -140,14 +163,20 @@ func isTypoOf(one, other string) bool {
 }
 
 var (
-	numberingWord = regexp.MustCompile(`\d|^(?:[ivx]+|january|february|march|april|may|june|july|august|september|october|november|december|` +
-		`jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|juni|juli|spring|summer|autumn|fall|winter)$`)
+	calendarWords = strings.Fields("january february march april may june july august september october november december " +
+		"jan feb mar apr jun jul aug sep sept oct nov dec juni juli spring summer autumn fall winter")
 	dateWord    = regexp.MustCompile(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
 	versionWord = regexp.MustCompile(`^v\d|\d\.\d+\.\d`)
 )
 
+func isPrereleaseWord(word string) bool {
+	return slices.Contains([]string{"alpha", "beta", "rc", "candidate", "preview", "prerelease"}, strings.TrimRight(word, "0123456789"))
+}
+
 // isNumbering reports whether a word may be all that tells two items of a series apart.
-func isNumbering(word string) bool { return numberingWord.MatchString(word) }
+func isNumbering(word string) bool {
+	return strings.ContainsFunc(word, unicode.IsDigit) || strings.Trim(word, "ivx") == "" || slices.Contains(calendarWords, word)
+}
 
 func isVersionWord(word string) bool {
 	return versionWord.MatchString(word) && !dateWord.MatchString(word)

@@ -1,0 +1,219 @@
+package filter
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func extractList(body string, o Options) (*Document, error) {
+	o.Mode = ModeItems
+	return Extract(Page{URL: "https://example.org/lab/", ContentType: "text/html; charset=utf-8", Body: []byte("<!doctype html><body>" + body)}, o)
+}
+
+func itemTitles(doc *Document) (titles []string) {
+	for _, item := range doc.Items {
+		titles = append(titles, item.Title)
+	}
+	return titles
+}
+
+func TestListIsFoundInEachLayoutAsItGrows(t *testing.T) {
+	for _, layout := range listLayouts {
+		t.Run(layout.name, func(t *testing.T) {
+			for _, count := range []int{3, 4, 8, 31} {
+				for frame, page := range listFrames(layout.list(count)) {
+					if err := layout.check(page, count); err != nil {
+						t.Errorf("%d items, %s: %v", count, frame, err)
+					}
+				}
+			}
+		})
+	}
+}
+
+func (l listLayout) check(page string, count int) error {
+	doc, err := extractList(page, Options{})
+	if err != nil {
+		return err
+	}
+	if len(doc.Items) != count {
+		return fmt.Errorf("%s gives %d items, first %q", doc.ItemSelector, len(doc.Items), doc.Items[0].Title)
+	}
+	for i, item := range doc.Items {
+		n := count - 1 - i
+		want := Item{Title: sampleItem(cmp.Or(l.title, "{title}"), n)}
+		if l.link {
+			want.Link = sampleItem("https://example.org/lab/{link}", n)
+		}
+		if l.dated {
+			want.Published = sampleDate(n)
+		}
+		if item.Title != want.Title || item.Link != want.Link || !item.Published.Equal(want.Published) {
+			return fmt.Errorf("%s gives %q %q %v, want %q %q %v", doc.ItemSelector, item.Title, item.Link, item.Published, want.Title, want.Link, want.Published)
+		}
+	}
+	pasted, err := extractList(page, Options{Item: doc.ItemSelector})
+	if err != nil || !reflect.DeepEqual(pasted.Items, doc.Items) {
+		return fmt.Errorf("item=%q gives other items, or %w", doc.ItemSelector, err)
+	}
+	return nil
+}
+
+func TestPageWithoutListIsAnError(t *testing.T) {
+	for name, content := range map[string]string{
+		"nothing":  "",
+		"prose":    sampleItem("<p>{text}</p><p>{text} {text}</p><p>{text} See <a href=/x>this</a>.</p><p>{text}</p>", 0),
+		"address":  "<h2>Contact</h2><p>Example Group<br>1 Example Street<br>Exampleton</p>",
+		"contents": `<ul><li><a href="#a">What we do all day long</a><li><a href="#b">Where to find us in town</a><li><a href="#c">Whom to ask for help</a></ul>`,
+	} {
+		for frame, page := range listFrames(content) {
+			t.Run(name+"/"+frame, func(t *testing.T) {
+				doc, err := extractList(page, Options{})
+				if err == nil {
+					t.Fatalf("%s gives %q", doc.ItemSelector, itemTitles(doc))
+				}
+				if !errors.Is(err, errNoList) {
+					t.Fatal(err)
+				}
+			})
+		}
+	}
+}
+
+func TestListOptions(t *testing.T) {
+	const page = `<base href="https://example.org/base/"><nav><ul><li><a href="/">Home</a></li><li><a href="/a">About</a></li></ul></nav>
+		<ul id="news">
+		<li><a href="one">The first piece of news</a> <span class="seen">seen 12 times</span><img src="1.png"><script>x()</script></li>
+		<li><a href="javascript:go()">The second piece of news</a></li>
+		<li>The third piece of news</li></ul>
+		<div class="box"><h3>Alpha</h3><p>One</p></div><div class="box"><h3>Beta</h3><p>Two</p></div>`
+	news := []string{"The first piece of news", "The second piece of news", "The third piece of news"}
+	const link, text = "https://example.org/base/one", "The first piece of news seen 12 times"
+	for _, c := range []struct {
+		name             string
+		options          Options
+		titles           []string
+		link, text, html string // of the first item
+	}{
+		{"none", Options{}, news, link, text,
+			`<div><a href="` + link + `">The first piece of news</a> <span>seen 12 times</span><img src="https://example.org/base/1.png"/></div>`},
+		{"nolinks and noimgs", Options{NoLinks: true, NoImages: true}, news, "", text, `<div><span>The first piece of news</span> <span>seen 12 times</span></div>`},
+		{"nohtml", Options{NoHTML: true}, news, "", text, "<p>" + text + "</p>"},
+		{"mask", Options{Mask: []string{`seen \d+ times`}, NoImages: true}, news, link, news[0], `<div><a href="` + link + `">The first piece of news</a> <span></span></div>`},
+		{"ignore", Options{Ignore: []string{".seen, img"}}, news, link, news[0], `<div><a href="` + link + `">The first piece of news</a> </div>`},
+		{"item may name a menu", Options{Item: "nav li"}, []string{"Home", "About"}, "https://example.org/", "Home", ""},
+		{"select may name a menu", Options{Select: "nav"}, []string{"Home", "About"}, "https://example.org/", "Home", ""},
+		{"select names the items", Options{Select: ".box"}, []string{"Alpha", "Beta"}, "", "Alpha\nOne", ""},
+		{"a heading takes what follows", Options{Item: "h3"}, []string{"Alpha", "Beta"}, "", "Alpha\nOne", "<h3>Alpha</h3><p>One</p>"},
+		{"item within select", Options{Select: "#news", Item: "li"}, news, link, text, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			doc, err := extractList(page, c.options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			first := doc.Items[0]
+			if !slices.Equal(itemTitles(doc), c.titles) || first.Link != c.link || first.Text != c.text || c.html != "" && first.HTML != c.html {
+				t.Errorf("got %q, first %+v", itemTitles(doc), first)
+			}
+			if second := doc.Items[1]; strings.Contains(second.Link+second.HTML, "javascript") {
+				t.Errorf("a script is a link in %+v", second)
+			}
+		})
+	}
+	if _, err := extractList(page, Options{Item: ".gone"}); err == nil || !strings.Contains(err.Error(), `item=".gone" matches no item`) {
+		t.Errorf("a selector that matches nothing gives %v", err)
+	}
+}
+
+func TestPastedSelectorTakesNewYearsAndNotTheJumpList(t *testing.T) {
+	layout := listLayouts[1]
+	page := func(count int) string {
+		return `<div id="content"><ol><li><a href="#a">2022</a><li><a href="#b">2021</a><li><a href="#c">2020</a></ol>` + layout.list(count) + "</div>"
+	}
+	doc, err := extractList(page(6), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	later, err := extractList(page(10), Options{Item: doc.ItemSelector})
+	if err != nil || len(doc.Items) != 6 || len(later.Items) != 10 {
+		t.Errorf("%s gives %q, then %v, %v", doc.ItemSelector, itemTitles(doc), later, err)
+	}
+}
+
+func TestItemDates(t *testing.T) {
+	for text, want := range map[string]string{
+		"2024-03-05": "2024-03-05", "at 2024/3/5 10:00": "2024-03-05", "5.3.2024": "2024-03-05", "05-Mar-2024": "2024-03-05",
+		"March 5th, 2024": "2024-03-05", "Tue, 5 Mar 2024": "2024-03-05", "5. März 2024": "2024-03-05", "5 de marzo de 2024": "2024-03-05",
+		"5 марта 2024": "2024-03-05", "2024年3月5日": "2024-03-05", "Sept. 2024": "2024-09-01", "[2024.03] news": "2024-03-01",
+		"03/25/2024": "2024-03-25", "25/03/2024": "2024-03-25", "2024-03-05T10:00": "2024-03-05",
+		"03/05/2024": "", "2024": "", "30 February 2024": "", "pages 12-13, 2024": "", "2024-2025": "", "CVE-2024-1234": "",
+	} {
+		t.Run(text, func(t *testing.T) {
+			date, _ := findItemDate(text)
+			if got := date.time.Format(time.DateOnly); got != cmp.Or(want, "0001-01-01") {
+				t.Errorf("got %s, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestListWorkGrowsWithThePage(t *testing.T) {
+	for name, write := range map[string]func(int) string{
+		"items":    listLayouts[1].list,
+		"headings": func(n int) string { return strings.Repeat(sampleItem("<h2>{title}</h2><p>{text}</p>", 1), n) },
+		"lines":    func(n int) string { return strings.Repeat(sampleItem("{iso} <a href=x>{title}</a><br>", 1), n) },
+		"nesting":  func(n int) string { return strings.Repeat(sampleItem("<div><h2>{title}</h2><p>{text}</p>", 1), n) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			work := func(n int) float64 {
+				page := write(n)
+				return testing.AllocsPerRun(1, func() { _, _ = extractList(page, Options{}) })
+			}
+			if small, large := work(50), work(400); large > small*12 {
+				t.Errorf("8 times the page takes %.0f times the allocations", large/small)
+			}
+		})
+	}
+}
+
+func FuzzList(f *testing.F) {
+	for _, layout := range listLayouts {
+		f.Add(layout.list(4), "")
+	}
+	f.Add("<svg><a><li>x</li></a></svg><x-y>a<br>b</x-y>", "svg, x-y")
+	f.Fuzz(func(t *testing.T, page, selected string) {
+		doc, err := extractList(page, Options{Select: selected})
+		if err != nil || doc.Kind != KindList {
+			return
+		}
+		for _, item := range doc.Items {
+			if item.Title == "" || item.Link != "" && !isWebLink(item.Link) {
+				t.Errorf("item %+v", item)
+			}
+		}
+		if pasted, err := extractList(page, Options{Select: selected, Item: doc.ItemSelector}); err != nil || !reflect.DeepEqual(pasted.Items, doc.Items) {
+			t.Errorf("item=%q gives other items, or %v", doc.ItemSelector, err)
+		}
+	})
+}
+
+func BenchmarkList(b *testing.B) {
+	for _, count := range []int{200, 20_000} {
+		page := listFrames(listLayouts[1].list(count))["semantic"]
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			b.SetBytes(int64(len(page)))
+			for b.Loop() {
+				if _, err := extractList(page, Options{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
