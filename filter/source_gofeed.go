@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -82,13 +83,22 @@ func parseAtom(text []byte) (parsedFeed, error) {
 }
 
 func parseJSONItem(text []byte) (Item, error) {
-	// A field of the wrong type is left empty; the others are still read.
-	var source jsonfeed.Item
-	if err := json.Unmarshal(text, &source); err != nil {
+	// gofeed's own decoding loses the id to any field of the wrong type. Here only that field is left empty.
+	type fields jsonfeed.Item
+	var decoded struct {
+		fields
+		ID json.RawMessage `json:"id"` // often a number
+	}
+	if err := json.Unmarshal(text, &decoded); err != nil {
 		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); !wrongType {
 			return Item{}, err
 		}
 	}
+	source := jsonfeed.Item(decoded.fields)
+	if json.Unmarshal(decoded.ID, &source.ID) != nil {
+		source.ID = string(decoded.ID)
+	}
+	source.Authors = slices.DeleteFunc(source.Authors, func(author *jsonfeed.Author) bool { return author == nil })
 	common, err := new(gofeed.DefaultJSONTranslator).Translate(&jsonfeed.Feed{Items: []*jsonfeed.Item{&source}})
 	if err != nil {
 		return Item{}, err

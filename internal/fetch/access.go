@@ -48,11 +48,20 @@ func (c Credentials) Validate() error {
 func (c Credentials) covers(address *url.URL) bool {
 	return slices.ContainsFunc(c.URLs, func(raw string) bool {
 		prefix, err := url.Parse(raw)
-		if err != nil || prefix.Scheme != address.Scheme || hostPort(prefix) != hostPort(address) {
+		if err != nil || !sameOrigin(prefix, address) {
 			return false
 		}
 		folder := strings.TrimSuffix(prefix.EscapedPath(), "/") + "/"
 		return folder == "/" || strings.HasPrefix(address.EscapedPath()+"/", folder) && !climbs(address.Path)
+	})
+}
+
+// hasOrigin reports whether one of the prefixes is on the site that an Origin header names.
+func (c Credentials) hasOrigin(origin string) bool {
+	site, err := url.Parse(origin)
+	return err == nil && slices.ContainsFunc(c.URLs, func(raw string) bool {
+		prefix, err := url.Parse(raw)
+		return err == nil && sameOrigin(prefix, site)
 	})
 }
 

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ const (
 // workspace is what reading a body needs, kept from one download to the next.
 type workspace struct {
 	scratch []byte
-	gunzip  gzip.Reader
+	gunzip  gunzipper
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -49,7 +50,7 @@ func readBody(answer *http.Response, limit int64) (body []byte, cut bool, err er
 	for i, encoding := range slices.Backward(encodings) {
 		gunzip := &space.gunzip
 		if i > 0 {
-			gunzip = new(gzip.Reader)
+			gunzip = new(gunzipper)
 		}
 		decoder, err := decompress(reader, encoding, gunzip)
 		if errors.Is(err, io.EOF) {
@@ -64,10 +65,10 @@ func readBody(answer *http.Response, limit int64) (body []byte, cut bool, err er
 	return space.readUpTo(reader, limit)
 }
 
-func decompress(reader io.Reader, encoding string, gunzip *gzip.Reader) (io.ReadCloser, error) {
+func decompress(reader io.Reader, encoding string, gunzip *gunzipper) (io.ReadCloser, error) {
 	switch encoding {
 	case "gzip", "x-gzip":
-		return lenientGzip{gunzip}, gunzip.Reset(reader)
+		return gunzip, gunzip.open(reader)
 	case "br":
 		return io.NopCloser(brotli.NewReader(reader)), nil
 	case "deflate":
@@ -83,16 +84,36 @@ func decompress(reader io.Reader, encoding string, gunzip *gzip.Reader) (io.Read
 	return io.NopCloser(reader), nil
 }
 
-// lenientGzip ignores what follows a complete stream, such as a cache plug-in's closing comment.
-type lenientGzip struct{ *gzip.Reader }
+// gunzipper ignores what follows a complete stream, such as a newline or a cache
+// plug-in's closing comment, as browsers do.
+type gunzipper struct {
+	gzip.Reader
+	source bufio.Reader
+}
 
-func (g lenientGzip) Read(buffer []byte) (int, error) {
+func (g *gunzipper) open(source io.Reader) error {
+	g.source.Reset(source)
+	return g.nextMember()
+}
+
+func (g *gunzipper) nextMember() error {
+	err := g.Reset(&g.source)
+	g.Multistream(false)
+	return err
+}
+
+func (g *gunzipper) Read(buffer []byte) (int, error) {
 	n, err := g.Reader.Read(buffer)
-	if errors.Is(err, gzip.ErrHeader) {
-		err = io.EOF
+	if errors.Is(err, io.EOF) {
+		if magic, _ := g.source.Peek(2); string(magic) == "\x1f\x8b" {
+			err = g.nextMember()
+		}
 	}
 	return n, err
 }
+
+// Close has nothing to release, and Read has told every error.
+func (g *gunzipper) Close() error { return nil }
 
 // readUpTo reads a body of unknown length. Most fit the scratch buffer, and so
 // cost one allocation of their own size.

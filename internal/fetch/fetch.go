@@ -53,6 +53,7 @@ type Response struct {
 type Client struct {
 	options  Options
 	network  *network
+	browser  *chromium
 	pdfSlots chan struct{}
 }
 
@@ -62,11 +63,17 @@ func New(o Options) *Client {
 	o.MaxSize = cmp.Or(o.MaxSize, 20<<20)
 	o.PerHost = cmp.Or(o.PerHost, 6)
 	o.UserAgent = cmp.Or(o.UserAgent, "pagefeed")
-	return &Client{options: o, network: newNetwork(o), pdfSlots: make(chan struct{}, pdfReaders)}
+	return &Client{
+		options:  o,
+		network:  newNetwork(o),
+		browser:  &chromium{path: o.Browser, tabs: make(chan struct{}, Tabs)},
+		pdfSlots: make(chan struct{}, pdfReaders),
+	}
 }
 
-// Close releases the client's connections.
+// Close releases the client's connections and stops its browser.
 func (c *Client) Close() {
+	c.browser.close()
 	c.network.close()
 }
 
@@ -80,10 +87,11 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	get := c.download
 	if request.Browser {
-		return nil, errors.New("render=browser is not available")
+		get = c.render
 	}
-	response, err := c.download(ctx, request, address, access)
+	response, err := get(ctx, request, address, access)
 	if err == nil && isPDF(response.Page) {
 		response.Page, err = c.readPDF(ctx, response.Page)
 	}
@@ -108,6 +116,10 @@ func hostPort(address *url.URL) string {
 		port = "443"
 	}
 	return net.JoinHostPort(strings.ToLower(address.Hostname()), cmp.Or(address.Port(), port))
+}
+
+func sameOrigin(a, b *url.URL) bool {
+	return a.Scheme == b.Scheme && hostPort(a) == hostPort(b)
 }
 
 func isWeb(address *url.URL) bool {

@@ -1,0 +1,193 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"pagefeed/internal/plain"
+)
+
+// Tabs is how many pages the browser loads at once. Further requests wait, off their deadline.
+const Tabs = 3
+
+const (
+	startLimit = time.Minute
+	idleLimit  = time.Minute
+)
+
+// chromium is the browser's process. It runs from the first page that needs it
+// until it has been idle for a while, and is started again if it has died.
+type chromium struct {
+	path string // empty to look for it
+	tabs chan struct{}
+
+	mutex   sync.Mutex
+	running context.Context // nil, or done, when there is no process
+	stop    func()
+	users   int
+	idle    *time.Timer
+}
+
+// acquire waits for a free tab, and returns the context of a running browser.
+// Unless there is an error, the caller must release it.
+func (b *chromium) acquire(ctx context.Context) (context.Context, error) {
+	select {
+	case b.tabs <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.running == nil || b.running.Err() != nil {
+		b.halt()
+		if err := b.start(ctx); err != nil {
+			<-b.tabs
+			return nil, err
+		}
+	}
+	if b.idle != nil {
+		b.idle.Stop()
+	}
+	b.users++
+	return b.running, nil
+}
+
+func (b *chromium) release() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	<-b.tabs
+	if b.users--; b.users == 0 && b.running != nil {
+		b.idle = time.AfterFunc(idleLimit, b.closeIfIdle)
+	}
+}
+
+func (b *chromium) closeIfIdle() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.users == 0 {
+		b.halt()
+	}
+}
+
+// discard ends a browser that no longer answers, unless another has taken its place.
+func (b *chromium) discard(running context.Context) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.running == running {
+		b.halt()
+	}
+}
+
+func (b *chromium) close() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.halt()
+}
+
+// halt ends the process and waits for it. The caller holds the mutex, as for start.
+func (b *chromium) halt() {
+	if b.idle != nil {
+		b.idle.Stop()
+	}
+	if b.running != nil {
+		b.stop()
+		b.running = nil
+	}
+}
+
+func (b *chromium) start(ctx context.Context) error {
+	path, err := findChromium(b.path)
+	if err != nil {
+		return err
+	}
+	// Chromium keeps crash reports and a certificate database under HOME, which a service may not have.
+	home, err := os.MkdirTemp("", "pagefeed-chromium-")
+	if err != nil {
+		return fmt.Errorf("cannot start Chromium: %w", err)
+	}
+	allocator, stopProcess := chromedp.NewExecAllocator(context.Background(), chromiumOptions(path, home)...)
+	running, stopBrowser := chromedp.NewContext(allocator, chromedp.WithLogf(func(string, ...any) {}))
+	stop := func() {
+		stopProcess()
+		stopBrowser()
+		_ = os.RemoveAll(home) // nothing depends on it, and nobody could be told
+	}
+	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	defer cancel()
+	keep := context.AfterFunc(ctx, stopProcess)
+	err = chromedp.Do(running)
+	if !keep() {
+		err = fmt.Errorf("no answer within %s", startLimit)
+	}
+	if err != nil {
+		stop()
+		if strings.Contains(err.Error(), "sandbox") {
+			return errors.New("cannot start Chromium with its sandbox: allow user namespaces, or install the package chromium-sandbox")
+		}
+		return fmt.Errorf("cannot start Chromium: %s", plain.Cut(plain.Line(err.Error()), 300))
+	}
+	b.running, b.stop = running, stop
+	return nil
+}
+
+func findChromium(path string) (string, error) {
+	candidates := []string{
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "headless-shell",
+		"/Applications/Chromium.app/Contents/MacOS/Chromium",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+		`C:\Program Files\Google\Chrome\Application\chrome.exe`,
+		`C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe`,
+	}
+	if path != "" {
+		candidates = []string{path}
+	}
+	for _, candidate := range candidates {
+		if found, err := exec.LookPath(candidate); err == nil {
+			return found, nil
+		}
+	}
+	return "", errors.New("render=browser needs Chromium: install the package chromium, or give its right path with --browser")
+}
+
+// chromiumOptions leave the browser no way to the network but each tab's relay.
+// chromedp adds --no-sandbox for root, who cannot have one, and for nobody else.
+func chromiumOptions(path, home string) []chromedp.ExecAllocatorOption {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path),
+		chromedp.DisableGPU,
+		chromedp.WindowSize(1280, 1024),
+		chromedp.Flag("blink-settings", "imagesEnabled=false"),
+		chromedp.Flag("disable-popup-blocking", false),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-features", "Translate,AutofillServerCommunication,OptimizationHints,MediaRouter,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PreconnectToSearch"),
+
+		// The browser's own requests go to a proxy whose name, like every name, does not resolve.
+		chromedp.ProxyServer("http://nowhere.invalid"),
+		chromedp.Flag("proxy-bypass-list", noBypass),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
+		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),
+
+		// The only certificate that the browser sees is the relay's, which verifies the real one.
+		chromedp.IgnoreCertErrors,
+
+		// Our environment holds the operator's secrets.
+		chromedp.NoInheritEnv,
+		chromedp.Env("HOME="+home),
+	)
+	for _, name := range []string{"PATH", "TZ", "TMPDIR", "TEMP", "LOCALAPPDATA", "USERPROFILE", "XDG_RUNTIME_DIR", "CHROME_DEVEL_SANDBOX"} {
+		if value, ok := os.LookupEnv(name); ok {
+			options = append(options, chromedp.Env(name+"="+value))
+		}
+	}
+	return options
+}

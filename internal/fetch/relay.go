@@ -1,0 +1,251 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+
+	"pagefeed/filter"
+)
+
+const (
+	// noBypass takes back Chromium's rule that loopback is reached without the proxy.
+	noBypass = "<-loopback>"
+
+	maxPageRequests = 2000
+)
+
+// relay is the proxy of one tab. Whatever the page asks for, from a frame, a
+// worker or a socket, is sent by our own transports: under the same guard, with
+// the same certificate checks, and with credentials that the browser never holds.
+type relay struct {
+	client  *Client
+	request Request
+	start   *url.URL
+	access  access
+	server  *http.Server
+	tunnels *tunnels
+	url     string // for the browser
+
+	mutex     sync.Mutex
+	outcomes  map[string]outcome // by URL
+	requests  int
+	pending   int
+	connected bool // some server has answered
+}
+
+// outcome is how a GET request ended.
+type outcome struct {
+	header http.Header
+	err    error
+	broken bool // the body began, and broke off
+}
+
+// newRelay starts a relay on loopback. Its requests end with ctx.
+func (c *Client) newRelay(ctx context.Context, request Request, start *url.URL, access access) (*relay, error) {
+	tunnels, err := newTunnels()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	r := &relay{
+		client: c, request: request, start: start, access: access,
+		tunnels: tunnels, url: "http://" + listener.Addr().String(), outcomes: map[string]outcome{},
+	}
+	r.server = &http.Server{
+		Handler:           r,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: c.options.Timeout,
+		ErrorLog:          log.New(io.Discard, "", 0),
+	}
+	// Should either stop early, the page fails to load and says so.
+	go func() { _ = r.server.Serve(listener) }()
+	go func() { _ = r.server.Serve(tunnels) }()
+	return r, nil
+}
+
+func (r *relay) close() {
+	_ = r.server.Close() // it fails only to close a listener twice
+}
+
+func (r *relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	if request.Method == http.MethodConnect {
+		r.tunnels.open(w)
+		return
+	}
+	// A socket or a stream of events never ends, so the page does not wait for it.
+	awaited := request.Header.Get("Upgrade") == "" && request.Header.Get("Accept") != "text/event-stream"
+	if !r.begin(awaited) {
+		http.Error(w, "", http.StatusTooManyRequests)
+		return
+	}
+	defer r.end(awaited)
+
+	address := *request.URL
+	address.Scheme, address.Host = "http", request.Host
+	if request.TLS != nil {
+		address.Scheme = "https"
+	}
+	record := func(result outcome) {
+		if request.Method == http.MethodGet {
+			r.record(&address, result)
+		}
+	}
+	proxy := httputil.ReverseProxy{
+		Rewrite:        func(p *httputil.ProxyRequest) { p.Out.URL = &address },
+		Transport:      r,
+		ErrorLog:       r.server.ErrorLog,
+		ModifyResponse: func(answer *http.Response) error { return r.receive(answer, &address, record) },
+		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
+			record(outcome{err: explain(err, address.Host, r.client.options.Timeout, r.isConnected())})
+			w.WriteHeader(http.StatusBadGateway)
+		},
+	}
+	proxy.ServeHTTP(w, request)
+}
+
+// RoundTrip sends a request of the page with what the watch may use.
+func (r *relay) RoundTrip(request *http.Request) (*http.Response, error) {
+	access := r.access
+	// Any page can post a form to any address. Only the operator's own sites may do so in the operator's name.
+	acts := request.Method != http.MethodGet && request.Method != http.MethodHead || request.Header.Get("Upgrade") != ""
+	if acts && !access.credentials.hasOrigin(request.Header.Get("Origin")) {
+		access.credentials = Credentials{}
+	}
+	request.Header.Set("User-Agent", strings.TrimSpace(request.UserAgent()+" "+r.client.options.UserAgent))
+	request.Header.Set("Accept-Encoding", acceptEncoding)
+	if user := r.start.User; user != nil && sameOrigin(r.start, request.URL) {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
+	}
+	for name, value := range access.headers(request.URL) {
+		if own := request.Header.Get(name); own != "" && strings.EqualFold(name, "Cookie") {
+			value += "; " + own
+		}
+		request.Header.Set(name, value)
+	}
+	return r.client.network.send(request, access.mayBePrivate(request.URL))
+}
+
+// receive notes an answer, and passes on its body decompressed and within the size limit.
+func (r *relay) receive(answer *http.Response, address *url.URL, record func(outcome)) error {
+	result := outcome{header: answer.Header.Clone()}
+	if answer.StatusCode >= http.StatusBadRequest {
+		result.err = statusError(r.request, r.access, address, answer.StatusCode, answer.Header)
+	}
+	record(result)
+	if answer.StatusCode == http.StatusSwitchingProtocols {
+		return nil
+	}
+	body := &relayedBody{Reader: answer.Body, closers: []io.Closer{answer.Body}, left: r.client.options.MaxSize}
+	if encoding := strings.ToLower(answer.Header.Get("Content-Encoding")); encoding != "" {
+		decoder, err := decompress(answer.Body, encoding, new(gunzipper))
+		if err == nil {
+			body.Reader, body.closers = decoder, append(body.closers, decoder)
+		} else if !errors.Is(err, io.EOF) {
+			return err
+		}
+		answer.Header.Del("Content-Encoding")
+		answer.Header.Del("Content-Length")
+	}
+	body.failed = func(err error) {
+		if !errors.Is(err, filter.ErrCut) {
+			err = explain(err, address.Host, r.client.options.Timeout, true)
+		}
+		record(outcome{header: result.header, err: err, broken: true})
+	}
+	answer.Body = body
+	return nil
+}
+
+func (r *relay) begin(awaited bool) bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.requests++; r.requests > maxPageRequests {
+		return false
+	}
+	if awaited {
+		r.pending++
+	}
+	return true
+}
+
+func (r *relay) end(awaited bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if awaited {
+		r.pending--
+	}
+}
+
+// activity returns how many requests the page has made, and how many it is waiting for.
+func (r *relay) activity() (requests, pending int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.requests, r.pending
+}
+
+func (r *relay) isConnected() bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.connected
+}
+
+func (r *relay) record(address *url.URL, result outcome) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.connected = r.connected || result.header != nil
+	r.outcomes[outcomeKey(address)] = result
+}
+
+func (r *relay) outcomeOf(rawURL string) outcome {
+	address, err := url.Parse(rawURL)
+	if err != nil {
+		return outcome{}
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.outcomes[outcomeKey(address)]
+}
+
+func outcomeKey(address *url.URL) string {
+	return fmt.Sprint(address.Scheme, hostPort(address), address.RequestURI())
+}
+
+// relayedBody breaks off at the size limit, and tells why it broke off.
+type relayedBody struct {
+	io.Reader
+	closers []io.Closer
+	left    int64
+	failed  func(error)
+}
+
+func (b *relayedBody) Read(buffer []byte) (int, error) {
+	n, err := b.Reader.Read(buffer)
+	if b.left -= int64(n); b.left < 0 {
+		n, err = 0, filter.ErrCut
+	}
+	// The browser cancels a download itself when a script leaves the page.
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, context.Canceled) {
+		b.failed(err)
+	}
+	return n, err
+}
+
+func (b *relayedBody) Close() (err error) {
+	for _, closer := range b.closers {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
+}
