@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -29,7 +28,7 @@ func (p *Parts) Set(name string, data []byte) {
 	}
 	p.packed[name] = nil
 	if len(data) > 0 {
-		p.packed[name] = compressor().EncodeAll(data, make([]byte, 0, len(data)/5))
+		p.packed[name] = compressor.EncodeAll(data, make([]byte, 0, len(data)/5))
 	}
 }
 
@@ -75,7 +74,7 @@ func (s *Store) Part(ctx context.Context, watchID int64, name string) ([]byte, e
 	if err != nil {
 		return nil, s.db.Explain(err)
 	}
-	data, err := decompressor().DecodeAll(packed, nil)
+	data, err := decompressor.DecodeAll(packed, nil)
 	if err != nil {
 		return nil, s.db.Explain(fmt.Errorf("the %s of watch %d is damaged: %w", name, watchID, err))
 	}
@@ -95,12 +94,6 @@ func (s *Store) Withheld(ctx context.Context, watchID int64) ([]Withheld, error)
 
 // The constructors fail only on a bad option.
 var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil)
-		return decoder
-	})
+	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
+	decompressor, _ = zstd.NewReader(nil)
 )
