@@ -17,9 +17,12 @@ import (
 const (
 	maxHeadline = 200 // characters
 	maxSummary  = 280 // characters of an item
-	maxPassage  = 400 // characters of one line of a change
+	maxPassage  = 500 // characters of one line of a change
 	maxPassages = 10  // lines of a change
 )
+
+// justNow is how lately an entry may have been found for its time to go without saying.
+const justNow = 15 * time.Minute
 
 // story is an entry, with the titles of the other feeds that had the same article.
 type story struct {
@@ -75,35 +78,35 @@ func address(link string) string {
 	return host + strings.TrimSuffix(u.Path, "/") + "?" + strings.Join(query, "&") + "#" + u.Fragment
 }
 
-func (s story) article(zone *time.Location) Article {
+func (s story) article(now time.Time) Article {
 	title := plain.Line(s.Title)
 	if s.Category != hashstore.Item {
 		title = strings.TrimPrefix(title, feedTitle(s.Entry)+": ") // it stands under that heading
 	}
 	return Article{
 		Headline: prose.Linked(plain.Cut(cmp.Or(title, "Untitled"), maxHeadline), s.Link),
-		Byline:   s.byline(zone),
+		Byline:   s.byline(now),
 		Excerpt:  Excerpt(s.Entry),
 	}
 }
 
-func (s story) byline(zone *time.Location) string {
+func (s story) byline(now time.Time) string {
 	var parts []string
 	if author := plain.Line(s.Author); author != "" {
 		parts = append(parts, plain.Cut(author, maxHeadline))
 	}
-	switch found := s.Time.In(zone); {
-	case s.Published.IsZero():
-		parts = append(parts, found.Format(momentLayout))
-	case s.Published.In(zone).Year() == found.Year():
-		parts = append(parts, s.Published.In(zone).Format("Mon 2 Jan"))
-	default:
-		parts = append(parts, s.Published.In(zone).Format("2 Jan 2006"))
+	switch published := s.Published.In(now.Location()); {
+	case !published.IsZero() && published.Year() == now.Year():
+		parts = append(parts, published.Format("Mon 2 Jan"))
+	case !published.IsZero():
+		parts = append(parts, published.Format("2 Jan 2006"))
+	case now.Sub(s.Time) > justNow:
+		parts = append(parts, s.Time.In(now.Location()).Format(momentLayout))
 	}
 	if len(s.alsoIn) > 0 {
 		parts = append(parts, "also in "+strings.Join(s.alsoIn, ", "))
 	}
-	return strings.Join(parts, " · ")
+	return dotted(parts...)
 }
 
 // Excerpt returns the opening of an item, or the first lines of a change.
@@ -112,33 +115,16 @@ func Excerpt(entry hashstore.Entry) []prose.Line {
 	if entry.Category == hashstore.Item {
 		return summary(lines, plain.Line(entry.Title))
 	}
+	// The page's own heading often repeats the feed's title.
+	lines = slices.DeleteFunc(lines, func(line prose.Line) bool { return line.Words() == feedTitle(entry) })
 	var excerpt []prose.Line
 	for i, line := range lines {
 		if left := len(lines) - i; i == maxPassages && left > 1 {
 			return append(excerpt, prose.Line{{Text: "… and " + count(left, "more line", "more lines")}})
 		}
-		excerpt = append(excerpt, aroundChange(line).Cut(maxPassage))
+		excerpt = append(excerpt, line.Cut(maxPassage))
 	}
 	return excerpt
-}
-
-// aroundChange drops the start of a long line whose changed words a cut would lose.
-func aroundChange(line prose.Line) prose.Line {
-	const lead = 60 // bytes kept before the change
-	marked := slices.IndexFunc(line, func(s prose.Span) bool { return s.Inserted || s.Deleted })
-	if marked < 0 {
-		return line
-	}
-	words, before := line.Words(), line[:marked].Words()
-	if utf8.RuneCountInString(words) <= maxPassage || utf8.RuneCountInString(before) < maxPassage/2 {
-		return line
-	}
-	from := len(before) - lead
-	from += strings.IndexByte(before[from:], ' ') + 1
-	for !utf8.RuneStart(words[from]) {
-		from++
-	}
-	return append(prose.Line{{Text: sign(line) + "…"}}, line.Slice(from, len(words))...)
 }
 
 // The signs that open the lines of a change.
@@ -146,6 +132,11 @@ const (
 	added   = "+ "
 	removed = "− "
 )
+
+// IsContext reports whether a line of the excerpt only tells where a change took place.
+func (a Article) IsContext(line prose.Line) bool {
+	return sign(line) == "" && slices.ContainsFunc(a.Excerpt, func(other prose.Line) bool { return sign(other) != "" })
+}
 
 func sign(line prose.Line) string {
 	words := line.Words()

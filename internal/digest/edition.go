@@ -88,7 +88,7 @@ func Compose(m Material) *Edition {
 			section.Feeds = append(section.Feeds, Feed{Title: feedTitle(s.Entry)})
 		}
 		feed := &section.Feeds[len(section.Feeds)-1]
-		feed.Articles = append(feed.Articles, s.article(m.Made.Location()))
+		feed.Articles = append(feed.Articles, s.article(m.Made))
 	}
 	return edition
 }

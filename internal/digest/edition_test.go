@@ -37,7 +37,7 @@ func TestTheSameArticleShowsOnce(t *testing.T) {
 	}
 }
 
-func TestExcerptsAreBriefAndKeepTheChange(t *testing.T) {
+func TestExcerptsAreBrief(t *testing.T) {
 	excerpt := func(category hashstore.Category, html string) string {
 		return prose.Join(Excerpt(hashstore.Entry{Category: category, Title: "Title", HTML: html}), prose.Line.Words, "\n")
 	}
@@ -46,10 +46,9 @@ func TestExcerptsAreBriefAndKeepTheChange(t *testing.T) {
 	}{
 		{"an item", excerpt(hashstore.Item, "<h1>Title</h1><p>One.</p>"+strings.Repeat("<p>word</p>", 500)), "One. word", "word…"},
 		{"many lines", excerpt(hashstore.Changed, strings.Repeat("<p>+ a</p>", 30)), "+ a\n", "+ a\n… and 20 more lines"},
-		{"a late change", excerpt(hashstore.Changed, "<p>+ "+strings.Repeat("word ", 500)+"<ins>new</ins> end</p>"), "+ …word", "word new end"},
-		{"a late change without spaces", excerpt(hashstore.Changed, "<p>− "+strings.Repeat("語", 500)+"x<del>旧</del></p>"), "− …語", "語x旧"},
+		{"a long line", excerpt(hashstore.Changed, "<p>+ "+strings.Repeat("word ", 500)+"</p>"), "+ word", "word…"},
 	} {
-		if !strings.HasPrefix(c.got, c.prefix) || !strings.HasSuffix(c.got, c.suffix) || len(c.got) > maxPassage {
+		if !strings.HasPrefix(c.got, c.prefix) || !strings.HasSuffix(c.got, c.suffix) || len([]rune(c.got)) > maxPassage {
 			t.Errorf("%s: got %q", c.name, c.got)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"html/template"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -42,8 +41,8 @@ func (e *Edition) html(css string) (string, error) {
 	return html.String(), err
 }
 
-// EntryMail renders one entry in full, dated in the given zone.
-func EntryMail(entry hashstore.Entry, baseURL string, zone *time.Location) (Mail, error) {
+// EntryMail renders one entry in full, for a reader whose time is now.
+func EntryMail(entry hashstore.Entry, baseURL string, now time.Time) (Mail, error) {
 	letter := struct {
 		Article
 		Title, Feed, Site string
@@ -51,7 +50,7 @@ func EntryMail(entry hashstore.Entry, baseURL string, zone *time.Location) (Mail
 		Files             []prose.Line
 		CSS               template.CSS
 	}{
-		Article: story{Entry: entry}.article(zone),
+		Article: story{Entry: entry}.article(now),
 		Title:   plain.Line(entry.Title),
 		Feed:    feedTitle(entry),
 		Site:    prose.Link(baseURL),
@@ -71,13 +70,12 @@ func EntryMail(entry hashstore.Entry, baseURL string, zone *time.Location) (Mail
 		between = "\n\n"
 	}
 	parts := []string{
-		letter.Headline.Text + "\n" + letter.Feed + " · " + letter.Byline,
+		letter.Headline.Text + "\n" + dotted(letter.Feed, letter.Byline),
 		prose.Join(prose.Parse(entry.HTML), prose.Line.Text, between),
 		prose.Join(letter.Files, prose.Line.Text, "\n"),
 		letter.Headline.Link,
 	}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	return Mail{Text: strings.Join(parts, "\n\n") + "\n", HTML: html.String()}, err
+	return Mail{Text: joinPresent(parts, "\n\n") + "\n", HTML: html.String()}, err
 }
 
 // mailCSS is the stylesheet with its light colours written out, since many mail readers ignore CSS variables.

@@ -16,7 +16,7 @@ func (e *Edition) markdown() string {
 		for _, feed := range section.Feeds {
 			blocks = append(blocks, "### "+escaped(feed.Title))
 			for _, article := range feed.Articles {
-				blocks = append(blocks, "**"+prose.Line{article.Headline}.Markdown()+"** · "+escaped(article.Byline))
+				blocks = append(blocks, dotted("**"+prose.Line{article.Headline}.Markdown()+"**", escaped(article.Byline)))
 				if len(article.Excerpt) > 0 {
 					blocks = append(blocks, "> "+prose.Join(article.Excerpt, prose.Line.Markdown, "\n>\n> "))
 				}

@@ -50,6 +50,7 @@ func sampleMaterial() Material {
 	for i := range m.Entries {
 		m.Entries[i].Feed, m.Entries[i].Time = strings.ToLower(m.Entries[i].FeedTitle), now
 	}
+	m.Entries[0].Time = now.Add(-9 * time.Hour)
 	return m
 }
 

@@ -33,7 +33,7 @@ func (p *page) edition(e *Edition) string {
 	p.words("", e.Lead(), faint)
 	for _, section := range e.Sections {
 		if section.Title != "" {
-			p.heading(section.Title, accent)
+			p.heading(section.Title, bold)
 		}
 		for _, feed := range section.Feeds {
 			p.WriteString("\n")
@@ -69,10 +69,14 @@ func (p *page) heading(title, style string) {
 func (p *page) article(a Article) {
 	const indent = "    "
 	p.line("  • ", indent, prose.Line{a.Headline}, bold)
-	p.words(indent, a.Byline, faint)
+	if a.Byline != "" {
+		p.words(indent, a.Byline, faint)
+	}
 	for _, line := range a.Excerpt {
-		switch mark := sign(line); mark {
-		case "":
+		switch mark := sign(line); {
+		case a.IsContext(line):
+			p.line(indent, indent, line, faint)
+		case mark == "":
 			p.line(indent, indent, line, "")
 		default:
 			style := map[string]string{added: green, removed: red}[mark]

@@ -1,6 +1,10 @@
 package digest
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
 
 const momentLayout = "Mon 2 Jan 15:04"
 
@@ -38,6 +42,12 @@ func (e *Edition) Lead() string {
 // Explain says why a watch fails, and since when.
 func (e *Edition) Explain(f Failure) string {
 	return f.Cause + " (since " + f.Since.In(e.Made.Location()).Format(momentLayout) + ")"
+}
+
+func dotted(parts ...string) string { return joinPresent(parts, " · ") }
+
+func joinPresent(parts []string, separator string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
 func count(n int, one, many string) string {

@@ -48,10 +48,11 @@ func TestValidateNamesTheSettingAndNoSecret(t *testing.T) {
 func TestServerAddresses(t *testing.T) {
 	for _, c := range []struct {
 		name, url, address, user, password string
-		local                              bool
+		local, implicitTLS                 bool
 	}{
 		{name: "submission", url: "smtp://mail.example.org", address: "mail.example.org:587"},
-		{name: "implicit TLS", url: "smtps://mail.example.org/", address: "mail.example.org:465"},
+		{name: "implicit TLS", url: "smtps://mail.example.org/", address: "mail.example.org:465", implicitTLS: true},
+		{name: "implicit TLS by its port", url: "smtp://mail.example.org:465", address: "mail.example.org:465", implicitTLS: true},
 		{name: "this machine", url: "smtp://localhost", address: "localhost:25", local: true},
 		{name: "this machine by IPv6", url: "smtp://[::1]:2525", address: "[::1]:2525", local: true},
 		{name: "a private network", url: "smtp://10.0.0.1:25", address: "10.0.0.1:25"},
@@ -63,7 +64,8 @@ func TestServerAddresses(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if s.address() != c.address || s.user != c.user || s.password != c.password || s.local != c.local || s.tls.InsecureSkipVerify != c.local {
+			if s.address() != c.address || s.user != c.user || s.password != c.password || s.implicitTLS != c.implicitTLS ||
+				s.local != c.local || s.tls.InsecureSkipVerify != c.local {
 				t.Errorf("got %+v", s)
 			}
 		})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"mime"
 	netmail "net/mail"
 	"net/url"
 	"strings"
@@ -60,7 +61,8 @@ func (s *mailer) send(ctx context.Context, m *message) error {
 	if err != nil {
 		return fmt.Errorf("writing the mail: %w", err)
 	}
-	letter.Subject(m.subject())
+	// The library would start a long subject on the next line, which some readers show as a leading space.
+	letter.SetGenHeaderPreformatted(mail.HeaderSubject, strings.ReplaceAll(mime.QEncoding.Encode("utf-8", m.subject()), "?= =?", "?=\r\n =?"))
 	letter.SetBodyString(mail.TypeTextPlain, body.Text)
 	letter.AddAlternativeString(mail.TypeTextHTML, body.HTML)
 	return s.submit(ctx, letter)
@@ -70,7 +72,7 @@ func fullText(m *message) (digest.Mail, error) {
 	if m.edition != nil {
 		return m.edition.Mail()
 	}
-	return digest.EntryMail(m.entries[0], m.baseURL, time.Local)
+	return digest.EntryMail(m.entries[0], m.baseURL, time.Now())
 }
 
 // smsAlphabet respells punctuation that SMS lacks. One such character would cut a message's room to 70.

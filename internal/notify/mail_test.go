@@ -83,6 +83,22 @@ func TestADigestArrivesAsOneMail(t *testing.T) {
 	}
 }
 
+func TestADigestNamesOnlyItsOwnFailingWatches(t *testing.T) {
+	f := newFixture(t)
+	watches, err := f.store.Watches(t.Context(), hashstore.WatchQuery{})
+	f.must(err)
+	for _, w := range watches {
+		w.Status.Error = "502 at " + w.Listing.FeedID
+		_, err := f.store.Commit(t.Context(), hashstore.Batch{Results: []hashstore.Result{{Watch: w}}})
+		f.must(err)
+	}
+	f.add(hashstore.Entry{WatchID: papers, Category: hashstore.Failing})
+	m, err := f.into(new(inbox), Target{Feeds: []string{"papers"}}).couriers[0].message(t.Context(), parcel{Through: 1, Made: time.Now()})
+	f.must(err)
+	contains(t, m.subject(), "Nothing new, 1 failing")
+	contains(t, shortText(m), "502 at p")
+}
+
 func TestAwkwardTextMakesValidMail(t *testing.T) {
 	long := strings.Repeat("x", 2000)
 	for _, c := range []struct{ name, title, subject string }{

@@ -49,7 +49,11 @@ func sample(r route) *message {
 // subject is one line that names the feed and the news.
 func (m *message) subject() string {
 	if m.edition != nil {
-		return "Digest for " + m.edition.Made.Format("Mon 2 Jan") + ": " + m.edition.Tally()
+		subject := "Digest for " + m.edition.Made.Format("Mon 2 Jan") + ": " + m.edition.Tally()
+		if failing := len(m.edition.Failures); failing > 0 {
+			subject += fmt.Sprintf(", %d failing", failing)
+		}
+		return subject
 	}
 	entry := m.entries[0]
 	subject, feed := plain.Line(entry.Title), plain.Line(cmp.Or(entry.FeedTitle, entry.Feed))

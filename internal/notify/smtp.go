@@ -39,7 +39,8 @@ func (c SMTP) server() (*server, error) {
 	if err != nil || (u.Scheme != "smtp" && u.Scheme != "smtps") || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
 		return nil, errors.New("url must look like smtp://user:password@host:587 or smtps://user:password@host:465")
 	}
-	s := &server{host: u.Hostname(), user: unescaped(user), password: unescaped(password), implicitTLS: u.Scheme == "smtps"}
+	s := &server{host: u.Hostname(), user: unescaped(user), password: unescaped(password)}
+	s.implicitTLS = u.Scheme == "smtps" || u.Port() == "465" // that port speaks nothing else
 	s.local = !s.implicitTLS && c.CA == "" && (strings.EqualFold(s.host, "localhost") || net.ParseIP(s.host).IsLoopback())
 	if s.port, err = strconv.Atoi(cmp.Or(u.Port(), s.defaultPort())); err != nil || s.port < 1 || s.port > 65535 {
 		return nil, errors.New("url has a port outside 1 to 65535")
