@@ -51,14 +51,14 @@ func FuzzParse(f *testing.F) {
 
 func FuzzLink(f *testing.F) {
 	f.Add("https://a.test/?a[]=1&copy; x", "A ] <!-- [https://b.test B]", `a[b="c"] &amp; ''d''`)
-	f.Add("http://[::1]/", "\n== B ==\n", "“x” ")
+	f.Add("http://[::1]/", "\n== B ==\n", "“x”\x00 ")
 	f.Fuzz(func(t *testing.T, url, title, pattern string) {
 		link, err := watch.Link(url, title, "when=x"+pattern)
 		if err != nil || !utf8.ValidString(url+" "+title+" "+pattern) {
 			return
 		}
 		list := watch.Parse(link+"\n[https://next.test Next]", watch.ParseOptions{})
-		if len(list.Watches) != 2 || list.Watches[0].Options.When != "x"+pattern {
+		if len(list.Watches) != 2 || list.Watches[0].Options.When != "x"+strings.ReplaceAll(pattern, "\x00", "\ufffd") {
 			t.Errorf("%s gives %+v", link, list)
 		}
 	})

@@ -18,6 +18,7 @@ var (
 // keeps ?a=1&copy=2 whole.
 func Decode(text string) string {
 	text = strings.ReplaceAll(text, barrier, "")
+	text = strings.ReplaceAll(text, "\x00", "\ufffd") // as &#0; is read
 	if !strings.Contains(text, "&") {
 		return text
 	}
