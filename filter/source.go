@@ -39,6 +39,9 @@ func kindOf(page Page, o Options) Kind {
 func kindOfContent(page Page, o Options) Kind {
 	start := opening(page.Body)
 	media, _, _ := mime.ParseMediaType(page.ContentType)
+	if followsWarning(start, media) {
+		return KindFeed
+	}
 	if bytes.HasPrefix(start, []byte("<")) {
 		return kindOfMarkup(start, media)
 	}
@@ -47,10 +50,6 @@ func kindOfContent(page Page, o Options) Kind {
 	if container && (saysJSON || isJSONFeed(page.Body)) || (container || saysJSON) && json.Valid(bytes.TrimPrefix(page.Body, []byte("\uFEFF"))) {
 		return KindJSON
 	}
-	// A script's warning may come before a feed.
-	if _, rest, found := bytes.Cut(start, []byte("<?xml ")); found && strings.HasSuffix(media, "xml") && isFeedRoot(rootName(rest)) {
-		return KindFeed
-	}
 	switch sniffed := http.DetectContentType(start); {
 	case !strings.HasPrefix(sniffed, "text/") && !mostlyText(start, media, o):
 		return KindFile
@@ -58,6 +57,16 @@ func kindOfContent(page Page, o Options) Kind {
 		return KindPage
 	}
 	return KindText
+}
+
+// followsWarning recognises a feed behind the warnings of the script that made it.
+func followsWarning(start []byte, media string) bool {
+	before, rest, found := bytes.Cut(start, []byte("<?xml "))
+	if !found || len(before) == 0 || !strings.HasSuffix(media, "ml") {
+		return false
+	}
+	first := rootName(before)
+	return (first == "" || first == "br") && isFeedRoot(rootName(rest)) && rootName(rest) != "rdf"
 }
 
 // mostlyText overrules the sniffer, to which one control character makes a page

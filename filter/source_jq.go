@@ -2,13 +2,10 @@ package filter
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math/big"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/itchyny/gojq"
@@ -21,8 +18,9 @@ import (
 // for each value that it builds; both allowances grow with the page. The deadline
 // is a last resort, for slow built-in functions called in a loop.
 const (
-	jqSteps, jqStepsPerByte = 1_000_000, 2
-	jqBytes, jqBytesPerByte = 64 << 20, 16
+	jqSteps, jqStepsPerByte = 1_000_000, 16
+	jqMostSteps             = 20_000_000 // recursion takes memory for each
+	jqBytes, jqBytesPerByte = 64 << 20, 8
 	jqDeadline              = 10 * time.Second
 	jqValueSize             = 16
 )
@@ -55,7 +53,12 @@ var errJQCost = errors.New("takes too much time or memory on this page; simplify
 func runJQ(source string, inputs []any, pageSize int) ([]any, error) {
 	deadline, cancel := context.WithTimeout(context.Background(), jqDeadline)
 	defer cancel()
-	budget := &jqBudget{Context: deadline, cancel: cancel, steps: jqSteps + jqStepsPerByte*pageSize, bytes: float64(jqBytes + jqBytesPerByte*pageSize)}
+	budget := &jqBudget{
+		Context: deadline,
+		cancel:  cancel,
+		steps:   min(jqSteps+jqStepsPerByte*pageSize, jqMostSteps),
+		bytes:   float64(jqBytes + jqBytesPerByte*pageSize),
+	}
 	code, err := compileJQ(source, budget)
 	if err != nil {
 		return nil, fmt.Errorf("cannot be used: %w", err)
@@ -117,146 +120,4 @@ func compileJQ(source string, budget *jqBudget) (*gojq.Code, error) {
 			return value
 		}),
 	)
-}
-
-// meterQueries rewrites every query in a syntax tree, innermost first, to pay for what it builds.
-func meterQueries(node reflect.Value) error {
-	var children []reflect.Value
-	switch node.Kind() {
-	case reflect.Pointer:
-		if !node.IsNil() {
-			for _, field := range node.Elem().Fields() {
-				children = append(children, field)
-			}
-		}
-	case reflect.Slice:
-		for _, element := range node.Seq2() {
-			children = append(children, element)
-		}
-	default:
-		return nil
-	}
-	for _, child := range children {
-		if err := meterQueries(child); err != nil {
-			return err
-		}
-	}
-	if call, _ := reflect.TypeAssert[*gojq.Func](node); call != nil && strings.HasPrefix(call.Name, "_") {
-		return errors.New("names that start with _ are reserved")
-	}
-	if definition, _ := reflect.TypeAssert[*gojq.FuncDef](node); definition != nil {
-		reserved := func(name string) bool {
-			name = strings.TrimPrefix(name, "$")
-			return strings.HasPrefix(name, "_") || name == "getpath"
-		}
-		if reserved(definition.Name) || slices.ContainsFunc(definition.Args, reserved) {
-			return errors.New("getpath and names that start with _ are reserved")
-		}
-	}
-	if query, _ := reflect.TypeAssert[*gojq.Query](node); query != nil {
-		meterQuery(query)
-	}
-	return nil
-}
-
-func meterQuery(query *gojq.Query) {
-	if query.Op == gojq.OpMul || query.Op == gojq.OpUpdateMul {
-		query.Left, query.Right = jqPipe(query.Left, jqCall("_factor")), jqPipe(query.Right, jqCall("_factor"))
-	}
-	switch query.Op {
-	case gojq.OpPipe, gojq.OpComma, gojq.OpAlt:
-		return
-	case gojq.OpAssign, gojq.OpModify, gojq.OpUpdateAdd, gojq.OpUpdateSub, gojq.OpUpdateMul, gojq.OpUpdateDiv, gojq.OpUpdateMod, gojq.OpUpdateAlt:
-		query.Left = jqCall("getpath", jqPipe(jqCall("path", query.Left), jqCall("_reach")))
-	}
-	if term := query.Term; term != nil && !buildsValue(term) {
-		return
-	}
-	inner := *query
-	*query = *jqPipe(&inner, jqCall("_weigh"))
-}
-
-// buildsValue is false for the terms that only pass on a part of what exists.
-func buildsValue(term *gojq.Term) bool {
-	switch term.Type {
-	case gojq.TermTypeArray, gojq.TermTypeObject, gojq.TermTypeString, gojq.TermTypeFormat:
-		return true
-	case gojq.TermTypeFunc:
-		return !strings.HasPrefix(term.Func.Name, "$") && term.Func.Name != "select"
-	}
-	return false
-}
-
-func jqPipe(left, right *gojq.Query) *gojq.Query {
-	return &gojq.Query{Left: left, Op: gojq.OpPipe, Right: right}
-}
-
-func jqCall(name string, args ...*gojq.Query) *gojq.Query {
-	return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFunc, Func: &gojq.Func{Name: name, Args: args}}}
-}
-
-// jqBudget is a context that ends when a query has spent its allowance.
-type jqBudget struct {
-	context.Context
-	cancel context.CancelFunc
-	steps  int
-	bytes  float64
-}
-
-// Done counts instructions: gojq asks before each one.
-func (b *jqBudget) Done() <-chan struct{} {
-	if b.steps--; b.steps < 0 {
-		b.cancel()
-	}
-	return b.Context.Done()
-}
-
-func (b *jqBudget) spend(bytes float64) {
-	if bytes > 0 {
-		b.bytes -= bytes
-	}
-	if b.bytes < 0 {
-		b.cancel()
-	}
-}
-
-// weigh charges for a value as if written out, since [., .] costs nothing to build and doubles it.
-func (b *jqBudget) weigh(value any, depth int) {
-	if depth > 2*maxNesting {
-		b.spend(b.bytes + 1)
-	}
-	if b.spend(jqValueSize); b.bytes < 0 {
-		return
-	}
-	switch value := value.(type) {
-	case string:
-		b.spend(float64(len(value)))
-	case json.Number:
-		b.spend(float64(len(value)))
-	case *big.Int:
-		b.spend(float64(value.BitLen()) * jqValueSize) // slow to multiply and to print
-	case []any:
-		for _, element := range value {
-			b.weigh(element, depth+1)
-		}
-	case map[string]any:
-		for key, element := range value {
-			b.spend(float64(len(key)))
-			b.weigh(element, depth+1)
-		}
-	}
-}
-
-// magnitude returns a jq number as a float, and 0 for any other value.
-func magnitude(value any) float64 {
-	switch value := value.(type) {
-	case int:
-		return float64(value)
-	case float64:
-		return value
-	case json.Number:
-		number, _ := value.Float64()
-		return number
-	}
-	return 0
 }

@@ -66,6 +66,23 @@ func scanXMLTag(text []byte) (tag xmlTag, size int) {
 	return xmlTag{name: name, closing: closing, empty: text[end-1] == '/'}, end + 1
 }
 
+// hasStrayEndTag reports whether text closes an element that it never opened.
+// A lenient parser takes that for the end of everything.
+func hasStrayEndTag(text []byte) bool {
+	open := map[string]int{}
+	for tag := range xmlTags(text) {
+		switch {
+		case tag.closing && open[string(tag.name)] == 0:
+			return true
+		case tag.closing:
+			open[string(tag.name)]--
+		case !tag.empty:
+			open[string(tag.name)]++
+		}
+	}
+	return false
+}
+
 // rootName returns the local name of the first element.
 func rootName(text []byte) string {
 	for tag := range xmlTags(text) {
