@@ -50,6 +50,7 @@ type commands struct {
 	Notify  notifyCommand  `cmd:"" help:"Work with the targets of notifications."`
 	Import  importCommand  `cmd:"" help:"Add the pages of an OPML, urlwatch, webchanges or changedetection.io file."`
 	Export  exportCommand  `cmd:"" help:"Write the list as OPML."`
+	Worker  workerCommand  `cmd:"" help:"Check pages for a PostgreSQL state."`
 	Migrate migrateCommand `cmd:"" help:"Copy the state into another, such as from SQLite to PostgreSQL."`
 
 	Settings settings         `embed:"" group:"Settings"`

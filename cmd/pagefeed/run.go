@@ -5,12 +5,17 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
 
+	"pagefeed/internal/cluster"
+	"pagefeed/internal/database"
+	"pagefeed/internal/editor"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/web"
+	"pagefeed/watch"
 )
 
 type runCommand struct {
@@ -60,6 +65,15 @@ func (a *app) run(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
+	if database.IsPostgres(a.State) {
+		queue, err := cluster.Open(ctx, a.State, m)
+		if err != nil {
+			return err
+		}
+		defer queue.Close()
+		m.Dispatch = queue.Dispatch
+		a.log.Info().Msg("on PostgreSQL the checks are left to `pagefeed worker`; start at least one")
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	if listener != nil {
 		if m.Publish.BaseURL == "" {
@@ -77,6 +91,14 @@ func (a *app) run(ctx context.Context, listener net.Listener) error {
 func (a *app) site(m *monitor.Monitor, listener net.Listener) http.Handler {
 	return web.Handler(web.Options{
 		Store: m.Store, Dir: a.Out, BaseURL: string(a.BaseURL), Entries: int(a.Entries), Log: a.log,
+		Editor: editor.New(editor.Options{
+			Source: m.Source, Store: m.Store, Log: a.log,
+			Password: os.Getenv(variableFor("edit-password")), BaseURL: string(a.BaseURL), Listen: listener.Addr().String(),
+			Preview: func(ctx context.Context, line watch.Watch) (monitor.Preview, error) {
+				return monitor.Look(ctx, m.Client, line)
+			},
+			CheckNow: m.CheckNow, Reload: m.Reload,
+		}),
 	})
 }
 

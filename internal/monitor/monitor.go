@@ -7,6 +7,7 @@ package monitor
 
 import (
 	"cmp"
+	"context"
 	"runtime"
 	"time"
 
@@ -41,6 +42,9 @@ type Options struct {
 	Lint func(watch.List) []string
 	// Published, if set, is called whenever Run may have added entries.
 	Published func()
+	// Dispatch, if set, hands Run's due checks to other processes, which call
+	// CheckDue. It is given a watch again and again until that has been checked.
+	Dispatch func(ctx context.Context, due []hashstore.Watch) error
 }
 
 // Monitor checks the watches of one state. It is safe for concurrent use.
@@ -70,7 +74,7 @@ func New(o Options) *Monitor {
 	return &Monitor{
 		Options:     o,
 		downloads:   newQueue(o.Connections, o.PerHost),
-		tabs:        newQueue(4, o.PerHost),
+		tabs:        newQueue(fetch.Tabs, o.PerHost),
 		readers:     make(chan struct{}, runtime.GOMAXPROCS(0)),
 		rescheduled: make(signal, 1),
 		stored:      make(signal, 1),

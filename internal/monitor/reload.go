@@ -25,6 +25,7 @@ func (m *Monitor) Reload(ctx context.Context) error {
 		return err
 	}
 	defer release()
+	defer m.rescheduled.send() // even with nothing to store, as when another process came first
 	feeds, err := m.Store.Feeds(ctx)
 	if err != nil {
 		return err
@@ -46,7 +47,6 @@ func (m *Monitor) Reload(ctx context.Context) error {
 	if err != nil || len(edit.Feeds)+len(edit.Watches) == 0 {
 		return err
 	}
-	defer m.rescheduled.send()
 	defer m.stored.send()
 	return m.Store.Arrange(ctx, edit)
 }

@@ -84,4 +84,3 @@ func (m *Monitor) logUnreachable(reports []Report, reached bool) {
 		m.logReport(r)
 	}
 }
-
