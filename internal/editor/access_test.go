@@ -120,6 +120,7 @@ func TestTextSurvivesTheEndOfALogin(t *testing.T) {
 	r := newRig(t, "", withPassword)
 	text := r.open("/edit/text").want(401, "h1", "Log in").press("Log in", "password", "open sesame")
 	text.press("Log out").want(401, "h1", "Log in")
+	text.press("Log out").press("Log in", "password", "open sesame").want(200, "h1", "Watches").press("Log out")
 	login := text.press("Save", "text", "Notes\n[https://example.org/ A]\n").want(401, "main", "What you typed is kept")
 	login = login.press("Log in", "password", "guess").want(401, "main", "not the password")
 	r.wantList("")

@@ -17,6 +17,7 @@ import (
 	"io/fs"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -61,6 +62,7 @@ type editor struct {
 	guesses   *guesses
 	previews  *semaphore.Weighted
 	copies    copies
+	parsed    atomic.Pointer[parsedText]
 }
 
 // New returns the handler of /edit and all below it.
@@ -92,7 +94,6 @@ func New(o Options) http.Handler {
 	}
 	e.routes.HandleFunc("GET /edit/copy", e.serveCopy)
 	e.routes.HandleFunc("GET /edit/choices", e.serveChoices)
-	e.routes.HandleFunc("POST /edit/logout", logOut)
 	return e
 }
 
@@ -108,6 +109,10 @@ func (e *editor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if r.URL.Path == "/edit" {
 		redirect(w, "edit/")
+		return
+	}
+	if r.URL.Path == "/edit/logout" && r.Method == http.MethodPost {
+		logOut(w, r)
 		return
 	}
 	if serveAsset(w, r) || !readForm(w, r) || !e.admit(w, r) {
@@ -155,8 +160,20 @@ func withNewlines(text string) string {
 	return strings.ReplaceAll(text, "\r\n", "\n")
 }
 
+type parsedText struct {
+	text string
+	list watch.List
+}
+
+// parse remembers its last answer, since most requests ask about the same long
+// text. The list is shared and must not be changed.
 func (e *editor) parse(text string) watch.List {
-	return watch.Parse(text, watch.ParseOptions{Local: !e.Source.Remote(), MinEvery: e.Source.MinEvery})
+	if last := e.parsed.Load(); last != nil && last.text == text {
+		return last.list
+	}
+	list := watch.Parse(text, watch.ParseOptions{Local: !e.Source.Remote(), MinEvery: e.Source.MinEvery})
+	e.parsed.Store(&parsedText{text, list})
+	return list
 }
 
 // save edits the list and has the monitor take it in.

@@ -108,7 +108,7 @@ func (e *editor) draft(text string, f watchForm) (d draft, err error) {
 			d.Sharing++
 		}
 	}
-	d.Problems = slices.DeleteFunc(after.Problems, func(p watch.Problem) bool { return p.Line != d.Watch.Line })
+	d.Problems = slices.DeleteFunc(slices.Clone(after.Problems), func(p watch.Problem) bool { return p.Line != d.Watch.Line })
 	return d, nil
 }
 

@@ -122,7 +122,7 @@ func (e *editor) checkNow(w http.ResponseWriter, r *http.Request) error {
 	}
 	id := strconv.FormatInt(stored.ID, 10)
 	if !r.Form.Has("overview") {
-		redirect(w, "watch?checked&id="+id)
+		redirect(w, "watch?id="+id)
 		return nil
 	}
 	query, _ := url.ParseQuery(r.FormValue("overview")) // what can be read of it will do

@@ -34,7 +34,7 @@ func TestHealthAndCheckNow(t *testing.T) {
 	s := newSite(t)
 	r := newRig(t, fmt.Sprintf("[%s Kettle]\n[%s/missing Toaster]\n", s.put("/", shop("44.90", "")), s.URL))
 	kettle := r.open("/edit/?q=kettle").want(200, "tbody", "not checked yet", "due now", "0 changes").
-		press("Check now").want(200, "main", "Last check: started", "ok", "from now", "1 of 2")
+		press("Check now").want(200, "main", "Last check: started", "ok", "1 of 2")
 	s.put("/", shop("38.50", ""))
 	if kettle.press("Check now").want(200, "tbody", "Last check: changed", "1 change in 30 days").Find(".bars").AttrOr("d", "") == "" {
 		t.Error("the plot has no bar")

@@ -89,7 +89,9 @@ func newRig(t testing.TB, list string, adjust ...func(*Options)) *rig {
 
 	r := &rig{t: t, client: &http.Client{Jar: jar}, options: Options{
 		Source: watch.Source{Location: filepath.Join(dir, "watchlist.txt")}, Store: store, Listen: server.Listener.Addr().String(),
-		Preview: func(ctx context.Context, w watch.Watch) (monitor.Preview, error) { return monitor.Look(ctx, fetcher, w) },
+		Preview: func(ctx context.Context, w watch.Watch) (monitor.Preview, error) {
+			return monitor.Look(ctx, fetcher, w)
+		},
 	}}
 	r.write(list)
 	for _, each := range adjust {

@@ -29,7 +29,7 @@ var (
 
 func parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"relative": humanize.Time,
+		"relative": relative,
 		"count":    func(n int) string { return humanize.Comma(int64(n)) },
 		"cut":      func(limit int, text string) string { return plain.Cut(plain.Line(text), limit) },
 		"sentence": sentence,
@@ -76,6 +76,14 @@ func serveAsset(w http.ResponseWriter, r *http.Request) bool {
 	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
 	http.ServeContent(w, r, "", time.Time{}, strings.NewReader(content))
 	return true
+}
+
+func relative(t time.Time) string {
+	words := humanize.Time(t)
+	if span, ahead := strings.CutSuffix(words, " from now"); ahead {
+		return "in " + span
+	}
+	return words
 }
 
 // sentence fits an error's words to a screen. An option such as select= keeps its case.

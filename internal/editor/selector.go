@@ -20,7 +20,7 @@ const (
 var (
 	// worded is a name that a person wrote: words, perhaps in camelCase. Digits and
 	// jumbled case mark a record's id or a build's hash, and "--" marks a variant.
-	worded = regexp.MustCompile(`^[A-Za-z][a-z]+(?:[A-Z][a-z]{2,}|(?:-|__?)[A-Za-z][a-z]*)*$`)
+	worded = regexp.MustCompile(`^[A-Za-z][a-z]+(?:[A-Z][a-z]{2,}|[-_][A-Za-z][a-z]*|__[a-z]+)*$`)
 	// fleeting is a name that comes and goes with a state or with a build.
 	fleeting = regexp.MustCompile(`(?i)^(?:css|sc|jsx|svelte|ng|is|has|no|not|in|out|on)[-_]|` +
 		`(?:^|[-_])(?:active|selected|current|open|closed|disabled|hidden|visible|loaded|first|last|odd|even|new|up|down|` +
@@ -34,6 +34,25 @@ var (
 // selectorFor returns a selector that matches element and nothing else under
 // root. It prefers names that will outlast the page's next change to positions.
 func selectorFor(ctx context.Context, root, element *html.Node) (string, error) {
+	selector, err := pathTo(ctx, root, element)
+	if err != nil {
+		return "", err
+	}
+	// Wrappers come and go with a site's layout, so those that tell nothing apart are left
+	// out. A position keeps its parent, or it could come to match anywhere.
+	steps := strings.SplitAfter(selector, "> ")
+	for i := 1; i < len(steps)-1 && ctx.Err() == nil; i++ {
+		shorter := slices.Clone(steps)
+		shorter[i-1], shorter[i] = strings.TrimSuffix(steps[i-1], "> "), ""
+		if !strings.Contains(steps[i]+steps[i+1], ":nth") && len(matching(root, strings.Join(shorter, ""))) == 1 {
+			steps = shorter
+		}
+	}
+	return strings.Join(steps, ""), nil
+}
+
+// pathTo leads from the nearest element that has a name of its own, child by child.
+func pathTo(ctx context.Context, root, element *html.Node) (string, error) {
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
@@ -56,7 +75,7 @@ func selectorFor(ctx context.Context, root, element *html.Node) (string, error) 
 			}
 		}
 	}
-	parent, err := selectorFor(ctx, root, element.Parent)
+	parent, err := pathTo(ctx, root, element.Parent)
 	if err != nil {
 		return "", err
 	}

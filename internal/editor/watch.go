@@ -22,11 +22,11 @@ type watchScreen struct {
 	Groups  []string
 	Preview *preview
 
-	Saved, Checked bool
-	Removing       bool // it asks before a removal
-	Failure        error
-	Conflict       bool
-	Theirs         string // after a conflict, the link as it is now; empty if it was removed
+	Saved    bool
+	Removing bool // it asks before a removal
+	Failure  error
+	Conflict bool
+	Theirs   string // after a conflict, the link as it is now; empty if it was removed
 
 	Stored      *row
 	Feed        feedLink
@@ -52,11 +52,14 @@ func nameFrom(pageTitle string) string {
 }
 
 func (e *editor) openWatch(w http.ResponseWriter, r *http.Request) error {
+	if !r.Form.Has("id") { // the address bar shows this after a preview
+		return e.openNew(w, r)
+	}
 	stored, ok, err := e.requested(w, r)
 	if !ok {
 		return err
 	}
-	s := watchScreen{Saved: r.Form.Has("saved"), Checked: r.Form.Has("checked")}
+	s := watchScreen{Saved: r.Form.Has("saved")}
 	var text string
 	if text, s.NoForm = e.listText(r.Context()); s.NoForm == nil {
 		s.Form, s.NoForm = e.formFor(text, stored.ID, stored.Listing.Link)

@@ -52,7 +52,9 @@ func TestOnlyAGuardedPostDownloads(t *testing.T) {
 	guarded := fetch.New(fetch.Options{})
 	defer guarded.Close()
 	r := newRig(t, "", func(o *Options) {
-		o.Preview = func(ctx context.Context, w watch.Watch) (monitor.Preview, error) { return monitor.Look(ctx, guarded, w) }
+		o.Preview = func(ctx context.Context, w watch.Watch) (monitor.Preview, error) {
+			return monitor.Look(ctx, guarded, w)
+		}
 	})
 	add := r.open("/edit/add?do=preview&more=auth%3Dintranet&title=A+page&url=" + url.QueryEscape(address))
 	if add.value("url") != address || add.value("title") != "A page" || add.value("more") != "" {
