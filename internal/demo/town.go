@@ -13,7 +13,7 @@ const (
 	priceEvery   = 6 * time.Second
 	ferryEvery   = 9 * time.Second
 	storyEvery   = 11 * time.Second
-	libraryEvery = 25 * time.Second
+	libraryEvery = 24 * time.Second
 
 	listed = 5 // stories on a page
 )
@@ -40,8 +40,11 @@ func (t town) Ferry() string {
 
 // ClosingDay is the one word on the library's page that is news.
 func (t town) ClosingDay() string {
-	return cycle(t.turn(libraryEvery), "Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays")
+	return cycle(int(t.libraryAge()/libraryEvery), "Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays")
 }
+
+// libraryAge gives the library a head start, so that its first news comes soon.
+func (t town) libraryAge() time.Duration { return max(t.now.Sub(t.start), 0) + libraryEvery/2 }
 
 // The rest of the library's page is noise.
 
@@ -53,7 +56,7 @@ func (t town) Views() int { return 1200 + t.turn(time.Second/3) }
 
 // Age is how long ago the notice was posted.
 func (t town) Age() string {
-	since := max(t.now.Sub(t.start), 0)%libraryEvery + 2*time.Second
+	since := t.libraryAge()%libraryEvery + 2*time.Second
 	return fmt.Sprintf("%d seconds ago", since/time.Second)
 }
 

@@ -1,0 +1,67 @@
+package diff
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+
+	"pagefeed/internal/testenv"
+)
+
+// The page reports which of its sections the browser has scrolled to.
+const scrolledPage = `<!doctype html><meta charset="utf-8"><style>section { margin: 3000px 0 }</style>%s
+<script>onscroll = () => { const s = [...document.querySelectorAll("section")].find(s => { const r = s.getBoundingClientRect(); return r.bottom > 0 && r.top < innerHeight });
+if (s) fetch("/at", {method: "POST", body: s.id}) }</script>`
+
+func TestChromiumOpensThePageAtTheChange(t *testing.T) {
+	chromium := testenv.Program(t, "chromium")
+	for name, markup := range map[string]string{
+		"figure seen earlier": `<section id=other><p>12 rooms</section><section id=change><table><tr><td>Rome<td>{9|12}</table></section>`,
+		"punctuation":         `<section id=change><p>Papers{|<p>Peer-to-peer, R&amp;D and <b>100%</b> more}</section>`,
+		"Japanese":            `<section id=other><p>火曜日</section><section id=change><p>図書館は、{月|火}曜日が休館です。</section>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			scrolled := make(chan string, 1)
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if r.Method == http.MethodGet {
+					fmt.Fprintf(w, scrolledPage, alternatives.ReplaceAllString(markup, "$2"))
+					return
+				}
+				id, _ := io.ReadAll(r.Body)
+				select {
+				case scrolled <- string(id):
+				default:
+				}
+			}))
+			t.Cleanup(server.Close)
+			address := server.URL + "/" + describe(t, markup).Fragment
+			browse(t, chromium, address)
+			select {
+			case id := <-scrolled:
+				if id != "change" {
+					t.Errorf("%s opened at section %q", address, id)
+				}
+			case <-time.After(time.Minute):
+				t.Errorf("%s matched nothing", address)
+			}
+		})
+	}
+}
+
+// browse keeps a page open until the test ends.
+func browse(t *testing.T, chromium, address string) {
+	browser := exec.CommandContext(t.Context(), chromium, "--headless", "--no-sandbox", "--user-data-dir="+t.TempDir(),
+		"--no-proxy-server", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", address)
+	browser.Cancel = func() error { return browser.Process.Signal(os.Interrupt) }
+	// With a pipe to drain, Wait also waits for the browser's helpers to leave the profile.
+	browser.Stderr, browser.WaitDelay = io.Discard, 10*time.Second
+	if err := browser.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = browser.Wait() })
+}
