@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"pagefeed/internal/theme"
@@ -42,7 +43,12 @@ func Site(start time.Time) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { show(w, "home", now()) })
 	for _, name := range []string{"kettle", "ferries", "news", "library"} {
-		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, _ *http.Request) { show(w, name, now()) })
+		var responses atomic.Uint32
+		mux.HandleFunc("GET /"+name, func(w http.ResponseWriter, _ *http.Request) {
+			t := now()
+			t.response = int(responses.Add(1))
+			show(w, name, t)
+		})
 	}
 	for path, find := range map[string]func(town, int) story{"/story": town.news, "/sighting": town.sighting} {
 		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {

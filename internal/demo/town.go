@@ -3,7 +3,6 @@ package demo
 import (
 	"crypto/rand"
 	"fmt"
-	random "math/rand/v2"
 	"time"
 )
 
@@ -19,7 +18,10 @@ const (
 )
 
 // town is the site at one moment. The templates call its methods.
-type town struct{ start, now time.Time }
+type town struct {
+	start, now time.Time
+	response   int // how often the page has been served
+}
 
 // turn counts the periods that have passed since the start.
 func (t town) turn(period time.Duration) int {
@@ -63,10 +65,13 @@ func (t town) Age() string {
 // Token differs in every response.
 func (town) Token() string { return rand.Text() }
 
-// Advert is picked anew for every response.
-func (town) Advert() string {
-	return fmt.Sprintf("%d%% off %s at the harbour market",
-		5+random.IntN(60), cycle(random.IntN(6), "umbrellas", "smoked fish", "wool socks", "sea charts", "honey", "rope"))
+// Advert moves on with every response.
+func (t town) Advert() string {
+	return cycle(t.response,
+		"Umbrellas at half price while it rains", "Try our smoked mackerel", "Wool socks, knitted on the island",
+		"Sea charts framed in a day", "Heather honey is back in stock", "Learn to sail this summer",
+		"Bicycles for hire by the hour", "Fresh bread from six each morning", "Rooms with a view of the bay",
+		"Rope sold by the metre", "Hot chocolate at the lighthouse café")
 }
 
 // story is an item of the news page or of the bird log.
