@@ -32,7 +32,7 @@ func readList(roots []*html.Node, base *url.URL, o Options) (items []Item, selec
 		if len(heads) == 0 {
 			return nil, "", errNoList
 		}
-		selector = listSelector(roots, heads)
+		selector = survey.selector(roots, heads)
 	}
 	heads, err := matchItems(roots, selector)
 	if err != nil {
@@ -42,6 +42,11 @@ func readList(roots []*html.Node, base *url.URL, o Options) (items []Item, selec
 		if item := reader.read(span); item.Title != "" {
 			items = append(items, item)
 		}
+	}
+	// A year among the items is a heading, whatever its markup.
+	isLabel := func(item Item) bool { return item.Link == "" && isOnlyDate(item.Text) }
+	if slices.ContainsFunc(items, func(item Item) bool { return !isLabel(item) }) {
+		items = slices.DeleteFunc(items, isLabel)
 	}
 	if len(items) == 0 {
 		return nil, "", fmt.Errorf("item=%q matches no item on the page; try it with `pagefeed preview`", selector)
@@ -94,7 +99,7 @@ func (s listSurvey) spans(heads []*html.Node) []itemSpan {
 				split[head.Parent] = true
 				spans = append(spans, s.split(head.Parent, head.DataAtom)...)
 			}
-		case !hasAncestorIn(head, taken):
+		case !taken[head] && !hasAncestorIn(head, taken):
 			span := s.extend(head, func(n *html.Node) bool { return isHead[n] })
 			for _, n := range span[1:] {
 				taken[n] = true
@@ -108,6 +113,9 @@ func (s listSurvey) spans(heads []*html.Node) []itemSpan {
 // extend returns head with the siblings that belong to it.
 func (s listSurvey) extend(head *html.Node, isHead func(*html.Node) bool) itemSpan {
 	span, rank := itemSpan{head}, s[head].rank
+	if head.DataAtom == atom.P {
+		return s.withFollowers(head)
+	}
 	if rank == 0 && head.DataAtom != atom.Dt {
 		return span
 	}

@@ -46,7 +46,7 @@ func findList(roots []*html.Node, survey listSurvey, narrowed bool) []*html.Node
 	var best []*listRun
 	bestScore := 0.0
 	for _, family := range f.families {
-		family = kindredRuns(family)
+		family = survey.kindredRuns(family)
 		if score := familyScore(family, narrowed); score > bestScore {
 			best, bestScore = family, score
 		}
@@ -68,7 +68,7 @@ func (f *listFinder) areItems(roots []*html.Node, inside []*listRun) bool {
 		run.spans = append(run.spans, itemSpan{root})
 	}
 	f.survey.weigh(run)
-	return run.items > 0 && (run.records || run.weight >= familyScore(inside, true))
+	return run.items > 0 && (run.records != nil || run.weight >= familyScore(inside, true))
 }
 
 func (f *listFinder) visit(parent *html.Node, place listPlace) {
@@ -88,9 +88,13 @@ func (f *listFinder) visit(parent *html.Node, place listPlace) {
 		if place.detail || place.part && run.isLoose() && f.survey[head].rank == 0 || details[head] && details[run.heads[len(run.heads)-1]] {
 			run.score *= 0.05
 		}
-		for _, n := range slices.Concat(run.spans...) {
-			details[n] = details[n] || run.records && run.items > 1
-			parts[n] = parts[n] || run.compact && n.DataAtom == head.DataAtom
+		for _, n := range slices.Concat(run.records...) {
+			details[n] = details[n] || run.items > 1
+		}
+		for _, span := range run.compact {
+			for _, n := range span {
+				parts[n] = parts[n] || n.DataAtom == head.DataAtom
+			}
 		}
 		f.adopt(listPathHash(place.tags, head.Data+"."+run.class+strconv.Itoa(f.survey[head].rank)), run)
 	}
@@ -128,11 +132,16 @@ func (f *listFinder) announced(parent *html.Node, inherited bool) map[*html.Node
 		if n.Type == html.ElementNode && (inherited || under > 0) {
 			announced[n] = true
 		}
-		if under == 0 && m.rank > 0 && m.text <= 40 && sharesWord(listNameWords(itemLine(n)), listNames) {
+		if under == 0 && f.survey.announcesList(n) {
 			under = m.rank
 		}
 	}
 	return announced
+}
+
+// announcesList reports whether n is a heading such as "Recent news".
+func (s listSurvey) announcesList(n *html.Node) bool {
+	return s[n].rank > 0 && s[n].text <= 40 && sharesWord(listNameWords(itemLine(n)), listNames)
 }
 
 func (f *listFinder) adopt(key uint64, run *listRun) {
@@ -148,7 +157,7 @@ func (f *listFinder) adopt(key uint64, run *listRun) {
 }
 
 // kindredRuns keeps the best run of a family and those that continue it.
-func kindredRuns(family []*listRun) []*listRun {
+func (s listSurvey) kindredRuns(family []*listRun) []*listRun {
 	best := family[0]
 	for _, run := range family {
 		if run.score > best.score {
@@ -156,6 +165,12 @@ func kindredRuns(family []*listRun) []*listRun {
 		}
 	}
 	return slices.DeleteFunc(family, func(run *listRun) bool {
+		if best.records != nil && run.records == nil && s[run.heads[0]].rank > 0 && run.mean() < best.mean()*0.7 {
+			return true // other headings of the same rank, such as "Contact"
+		}
+		if run.heads[0].DataAtom == atom.P && run.items <= 2 && run.mean() < best.mean()*0.7 && s.standsApart(run.spans[0], best.spans[len(best.spans)/2]) {
+			return true
+		}
 		if run.route != best.route || run.menu {
 			return run.score/float64(run.items) < best.score/float64(best.items)*0.45
 		}

@@ -68,6 +68,46 @@ var listLayouts = []listLayout{
 	{name: "news with a leading date", open: "<ul>", close: "</ul>", dated: true, item: `<li><b>[{date}]</b> {title}</li>`},
 	{name: "short job titles", open: "<h2>Open positions</h2><ul>", close: "</ul>", link: true, title: "Engineer {n}",
 		item: `<li><a href="{link}">Engineer {n}</a></li>`},
+	{name: "rows of two columns under years", open: `<h2 class="bibliography">{year}</h2><ol class="bibliography">`, close: "</ol>", link: true,
+		item: `<li><div class="row"><div class="col-sm-2 abbr"><abbr class="badge">EXC</abbr></div><div id="k{n}" class="col-sm-8"><div class="title">{title}</div>
+			<div class="author"><em>Ann Author</em>, <a href="https://example.net/">Bo Writer</a></div><div class="periodical"><em>In Examples</em>, {year}</div>
+			<div class="links"><a class="abstract btn" role="button">Abs</a> <a href="{link}" class="btn">PDF</a></div><div class="abstract hidden"><p>{text} {text} {text} {text} {text} {text} {text} {text} {text} {text} {text} {text}</p></div></div></div></li>`},
+	{name: "citations in spans", link: true,
+		item: `<div class="pub-list-item"><i class="icon"></i><span class="article-metadata"><span><a href="/author/ann/">Ann Author</a></span>, <span><a href="/author/bo/">Bo Writer</a></span></span> ({year}).
+			<a href="{link}">{title}</a>. In <em>EXC</em>. <p><a class="btn" href="/x.pdf">PDF</a> <a class="btn" href="#">Cite</a></p></div>`},
+	{name: "identifiers and descriptions", open: "<h3>New in {year}</h3><dl>", close: "</dl>", link: true,
+		item: `<dt><a name="i{n}">[{n}]</a> <a href="{link}">arXiv:2401.0{n}</a> [<a href="/pdf/{n}">pdf</a>]</dt><dd><div class="meta"><div class="list-title"><span class="descriptor">Title:</span> {title}</div>
+			<div class="list-authors"><a href="/a/1">Ann Author</a>, <a href="/a/2">Bo Writer</a></div></div></dd>`, title: "Title: {title}"},
+	{name: "entries with menus of their own", open: `<ul class="publ-list"><li class="year">{year}</li>`, close: "</ul>", link: true,
+		item: `<li class="entry"><nav class="publ"><ul><li><a href="{link}"><img src="p.png"></a><ul><li><a href="{link}">DOI</a></li><li><a href="/export">export record to a file</a></li></ul></li></ul></nav>
+			<cite><a href="/pid/1">Ann Author</a>, <a href="/pid/2">Bo Writer</a>:<br><span class="title">{title}</span> <a href="/db/exc">EXC {year}</a>: 1-9</cite></li>`},
+	{name: "years as rows", open: `<table><tr><td colspan="2"><b>{year}</b></td></tr>`, close: "</table>",
+		item: `<tr><td>{n}.</td><td>A. Author, B. Writer, "{title}", Example Letters.</td></tr>`},
+	{name: "two rows an item", open: "<table>", close: "</table>", link: true,
+		item: `<tr class="story"><td>{n}.</td><td class="title"><a href="{link}">{title}</a></td></tr><tr><td></td><td class="subtext">12 points by <a href="/user?id=ann">ann</a> <a href="/item?id={n}">3 hours ago</a> | <a href="/item?id={n}">4 comments</a></td></tr>`},
+	{name: "three paragraphs an item", link: true,
+		item: `<p><strong><a href="{link}">{title}</a></strong></p><p>Ann Author, Bo Writer and Cy Penman</p><p><em>Example Conference on Things, {year}</em></p>`},
+	{name: "paragraphs in list items", open: "<h2>{year}</h2><ul>", close: "</ul>", link: true,
+		item: `<li><p><a href="{link}">{title}</a> <br>A. Author and B. Writer <br><i>Example Letters</i>, {year}.</p></li>`},
+	{name: "a list for each item", link: true,
+		item: `<ul><li>A. Author, B. Writer. <a href="{link}">{title}</a>. Example Letters, {year}.</li></ul>`},
+	{name: "a table for each item", link: true,
+		item: `<table><tr><td><img src="{n}.png"></td><td><b>{title}</b><br>Ann Author, Bo Writer<br>EXC {year}<br><a href="{link}">[paper]</a></td></tr></table>`},
+	{name: "wrapped articles", link: true,
+		item: `<div class="list__item"><article class="archive__item"><h2><a href="{link}">{title}</a></h2><p>Published in <i>Example Letters</i>, {year}</p><p>{text}</p><p>Recommended citation: Author, A. ({year}). "{title}." <a href="/x.pdf">Download</a></p></article></div>`},
+	{name: "jobs by department", open: `<section class="level-0"><h3>Department {n}</h3>`, close: "</section>", link: true, title: "Engineer {n}",
+		item: `<div class="opening"><a href="{link}">Engineer {n}</a><br><span class="location">Remote, Europe</span></div>`},
+	{name: "releases with notes", link: true, dated: true, title: "v2.{n}.0",
+		item: `<section><h2 class="sr-only">v2.{n}.0</h2><div class="d-flex"><div><relative-time datetime="{iso}T00:00:00Z">{date}</relative-time></div><div class="Box"><a href="{link}">v2.{n}.0</a>
+			<div class="markdown-body"><h2>What's changed</h2><ul><li>{text} in <a href="/pull/1">#1</a></li><li>{text} in <a href="/pull/2">#2</a></li><li>{text} in <a href="/pull/3">#3</a></li></ul></div></div></div></section>`},
+	{name: "files of a directory", open: "<pre>", close: "</pre>", link: true, title: "tool-2.{n}.0.tar.gz",
+		item: `<a href="{link}">tool-2.{n}.0.tar.gz</a>   {iso} 10:00  1.2M` + "\n"},
+	{name: "archive of posts", open: `<h3>{year}</h3><ul class="post-list">`, close: "</ul>", link: true, dated: true,
+		item: `<li><span class="post-meta">{date}</span> » <a href="{link}">{title}</a></li>`},
+	{name: "folding years", open: "<details><summary>{year}</summary>", close: "</details>", link: true,
+		item: `<div><span>Ann Author and Bo Writer.</span> <a href="{link}">{title}</a>. <span>Examples {year}</span></div>`},
+	{name: "items in spans", link: true, dated: true,
+		item: `<span class="news-item"><span class="when">{date}</span> <a href="{link}">{title}</a></span>`},
 	{name: "Japanese news", open: "<ul>", close: "</ul>", link: true, dated: true, title: "第{n}回研究会を開催しました",
 		item: `<li><span>{japanese}</span> <a href="{link}">第{n}回研究会を開催しました</a></li>`},
 }
@@ -125,6 +165,9 @@ func listFrames(content string) map[string]string {
 			`</ul><div>` + tags + `</div></aside><footer><ul>` + menu + `</ul><p>© 2024 Example</p></footer>`,
 		"unnamed boxes": `<div><ul>` + menu + `</ul></div><div><div>` + intro + content + `</div></div><div><ul>` + archive +
 			`</ul><p>` + tags + `</p></div><div>© 2024 Example</div>`,
+		"sections": `<div class="page has-sidebar"><div class="top"><ul class="links">` + menu + `</ul></div><section class="band"><div class="box">` + intro +
+			`</div></section><section class="band"><div class="box">` + content + `</div></section><section class="band"><div class="box"><h2>Contact</h2>
+			<p>Write to <a href="/contact">the office</a>, which has been open since 2019.</p></div></section></div>`,
 		"layout table": `<table><tr><td><ul>` + menu + `</ul></td><td>` + intro + content + `</td></tr><tr><td>© 2024 Example</td></tr></table>`,
 	}
 }

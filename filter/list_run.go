@@ -15,14 +15,15 @@ type listRun struct {
 	class    string // the class that makes the heads one kind, if any
 	standing float64
 
-	items   int     // spans that have text
-	weight  float64 // how much they look like items, summed
-	dated   int     // items with a date, a year or a version
-	records bool    // the items are whole things, so lists inside them are only details
-	compact bool    // the items are small, so lines and paragraphs inside them are only their parts
-	menu    bool    // the items are short links and no more
-	score   float64 // the weight, adjusted for where the run stands
-	route   uint64  // stands for the tags and classes above it
+	items  int     // spans that have text
+	weight float64 // how much they look like items, summed
+	dated  int     // items with a date, a year or a version
+	menu   bool    // the items are short links and no more
+	score  float64 // the weight, adjusted for where the run stands
+	route  uint64  // stands for the tags and classes above it
+
+	records []itemSpan // items that are whole things, so that lists inside them are only details
+	compact []itemSpan // items so small that lines and paragraphs inside them are only their parts
 }
 
 func (r *listRun) mean() float64 { return r.weight / float64(r.items) }
@@ -32,7 +33,7 @@ func (r *listRun) isLoose() bool {
 	switch r.heads[0].DataAtom {
 	case atom.Li, atom.Dt, atom.Tr, atom.Article:
 		return false
-	case atom.Br, atom.P:
+	case atom.Br, atom.P, atom.Span:
 		return true
 	}
 	return r.items == 1 || r.class == ""
@@ -79,7 +80,7 @@ func (s listSurvey) runs(parent *html.Node, pageProse int) []*listRun {
 }
 
 func (s listSurvey) canHeadItem(n *html.Node) bool {
-	if n.Type != html.ElementNode || n.Namespace != "" {
+	if n.Type != html.ElementNode || n.Namespace != "" || s[n].follows {
 		return false
 	}
 	m := s[n]
@@ -93,6 +94,8 @@ func (s listSurvey) canHeadItem(n *html.Node) bool {
 			}
 		}
 		return false
+	case atom.Span:
+		return m.links > 0 && m.text > 24 && attribute(n, attrClass) != ""
 	case atom.A:
 		around := s[n.Parent]
 		return m.links > 0 && m.text > 0 && (around.linked*10 >= around.text*7 || n.Parent.DataAtom == atom.Pre)

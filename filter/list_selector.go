@@ -16,9 +16,9 @@ type listStep struct {
 	named   bool // by a class or an id
 }
 
-// listSelector writes a short selector for heads, which are equally deep below
+// selector writes a short selector for heads, which are equally deep below
 // roots. It avoids names that tell items apart, so that it will match new ones.
-func listSelector(roots, heads []*html.Node) string {
+func (s listSurvey) selector(roots, heads []*html.Node) string {
 	steps := listSteps(heads)
 	path := func(length int) string {
 		var parts []string
@@ -29,7 +29,7 @@ func listSelector(roots, heads []*html.Node) string {
 	}
 	strays := func(length int) []*html.Node {
 		matches, _ := matchItems(roots, path(length)) // made of plain names, so it compiles
-		return slices.DeleteFunc(matches, func(n *html.Node) bool { return steps[0].members[n] })
+		return slices.DeleteFunc(matches, func(n *html.Node) bool { return steps[0].members[n] || s[n].follows })
 	}
 
 	// Each try reads the page once, so there are few of them.

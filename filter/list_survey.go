@@ -27,8 +27,11 @@ type listMeasure struct {
 	entries  int // <li> and <tr> elements
 	headings int
 	teasers  int // headings that are links to other pages
+	titles   int // <h1> elements
 	mains    int // <main> elements
 	rank     int // 1 to 6 if the node is a heading, or only wraps one
+
+	follows bool // a paragraph that belongs to the title paragraph above it
 }
 
 var itemVersion = regexp.MustCompile(`\d\.\d+\.\d|\bv\d+\.\d|(?i:version|release)\s+\d+\.\d`)
@@ -54,6 +57,7 @@ func (s listSurvey) measure(n *html.Node) listMeasure {
 			m.add(s.measure(child))
 		}
 		s.addOwn(n, &m)
+		s.markFollowers(n)
 	}
 	if m != (listMeasure{}) {
 		s[n] = m
@@ -74,6 +78,9 @@ func (s listSurvey) addOwn(n *html.Node, m *listMeasure) {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		if m.text > 0 {
 			m.rank, m.headings = int(n.Data[1]-'0'), 1
+		}
+		if m.rank == 1 {
+			m.titles = 1
 		}
 		if m.links > 0 && m.linked*2 > m.text {
 			m.teasers = 1
@@ -136,6 +143,7 @@ func (m *listMeasure) add(other listMeasure) {
 	m.entries += other.entries
 	m.headings += other.headings
 	m.teasers += other.teasers
+	m.titles += other.titles
 	m.mains += other.mains
 }
 
