@@ -16,12 +16,14 @@ import (
 // A query comes from the list, which anyone may edit, and jq is a whole
 // programming language. A query is therefore charged for each instruction and
 // for each value that it builds; both allowances grow with the page. The deadline
-// is a last resort, for slow built-in functions called in a loop.
+// and the heap's growth are last resorts: for slow built-in functions called in
+// a loop, and for the stack of a recursion.
 const (
 	jqSteps, jqStepsPerByte = 1_000_000, 16
-	jqMostSteps             = 20_000_000 // recursion takes memory for each
+	jqMostSteps             = 20_000_000
 	jqBytes, jqBytesPerByte = 64 << 20, 8
 	jqDeadline              = 10 * time.Second
+	jqHeapGrowth            = 192 << 20
 	jqValueSize             = 16
 )
 
@@ -58,6 +60,7 @@ func runJQ(source string, inputs []any, pageSize int) ([]any, error) {
 		cancel:  cancel,
 		steps:   min(jqSteps+jqStepsPerByte*pageSize, jqMostSteps),
 		bytes:   float64(jqBytes + jqBytesPerByte*pageSize),
+		maxHeap: liveHeap() + jqHeapGrowth,
 	}
 	code, err := compileJQ(source, budget)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/big"
 	"reflect"
+	"runtime/metrics"
 	"slices"
 	"strings"
 
@@ -93,17 +94,24 @@ func jqCall(name string, args ...*gojq.Query) *gojq.Query {
 // jqBudget is a context that ends when a query has spent its allowance.
 type jqBudget struct {
 	context.Context
-	cancel context.CancelFunc
-	steps  int
-	bytes  float64
+	cancel  context.CancelFunc
+	steps   int
+	bytes   float64
+	maxHeap uint64
 }
 
 // Done counts instructions: gojq asks before each one.
 func (b *jqBudget) Done() <-chan struct{} {
-	if b.steps--; b.steps < 0 {
+	if b.steps--; b.steps < 0 || b.steps%(1<<16) == 1 && liveHeap() > b.maxHeap {
 		b.cancel()
 	}
 	return b.Context.Done()
+}
+
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }
 
 func (b *jqBudget) spend(bytes float64) {
