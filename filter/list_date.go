@@ -123,13 +123,14 @@ func isOnlyDate(line string) bool {
 	if len(line) > 60 {
 		return false
 	}
-	if date, ok := findItemDate(line); ok {
+	switch date, ok := findItemDate(line); {
+	case ok:
 		line = line[:date.start] + line[date.end:]
-	} else if hasDayAndMonth(line) {
+	case hasDayAndMonth(line):
 		line = dayAndMonth.ReplaceAllString(line, "")
-	} else if itemYear.MatchString(line) {
+	case itemYear.MatchString(line):
 		line = itemYear.ReplaceAllString(line, "")
-	} else {
+	default:
 		return false
 	}
 	return dateTrimmings.MatchString(line)

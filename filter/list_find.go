@@ -88,14 +88,7 @@ func (f *listFinder) visit(parent *html.Node, place listPlace) {
 		if place.detail || place.part && run.isLoose() && f.survey[head].rank == 0 || details[head] && details[run.heads[len(run.heads)-1]] {
 			run.score *= 0.05
 		}
-		for _, n := range slices.Concat(run.records...) {
-			details[n] = details[n] || run.items > 1
-		}
-		for _, span := range run.compact {
-			for _, n := range span {
-				parts[n] = parts[n] || n.DataAtom == head.DataAtom
-			}
-		}
+		run.claim(details, parts)
 		f.adopt(listPathHash(place.tags, head.Data+"."+run.class+strconv.Itoa(f.survey[head].rank)), run)
 	}
 	classes := classesOfKind(parent)

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"math"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -11,7 +12,7 @@ import (
 type itemLead struct {
 	listMeasure            // of what comes before any list inside the item
 	heading     *html.Node // the first heading
-	marked      bool       // the first words are a link, a date or in bold
+	marked      bool       // the first words are a link, a date, authors or in bold
 	hasList     bool
 }
 
@@ -33,7 +34,7 @@ func (s listSurvey) lead(span itemSpan) (lead itemLead) {
 			}
 			lead.add(m)
 		case n.Type == html.TextNode || n.DataAtom == atom.Time:
-			lead.marked = lead.marked || lead.text < 4 && (m.dates > 0 || n.DataAtom == atom.Time)
+			lead.marked = lead.marked || lead.text < 4 && (m.dates > 0 || citationStart.MatchString(strings.TrimSpace(n.Data)))
 			lead.add(m)
 		default:
 			lead.marked = lead.marked || lead.text < 4 && (n.DataAtom == atom.A || n.DataAtom == atom.B || n.DataAtom == atom.Strong)

@@ -39,6 +39,16 @@ func (r *listRun) isLoose() bool {
 	return r.items == 1 || r.class == ""
 }
 
+// claim notes the nodes whose insides are only details or parts of the run's items.
+func (r *listRun) claim(details, parts map[*html.Node]bool) {
+	for _, n := range slices.Concat(r.records...) {
+		details[n] = details[n] || r.items > 1
+	}
+	for _, n := range slices.Concat(r.compact...) {
+		parts[n] = parts[n] || n.DataAtom == r.heads[0].DataAtom
+	}
+}
+
 // runs sorts parent's children into kinds, the highest headings first.
 func (s listSurvey) runs(parent *html.Node, pageProse int) []*listRun {
 	type kind struct {
