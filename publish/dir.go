@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -98,7 +99,7 @@ func (s *site) path(file string) string { return filepath.Join(s.Dir, file) }
 func (s *site) put(data []byte, files ...string) error {
 	for _, file := range files {
 		file = s.path(file)
-		if old, err := os.ReadFile(file); err == nil && bytes.Equal(old, data) {
+		if holds(file, data) {
 			continue
 		}
 		if err := atomicfile.Write(file, data, 0o644); err != nil {
@@ -106,6 +107,26 @@ func (s *site) put(data []byte, files ...string) error {
 		}
 	}
 	return nil
+}
+
+// holds reads a piece at a time, since status.json can be large and mostly differs early.
+func holds(file string, data []byte) bool {
+	f, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer f.Close() //nolint:errcheck // only read
+	if info, err := f.Stat(); err != nil || info.Size() != int64(len(data)) {
+		return false
+	}
+	const pieceSize = 64 << 10
+	found := make([]byte, min(len(data), pieceSize))
+	for piece := range slices.Chunk(data, pieceSize) {
+		if n, _ := io.ReadFull(f, found[:len(piece)]); !bytes.Equal(found[:n], piece) {
+			return false
+		}
+	}
+	return true
 }
 
 // sweep removes pagefeed's files in folder that match pattern and are not wanted.

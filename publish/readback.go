@@ -16,6 +16,7 @@ import (
 // Found is a feed as it was published.
 type Found struct {
 	Feed    hashstore.Feed
+	URL     string            // of its first page
 	Entries []hashstore.Entry // oldest first, without Seq and WatchID
 }
 
@@ -86,5 +87,5 @@ func merge(copies []published) Found {
 		}
 	}
 	slices.Reverse(current.Entries)
-	return Found{Feed: feed, Entries: current.Entries}
+	return Found{Feed: feed, URL: current.Link, Entries: current.Entries}
 }

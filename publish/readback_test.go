@@ -13,7 +13,8 @@ import (
 
 func TestALostStateCarriesOn(t *testing.T) {
 	lost := sampleSite(t)
-	lost.rename("kettle", "pot")
+	lost.rename("kettle", "jug")
+	lost.rename("jug", "pot")
 	lost.write()
 	lost.put("feeds/mine.xml", `<feed xmlns="http://www.w3.org/2005/Atom"><id>urn:x:mine</id></feed>`)
 	found, err := publish.ReadBack(lost.Dir)
@@ -22,6 +23,7 @@ func TestALostStateCarriesOn(t *testing.T) {
 	var edit hashstore.Arrangement
 	for _, f := range found {
 		id := map[string]int64{"pot": 1, "blog": 2, "timetable": 3}[f.Feed.Name]
+		same(t, "URL", f.URL, lost.watch(id).Listing.URL)
 		edit.Feeds, edit.Watches = append(edit.Feeds, f.Feed), append(edit.Watches, lost.watch(id))
 		for _, e := range f.Entries {
 			e.WatchID = id
@@ -31,6 +33,7 @@ func TestALostStateCarriesOn(t *testing.T) {
 	slices.SortStableFunc(edit.Entries, func(a, b hashstore.Entry) int { return a.Time.Compare(b.Time) })
 	feeds, err := lost.store.Feeds(t.Context())
 	must(t, err)
+	slices.Sort(feeds[1].FormerNames)
 	same(t, "feeds", edit.Feeds, feeds)
 
 	fresh := openSite(t, "memory:", lost.Dir)
@@ -47,8 +50,8 @@ func TestReadBackOfNothing(t *testing.T) {
 func TestReadBackOfADamagedFile(t *testing.T) {
 	s := sampleSite(t)
 	s.write()
-	atom := s.read("feeds/kettle.xml")
-	s.put("feeds/kettle.xml", atom[:strings.Index(atom, "Now watching")])
+	before, _, _ := strings.Cut(s.read("feeds/kettle.xml"), "Now watching")
+	s.put("feeds/kettle.xml", before)
 	s.put("feeds/blog.xml", "")
 	found, err := publish.ReadBack(s.Dir)
 	must(t, err)

@@ -28,8 +28,9 @@ func Read(ctx context.Context, store *hashstore.Store) ([]Feed, error) {
 	}
 	byFeed := make(map[string][]*hashstore.Watch, len(stored))
 	for i := range watches {
-		id := watches[i].Listing.FeedID
-		byFeed[id] = append(byFeed[id], &watches[i])
+		w := &watches[i]
+		w.Listing.Link, w.Status.Seen = "", hashstore.Seen{} // bulky, and of use to checks only
+		byFeed[w.Listing.FeedID] = append(byFeed[w.Listing.FeedID], w)
 	}
 	feeds := make([]Feed, 0, len(stored))
 	for _, feed := range stored {
