@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const maxAddressBytes = 8 << 10
@@ -29,7 +31,7 @@ func readAddress(raw string) (address, host string, err error) {
 	if err != nil {
 		return address, "", fmt.Errorf("the address is not valid (%.100s); copy it from the browser's address bar", errors.Unwrap(err).Error())
 	}
-	host = strings.ToLower(parsed.Hostname())
+	host = norm.NFC.String(strings.ToLower(parsed.Hostname()))
 	if port, _ := strconv.Atoi(parsed.Port()); port > 65535 {
 		return address, host, errors.New("the address has a port above 65535; correct it")
 	}

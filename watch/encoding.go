@@ -44,7 +44,10 @@ func checkText(text string) error {
 	}
 	number := 1
 	for line := range strings.Lines(text) {
-		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+		if strings.Contains(line, "\x00") {
+			return fmt.Errorf("line %d has a NUL byte, which text does not; remove it, or save the list as UTF-8", number)
+		}
+		if !utf8.ValidString(line) {
 			return fmt.Errorf("line %d is not UTF-8 text; save the list as UTF-8", number)
 		}
 		number++

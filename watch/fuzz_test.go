@@ -1,6 +1,8 @@
 package watch_test
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -26,27 +28,46 @@ func FuzzParse(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if !utf8.ValidString(text) {
-			parse(text)
-			return
+	f.Fuzz(checkAnyText)
+}
+
+// TestJumbledMarkup reaches the meetings of marks that random bytes seldom do.
+func TestJumbledMarkup(t *testing.T) {
+	pieces := strings.Split(`[https://a.test |[https://b.test/|https://c.test|[//|]|]|] |[| | | |"|“|'|''|=|==|=== |* |#|A|b|é|con|nohtml|`+
+		"when=|mask=\"|name=|every=1h|xx=|<!--|-->|<nowiki>|</nowiki>|<nowiki/>|<pre>|</pre>|<b>|&|&amp;|&#93;|&#32;|;|{{|\n|\n|\n==|==\n|\r\n|\u200b|\u0301|\x7f", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := 0; i < 3000 && !t.Failed(); i++ {
+		var text strings.Builder
+		for range 1 + random.IntN(24) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		list := parse(text)
-		for _, w := range list.Watches {
-			checkRoundTrip(t, w)
-			if w.Feed == "" || w.Feed != watch.Name(w.Feed) || len(w.Feed) > 100 || strings.ContainsAny(w.Feed, `/\:`) {
-				t.Errorf("%q is not a safe name", w.Feed)
-			}
+		if checkAnyText(t, text.String()); t.Failed() {
+			t.Logf("the text was %q", text.String())
 		}
-		for _, heading := range []string{"", "A"} {
-			const link = "[https://added.test Added by the test]"
-			edited := watch.Add(text, link, heading)
-			after := parse(edited)
-			if added := len(after.Watches) - len(list.Watches); added != 1 && !strings.Contains(text, "added.test") {
-				t.Errorf("%q has %d more watches", edited, added)
-			}
+	}
+}
+
+func checkAnyText(t *testing.T, text string) {
+	list := parse(text)
+	if !utf8.ValidString(text) || strings.Contains(text, "added.test") {
+		return
+	}
+	for _, w := range list.Watches {
+		checkRoundTrip(t, w)
+		if w.Feed == "" || w.Feed != watch.Name(w.Feed) || len(w.Feed) > 100 || strings.ContainsAny(w.Feed, `/\:`) {
+			t.Errorf("%q is not a safe name", w.Feed)
 		}
-	})
+		edited, _ := watch.Remove(text, w.Feed)
+		if slices.ContainsFunc(parse(edited).Watches, func(left watch.Watch) bool { return left.String() == w.String() }) {
+			t.Errorf("%q still has %s", edited, w)
+		}
+	}
+	for _, heading := range []string{"", "A"} {
+		edited := watch.Add(text, "[https://added.test Added]", heading)
+		if added := len(parse(edited).Watches) - len(list.Watches); added != 1 {
+			t.Errorf("%q has %d more watches", edited, added)
+		}
+	}
 }
 
 func FuzzLink(f *testing.F) {
@@ -58,7 +79,7 @@ func FuzzLink(f *testing.F) {
 			return
 		}
 		list := watch.Parse(link+"\n[https://next.test Next]", watch.ParseOptions{})
-		if len(list.Watches) != 2 || list.Watches[0].Options.When != "x"+strings.ReplaceAll(pattern, "\x00", "\ufffd") {
+		if len(list.Watches) != 2 || list.Watches[0].Options.When != "x"+strings.NewReplacer("\x00", "\ufffd", "\u00a0", " ").Replace(pattern) {
 			t.Errorf("%s gives %+v", link, list)
 		}
 	})

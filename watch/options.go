@@ -38,7 +38,9 @@ type settings struct {
 // set applies a tag or an option. An empty value undoes what a heading set.
 // After an error, s must be thrown away.
 func (s *settings) set(word wikitext.Word) (err error) {
-	o, f, value := &s.options, &s.options.Filter, word.Value
+	// A no-break space looks like a space, but a selector would take it for a letter.
+	value := strings.ReplaceAll(word.Value, "\u00a0", " ")
+	o, f := &s.options, &s.options.Filter
 	switch {
 	case word.Tag:
 		f.NoLinks = f.NoLinks || word.Key == "nolinks"

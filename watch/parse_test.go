@@ -70,6 +70,7 @@ func TestParse(t *testing.T) {
 		{"source code", "<SyntaxHighlight lang=x>\n[https://a.test A]\n</syntaxhighlight >", ""},
 
 		{"curly quotes", "[https://a.test A select=“a[href] b” when=„x y“]", `[https://a.test A select="a[href&#93; b" when="x y"]`},
+		{"no-break spaces", "[https://a.test\u00a0A\u00a0select=\"div\u00a0p\"]", `[https://a.test A select="div p"]`},
 		{"single quotes", `[https://a.test A when='it's "so"']`, `[https://a.test A when="it's &#34;so&#34;"]`},
 		{"quotes within quotes", `[https://a.test A select="a[rel="next"]"]`, `[https://a.test A select="a[rel=&#34;next&#34;&#93;"]`},
 		{"wait implies the browser", "[https://a.test A wait=p]", "[https://a.test A render=browser wait=p]"},

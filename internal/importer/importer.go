@@ -94,6 +94,8 @@ func (im *Import) readList(text, dir string) error {
 	switch start := strings.TrimSpace(text); {
 	case start == "":
 		return errors.New("the file is empty")
+	case strings.HasPrefix(start, "```"):
+		return errors.New("the file starts with a Markdown fence; remove its ``` lines")
 	case start[0] == '{':
 		return im.readLegacyDatastore(text)
 	case start[0] != '<' && jobKey.MatchString(text):
@@ -123,7 +125,10 @@ func readText(r io.Reader) (string, error) {
 	}
 	number := 1
 	for line := range bytes.Lines(data) {
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		if bytes.IndexByte(line, 0) >= 0 {
+			return "", fmt.Errorf("line %d has a NUL byte, which text does not; unpack the file, or save it as UTF-8", number)
+		}
+		if !utf8.Valid(line) {
 			return "", fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
 		}
 		number++

@@ -90,9 +90,10 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
 	for _, name := range []string{"feeds.opml", "urls.yaml"} {
 		for way, saved := range map[string]func(string) (string, error){
-			"BOM":    unicode.UTF8BOM.NewEncoder().String,
-			"UTF-16": utf16.String,
-			"CRLF":   func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil },
+			"BOM":             unicode.UTF8BOM.NewEncoder().String,
+			"UTF-16":          utf16.String,
+			"no-break spaces": func(text string) (string, error) { return strings.ReplaceAll(text, `" xml`, "\"\u00a0xml"), nil },
+			"CRLF":            func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil },
 		} {
 			t.Run(name+" "+way, func(t *testing.T) {
 				content, err := saved(sample(t, name))
@@ -179,6 +180,7 @@ func TestReadRefuses(t *testing.T) {
 		{"other JSON", `{"a": 1}`, "lists no watches"},
 		{"broken JSON", "{\n\"watching\": {", "line 2 is not valid JSON"},
 		{"broken YAML", "url: https://a.test\n\tname: A\n", "line 2"},
+		{"pasted from Markdown", "```yaml\nurl: https://a.test\n```\n", "remove its ``` lines"},
 		{"jobs run together", "url: https://a.test\nurl: https://b.test\n", "--- goes between jobs"},
 		{"legacy encoding", "url: https://a.test\nname: Caf\xe9\n", "line 2 is not UTF-8"},
 		{"half a backup", zipMagic + "more", "download the backup again"},

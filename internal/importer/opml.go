@@ -37,7 +37,7 @@ type outlineTag struct {
 
 func (im *Import) readOPML(text string) error {
 	im.Format = "OPML"
-	tags, balanced := outlineTags(text)
+	tags, balanced := outlineTags(strings.ReplaceAll(text, "\u00a0", " "))
 	var open []string // the titles of the open outlines; empty for one that is not a folder
 	for _, tag := range tags {
 		if tag.closing {

@@ -21,7 +21,7 @@ var jobKey = regexp.MustCompile(`(?m)(?:^|\r|[{,])[ \t-]*["']?(?:url|navigate|co
 func (im *Import) readJobs(text, dir string) error {
 	jobs, lines, err := decodeJobs(text)
 	if err != nil {
-		return fmt.Errorf("%w; mend the YAML, in which a line of --- goes between jobs", err)
+		return fmt.Errorf("%w; YAML takes plain spaces, not tabs or no-break spaces, and a line of --- goes between jobs", err)
 	}
 	im.Format = "urlwatch"
 	for _, job := range jobs {
