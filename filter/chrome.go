@@ -60,7 +60,7 @@ func chromeKind(n *html.Node, inItem bool) (kind string, guessed bool) {
 	case n.DataAtom == atom.Footer && !inItem && !names.ofItem:
 		return chromeFooter, false
 	case names.kind != "" && (names.kind != chromeFooter || !inItem):
-		return names.kind, hiddenAs == ""
+		return names.kind, hiddenAs == "" && !names.vendor
 	case names.folds:
 		return "", false
 	}
@@ -158,7 +158,11 @@ func (r regions) mark(blocks []Block, regionOf []int32) {
 func (r region) misleads(page region, alike int) bool {
 	const label = 40 // bytes
 	switch {
-	case r.main, r.prose >= enoughText && r.prose > page.prose*2/3:
+	case r.main:
+		return true
+	case r.kind == chromeDialog, r.kind == chromeConsent && !r.guessed:
+		return false // their small print often outweighs the page
+	case r.prose >= enoughText && r.prose > page.prose*2/3:
 		return true
 	case !r.guessed:
 		return false

@@ -8,6 +8,7 @@ import (
 // nameWords is what the words in an element's id and classes suggest.
 type nameWords struct {
 	kind   string // of furniture
+	vendor bool   // the name is that of a product for asking consent
 	folds  bool   // content that is hidden until the reader unfolds it
 	ofItem bool   // a part of a card or a product, not of the page
 }
@@ -30,7 +31,8 @@ func hintOf(word string) hint {
 		return hint{kind: chromeNavigation, certain: true}
 	case "footer":
 		return hint{kind: chromeFooter, certain: true}
-	case "onetrust", "cookiebot", "didomi", "usercentrics", "osano", "truste", "cookieconsent", "cookiebanner", "cookiebar":
+	case "onetrust", "cookiebot", "didomi", "usercentrics", "osano", "truste", "cky", "cmplz",
+		"cookieconsent", "cookiebanner", "cookiebar":
 		return hint{kind: chromeConsent, certain: true}
 	case "cookie", "cookies", "gdpr":
 		return hint{kind: chromeConsent}
@@ -101,6 +103,7 @@ func (n *nameWords) readName(name string) {
 	n.ofItem = n.ofItem || item
 	if (first.certain || confirmed || first.alone && words == 1) && (first.kind != chromeFooter || !item) {
 		n.kind = cmp.Or(n.kind, first.kind)
+		n.vendor = n.vendor || first.certain && first.kind == chromeConsent
 	}
 }
 

@@ -54,7 +54,11 @@ type Decision struct {
 	Baseline Choice
 	// Holding says that a doubtful change waits to prove lasting. The next check
 	// must come soon and be decided even if the page has not changed since.
-	Holding  bool
+	Holding bool
+	// Restless says that a part of the page which changes by itself has changed.
+	// The next check need not come soon, but must be decided even if the page has
+	// not changed since: that part may have come to rest on real news.
+	Restless bool
 	Memory   []byte
 	News     []News // oldest first
 	Withheld []Withheld

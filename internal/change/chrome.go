@@ -101,7 +101,7 @@ func (c *comparison) newMenuSection(known map[string]bool) map[int]bool {
 			section[run[i]] = true
 		}
 	}
-	if growth <= 0 || total > most {
+	if growth <= 0 || growth > most || total > most {
 		return nil
 	}
 	return section

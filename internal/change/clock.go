@@ -30,10 +30,13 @@ func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
 	const longest = 300 // bytes
 	for i := range c.edits {
 		e := &c.edits[i]
-		if e.Old < 0 || e.New < 0 || len(c.after.words(e.New)) > longest {
+		if e.Old < 0 || e.New < 0 || len(c.after.words(e.New)) > longest || !mayHoldStamp(c.after.words(e.New)) {
 			continue
 		}
-		before, after := c.before.key(e.Old), c.after.key(e.New)
+		before, after := c.before.words(e.Old), c.after.words(e.New)
+		if c.before.key(e.Old)[len(before):] != c.after.key(e.New)[len(after):] {
+			continue // its links differ too
+		}
 		shape := timeOrDate.ReplaceAllString(after, blank)
 		if shape == after || len(before) > 2*len(after) || timeOrDate.ReplaceAllString(before, blank) != shape {
 			continue
@@ -58,6 +61,9 @@ func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
 		}
 	}
 }
+
+// mayHoldStamp spares most lines the costly search for times and dates.
+func mayHoldStamp(line string) bool { return strings.ContainsAny(line, "0123456789") }
 
 // believedUpdates is how many times in a row "Updated" with today's date is news at once.
 const believedUpdates = 3

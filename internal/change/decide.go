@@ -36,9 +36,9 @@ func Decide(in Input) (Decision, error) {
 	case in.Options.Filter.Mode != filter.ModeAuto || in.Latest.Kind == filter.KindFile:
 		edits := diff.Align(in.Baseline.Blocks, in.Latest.Blocks)
 		if len(edits) == 0 {
-			return Decision{Verdict: Unchanged}, nil
+			return Decision{Verdict: Unchanged, Memory: in.Memory}, nil
 		}
-		return report(in, Decision{Baseline: TakeLatest}, in.Latest, edits)
+		return report(in, Decision{Baseline: TakeLatest, Memory: pageMemory{Taken: in.Date.Unix()}.encode()}, in.Latest, edits)
 	}
 	return decideAuto(in)
 }
@@ -80,7 +80,7 @@ func decideAuto(in Input) (Decision, error) {
 	}
 	ripe, holding := c.age(memory)
 	if !ripe {
-		decision = Decision{Verdict: Unchanged, Holding: holding, Memory: memory.encode(), Withheld: c.withheld()}
+		decision = Decision{Verdict: Unchanged, Holding: holding, Restless: len(c.edits) > 0 && !holding, Memory: memory.encode(), Withheld: c.withheld()}
 		if len(decision.Withheld) > 0 {
 			decision.Verdict = Noise
 		}

@@ -45,7 +45,7 @@ func (f *flow) add(key string) *flow {
 	words, targets, _ := strings.Cut(key, "\n")
 	spaced := true
 	for _, r := range words {
-		if r == ' ' || r == '|' {
+		if r == ' ' {
 			spaced = true
 			continue
 		}
@@ -87,12 +87,13 @@ func (c *comparison) dropMoved() {
 
 // inContext returns a block's key with what gives the block its meaning. A line
 // that moves from "Planned" to "Cancelled" is news, so it goes with its heading.
-// A value such as "12" or "Down" also goes with the label before it.
+// A value such as "12" or "Down" also goes with the label before it, and a heading
+// with the line after it.
 func (v version) inContext(i int) string {
 	block := v.blocks[i]
 	switch {
 	case v.isHeading(i):
-		return v.key(i)
+		return v.key(i) + "\x00" + v.words(i+1)
 	case !v.isValue(i):
 		return block.Heading + "\x00" + v.key(i)
 	}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+	"sync"
 
 	"pagefeed/filter"
 	"pagefeed/internal/plain"
@@ -23,41 +24,43 @@ type standInKind struct {
 
 const needsBrowserFix = "try render=browser"
 
-var standInKinds = []standInKind{
-	{
-		cause: "a challenge page", fix: needsBrowserFix + ", or a feed that the site offers", plain: true,
-		phrases: regexp.MustCompile(`(?im)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
-			`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:robot|human)|` +
-			`(?:complete|solve) the (?:security check|captcha)|pardon our interruption|unusual traffic from your|enable javascript and cookies to continue|` +
-			`request unsuccessful\. incapsula|ddos protection by|you have been blocked|dass sie (?:ein mensch|kein roboter) sind|que vous êtes (?:un )?humain|` +
-			`que (?:eres|usted es) (?:un )?(?:ser )?humano|que você é (?:um )?humano|что вы не робот|проверка браузера|人机验证|ロボットではない`),
-	},
-	{
-		cause: "a queue page", fix: "the next check will try again", plain: true,
-		phrases: regexp.MustCompile(`(?i)you(?: are|['’]re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))|your (?:place|position|number) in (?:the )?(?:line|queue)`),
-	},
-	{
-		cause: "a page that scripts have yet to fill", fix: needsBrowserFix, plain: true,
-		phrases: regexp.MustCompile(`(?i)\A(?:.*\n)?(?:loading|please wait|(?:please |you need to )?enable javascript.*|.*(?:requires javascript|javascript is (?:required|disabled)).*)\W*\z`),
-	},
-	{
-		cause: "a queue page", fix: "the next check will try again",
-		phrases: regexp.MustCompile(`(?i)waiting room|(?:high|heavy) (?:traffic|demand)|warteschlange|file d['’]attente|sala de espera|fila virtual|в очереди|排队|順番待ち`),
-	},
-	{
-		cause: "a maintenance page", fix: "the next check will try again",
-		phrases: regexp.MustCompile(`(?i)maintenance|be (?:right )?back (?:soon|shortly)|be right back|temporarily (?:unavailable|offline|down)|` +
-			`wartung|mantenimiento|manutenção|технические работы|维护|メンテナンス`),
-	},
-	{
-		cause: "an error page", fix: "see whether the address still works",
-		phrases: regexp.MustCompile(`(?im)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
-			`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
-			`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
-			`(?:does not|doesn['’]t|no longer) exists?|n['’]existe p(?:as|lus)|existiert nicht|no existe|não existe|` +
-			`fehler ist aufgetreten|nicht gefunden|une erreur|introuvable|no encontrada|não encontrada|ошибка|не найдена|页面不存在|エラーが発生|見つかりません`),
-	},
-}
+var standInKinds = sync.OnceValue(func() []standInKind {
+	return []standInKind{
+		{
+			cause: "a challenge page", fix: needsBrowserFix + ", or a feed that the site offers", plain: true,
+			phrases: regexp.MustCompile(`(?im)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
+				`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:robot|human)|` +
+				`(?:complete|solve) the (?:security check|captcha)|pardon our interruption|unusual traffic from your|enable javascript and cookies to continue|` +
+				`request unsuccessful\. incapsula|ddos protection by|you have been blocked|dass sie (?:ein mensch|kein roboter) sind|que vous êtes (?:un )?humain|` +
+				`que (?:eres|usted es) (?:un )?(?:ser )?humano|que você é (?:um )?humano|что вы не робот|проверка браузера|人机验证|ロボットではない`),
+		},
+		{
+			cause: "a queue page", fix: "the next check will try again", plain: true,
+			phrases: regexp.MustCompile(`(?i)you(?: are|['’]re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))|your (?:place|position|number) in (?:the )?(?:line|queue)`),
+		},
+		{
+			cause: "a page that scripts have yet to fill", fix: needsBrowserFix, plain: true,
+			phrases: regexp.MustCompile(`(?i)\A(?:.*\n)?(?:loading|please wait|(?:please |you need to )?enable javascript.*|.*(?:requires javascript|javascript is (?:required|disabled)).*)\W*\z`),
+		},
+		{
+			cause: "a queue page", fix: "the next check will try again",
+			phrases: regexp.MustCompile(`(?i)waiting room|(?:high|heavy) (?:traffic|demand)|warteschlange|file d['’]attente|sala de espera|fila virtual|в очереди|排队|順番待ち`),
+		},
+		{
+			cause: "a maintenance page", fix: "the next check will try again",
+			phrases: regexp.MustCompile(`(?i)maintenance|be (?:right )?back (?:soon|shortly)|be right back|temporarily (?:unavailable|offline|down)|` +
+				`wartung|mantenimiento|manutenção|технические работы|维护|メンテナンス`),
+		},
+		{
+			cause: "an error page", fix: "see whether the address still works",
+			phrases: regexp.MustCompile(`(?im)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
+				`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
+				`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
+				`(?:does not|doesn['’]t|no longer) exists?|n['’]existe p(?:as|lus)|existiert nicht|no existe|não existe|` +
+				`fehler ist aufgetreten|nicht gefunden|une erreur|introuvable|no encontrada|não encontrada|ошибка|не найдена|页面不存在|エラーが発生|見つかりません`),
+		},
+	}
+})
 
 // standIn returns an error if doc is blank, or is a short page of a known kind
 // that has taken the place of most of the baseline, which may be nil.
@@ -65,10 +68,10 @@ func standIn(baseline, doc *filter.Document, o watch.Options) error {
 	if doc.Kind != filter.KindPage && doc.Kind != filter.KindText {
 		return nil
 	}
-	// An element that was picked may well be empty until there is something to say.
 	if len(doc.Blocks) == 0 && doc.NeedsBrowser {
 		return errors.New("the page is blank until its scripts run; " + needsBrowserFix)
 	}
+	// An element that was picked may well be empty until there is something to say.
 	if len(doc.Blocks) == 0 && !picked(o) {
 		return errors.New("the page is blank")
 	}
@@ -79,7 +82,7 @@ func standIn(baseline, doc *filter.Document, o watch.Options) error {
 	if !short || baseline != nil && !isGone(baseline, doc, len(text)) {
 		return nil
 	}
-	for _, kind := range standInKinds {
+	for _, kind := range standInKinds() {
 		if baseline == nil && !kind.plain {
 			continue
 		}

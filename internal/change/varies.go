@@ -71,6 +71,9 @@ func (w *witness) vary(e *edit, other *witness, nth int, memory *pageMemory, lea
 	if twin, ok := other.rewrites[e.Old]; ok && twin >= 0 && e.New >= 0 {
 		mine := pieces(w.after.key(e.New))
 		head, tail = sharedEnds(mine, pieces(other.after.key(twin)))
+		if l.Count > 0 {
+			head, tail = min(head, l.Head), min(tail, l.Tail)
+		}
 		// The line varies, but both downloads agree on a part of it that is new.
 		if oldHead, oldTail := sharedEnds(mine, pieces(w.before.key(e.Old))); oldHead < head || oldTail < tail {
 			w.hold(e, ruleVaries, shortWait)
@@ -80,9 +83,6 @@ func (w *witness) vary(e *edit, other *witness, nth int, memory *pageMemory, lea
 	}
 	w.hold(e, ruleVaries, forever)
 	e.restless = true
-	if l.Count > 0 {
-		head, tail = min(head, l.Head), min(tail, l.Tail)
-	}
 	l.Seen, l.Count, l.Head, l.Tail, l.Lines = memory.now, l.Count+1, head, tail, max(l.Lines, nth)
 	learnt[spot] = l
 }

@@ -1,0 +1,244 @@
+package change
+
+import (
+	"strings"
+	"testing"
+
+	"pagefeed/filter"
+	"pagefeed/watch"
+)
+
+func TestNoise(t *testing.T) {
+	for name, tc := range map[string]struct {
+		before, after string
+		rule          rule // empty if the documents are the same
+	}{
+		"no-break space": {"<p>10&nbsp;km</p>", "<p>10 km</p>", ""},
+		"re-wrapped":     {"<p>one two\nthree</p>", "<p>one\n  two three</p>", ""},
+		"tokens in code": {"<style>a{b:1}</style><script>1</script><input type=hidden value=1>", "<style>a{b:2}</style><script>2</script><input type=hidden value=2>", ""},
+		"line break":     {"<p>one two<br>three</p>", "<p>one<br>two three</p>", ruleLayout},
+		"English time":   {"<p>Posted 59 minutes ago by the desk</p>", "<p>Posted about an hour ago by the desk</p>", ruleRelativeTime},
+		"bare span":      {"<p>Posted: 11 min 53 sec</p>", "<p>Posted: 1 hour 10 min</p>", ruleRelativeTime},
+		"vague time":     {"<p>Updated today</p>", "<p>Updated over a week ago</p>", ruleRelativeTime},
+		"German time":    {"<p>vor 5 Minuten</p>", "<p>vor einer Stunde</p>", ruleRelativeTime},
+		"French time":    {"<p>il y a 5 minutes</p>", "<p>il y a une heure</p>", ruleRelativeTime},
+		"Spanish time":   {"<p>hace 5 horas</p>", "<p>hace 2 días</p>", ruleRelativeTime},
+		"Portuguese":     {"<p>há 5 dias</p>", "<p>há um mês</p>", ruleRelativeTime},
+		"Russian time":   {"<p>5 минут назад</p>", "<p>2 часа назад</p>", ruleRelativeTime},
+		"Chinese time":   {"<p>5分钟前</p>", "<p>2小时前</p>", ruleRelativeTime},
+		"Japanese time":  {"<p>5分前に更新</p>", "<p>2時間前に更新</p>", ruleRelativeTime},
+		"views":          {"<p>1,204 views · 9 likes</p>", "<p>1,311 views · 10 likes</p>", ruleCounter},
+		"visitors":       {"<p>Visitors: 5012</p>", "<p>Visitors: 5013</p>", ruleCounter},
+		"visitor number": {"<p>You are visitor number 5012.</p>", "<p>You are visitor number 5013.</p>", ruleCounter},
+		"label apart":    {"<dl><dt>Views<dd>12</dl>", "<dl><dt>Views<dd>13</dl>", ruleCounter},
+		"request id":     {"<p>Request ID: a81-x</p>", "<p>Request ID: 9b2-y</p>", ruleToken},
+		"hex id":         {"<p>8f3a9c0d12e45b67</p>", "<p>00d1e2f3a4b5c6d7</p>", ruleToken},
+		"render time":    {"<p>Generated in 0.12 s</p>", "<p>Generated in 0.31 s</p>", ruleToken},
+		"copyright":      {"<p>© 2025 Library</p>", "<p>© 2019–2026 Library</p>", ruleCopyright},
+		"date format":    {"<p>From 4 May 2025</p>", "<p>From May 4, 2025</p>", ruleDateFormat},
+		"tracking":       {"<a href='/a?id=1&utm_source=x'>Map</a>", "<a href='/a?fbclid=9&id=1'>Map</a>", ruleTracking},
+		"signature":      {"<a href='/a.pdf?Expires=1&Signature=x'>Map</a>", "<a href='/a.pdf?Expires=2&Signature=y'>Map</a>", ruleTracking},
+		"session":        {"<a href='/a;jsessionid=1'>Map</a>", "<a href='/a;jsessionid=2'>Map</a>", ruleTracking},
+		"cache-buster":   {"<img src='map.png?v=1'>", "<img src='map.png?v=2'>", ruleTracking},
+		"asset hash":     {"<img src='map.0a1b2c3d.png'>", "<img src='map.ffe01234.png'>", ruleTracking},
+		"advert label":   {"", "<p>Advertisement</p>", ruleFiller},
+		"order":          {"<ul><li>Maps<li>Books<li>Records</ul>", "<ul><li>Records<li>Maps<li>Books</ul>", ruleOrder},
+		"order of pairs": {"<dl><dt>Maps held here in all<dd>12<dt>Books held here in all<dd>90</dl>", "<dl><dt>Books held here in all<dd>90<dt>Maps held here in all<dd>12</dl>", ruleOrder},
+		"navigation":     {"<nav><a href=/a>Home</a></nav>", "<nav><a href=/a>Start</a> <a href=/b>Shop</a></nav>", "navigation"},
+		"footer":         {"<footer>web-1</footer>", "<footer>web-2</footer>", "footer"},
+		"consent":        {"", "<div class=cookie-banner>We use cookies</div>", "consent"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWatcher(t, filter.Options{})
+			w.wantQuiet(libraryPage(tc.before))
+			for range longWait + 2 {
+				w.wantQuiet(libraryPage(tc.after))
+			}
+			if tc.rule == "" {
+				return
+			}
+			w.wantWithheld(tc.rule)
+
+			w.in.Options.Filter.Mode = filter.ModeText
+			w.in.Baseline = w.download(libraryPage(tc.before))
+			w.wantNews("", libraryPage(tc.after))
+		})
+	}
+}
+
+func TestNewsThatResemblesNoise(t *testing.T) {
+	for name, tc := range map[string]struct{ before, after string }{
+		"new file":          {"<a href=v1.pdf>Report</a>", "<a href=v2.pdf>Report</a>"},
+		"new id":            {"<a href='/watch?v=12'>Talk</a>", "<a href='/watch?v=13'>Talk</a>"},
+		"new comic":         {"<img src=/strips/41.png>", "<img src=/strips/42.png>"},
+		"waiting time":      {"<p>Wait: 15 min</p>", "<p>Wait: 40 min</p>"},
+		"notice period":     {"<p>Fees are published 30 days before they apply.</p>", "<p>Fees are published 14 days before they apply.</p>"},
+		"Japanese deadline": {"<p>30日前までに連絡</p>", "<p>14日前までに連絡</p>"},
+		"visitors allowed":  {"<p>Each reader may bring 2 visitors.</p>", "<p>Each reader may bring 1 visitors.</p>"},
+		"allowance":         {"<li>10,000 page views</li>", "<li>5,000 page views</li>"},
+		"checksum":          {"<p>MD5 0123456789abcdef0123456789abcdef</p>", "<p>MD5 fedcba9876543210fedcba9876543210</p>"},
+		"digits regrouped":  {"<p>Rooms 1 23</p>", "<p>Rooms 12 3</p>"},
+		"other column":      {"<table><tr><td>Yoga<td>x<td></table>", "<table><tr><td>Yoga<td><td>x</table>"},
+		"other heading":     {"<h2>On</h2><p>A talk on maps of the town</p><h2>Off</h2>", "<h2>On</h2><h2>Off</h2><p>A talk on maps of the town</p>"},
+		"aside and header":  {"<header><aside>Version 1</aside></header>", "<header><aside>Version 2</aside></header>"},
+		"card footer":       {"<div class=card-footer>$10</div>", "<div class=card-footer>$12</div>"},
+		"share price":       {"<div class=share-price>10</div>", "<div class=share-price>12</div>"},
+		"lunch menu":        {"<div class=menu>Soup</div>", "<div class=menu>Stew</div>"},
+		"closed tab":        {"<div role=tabpanel hidden>Fee 10</div>", "<div role=tabpanel hidden>Fee 12</div>"},
+		"slide":             {"<div class=carousel><p>Readers: 10</p></div>", "<div class=carousel><p>Readers: 12</p></div>"},
+		"menu section":      {"<nav><ul><li><a href=/>Home</a></ul></nav>", "<nav><ul><li><a href=/>Home</a><li><a href=/f>Flood</a><li><a href=/h>Help</a><li><a href=/d>Donate</a></ul></nav>"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWatcher(t, filter.Options{})
+			w.wantQuiet(libraryPage(tc.before))
+			w.wantNews("", libraryPage(tc.after))
+			w.wantQuiet(libraryPage(tc.after))
+		})
+	}
+}
+
+func TestDoubtfulChangeIsReportedOnceItHasLasted(t *testing.T) {
+	const answer = "<p hidden>A lost card is replaced at the desk within three days, for a fee of "
+	for name, tc := range map[string]struct {
+		before, after string
+		rule          rule
+	}{
+		"generated address": {"<a href=/f/a81x9b2>Report</a>", "<a href=/f/7c3d0e5>Report</a>", ruleTarget},
+		"words become link": {"<p>Results</p>", "<p><a href=r.pdf>Results</a></p>", ruleTarget},
+		"new picture":       {"", "<div><img src=poster.png></div>", ruleTarget},
+		"folded answer":     {answer + "$2.</p>", answer + "$5.</p>", ruleFurniture},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWatcher(t, filter.Options{})
+			w.wantQuiet(libraryPage(tc.before))
+			for range shortWait {
+				w.wantQuiet(libraryPage(tc.after))
+				w.wantWithheld(tc.rule)
+			}
+			w.wantNews("", libraryPage(tc.after))
+		})
+	}
+}
+
+func TestEntryLeavesOutTheNoise(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	w.wantQuiet(libraryPage("<p>771 views</p><p>Fee: 10</p><footer>web-1</footer>"))
+	if entry := w.wantNews("12", libraryPage("<p>985 views</p><p>Fee: 12</p><footer>web-2</footer>")); strings.Contains(entry, "views") || strings.Contains(entry, "web") {
+		t.Error(entry)
+	}
+	if link := w.last.News[0].Link; !strings.HasPrefix(link, "https://example.org/#:~:text=") {
+		t.Errorf("link %q", link)
+	}
+}
+
+func TestOptionsChooseWhatCounts(t *testing.T) {
+	const link, token = "<a href=v%.pdf>Report</a>", "<script>%</script>"
+	for name, tc := range map[string]struct {
+		options filter.Options
+		markup  string
+		news    bool
+	}{
+		"link in text mode":  {filter.Options{Mode: filter.ModeText}, link, true},
+		"link with nolinks":  {filter.Options{NoLinks: true}, link, false},
+		"link with nohtml":   {filter.Options{NoHTML: true}, link, false},
+		"token in text mode": {filter.Options{Mode: filter.ModeText}, token, false},
+		"token in exact":     {filter.Options{Mode: filter.ModeExact}, token, true},
+		"exact with nolinks": {filter.Options{Mode: filter.ModeExact, NoLinks: true}, link, false},
+		"masked":             {filter.Options{Mask: []string{`\d`}}, "<p>Run %</p>", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWatcher(t, tc.options)
+			w.wantQuiet(libraryPage(strings.ReplaceAll(tc.markup, "%", "1")))
+			if entry := w.check(libraryPage(strings.ReplaceAll(tc.markup, "%", "2"))); (entry != "") != tc.news {
+				t.Errorf("entry %q, want one: %v", entry, tc.news)
+			}
+		})
+	}
+}
+
+func TestUnmetConditionMovesTheBaseline(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	w.in.Options.When = "Berlin"
+	w.wantQuiet(libraryPage("<p>Berlin</p>"))
+	w.wantQuiet(libraryPage("<p>Berlin</p><p>Paris</p>"))
+	w.wantWithheld("when=")
+	if entry := w.wantNews("Berlin", libraryPage("<p>Berlin</p><p>Paris</p><p>West Berlin</p>")); strings.Contains(entry, "<ins>Paris") {
+		t.Error(entry)
+	}
+}
+
+func TestFirstCheckBeyondABoundIsNews(t *testing.T) {
+	w, bound := newWatcher(t, filter.Options{Select: ".price"}), 40.0
+	w.in.Options.Below = &bound
+	w.check("<p class=price>38.50</p>")
+	if w.last.Verdict != Started || len(w.last.News) != 1 || w.last.News[0].Title != "38.50" {
+		t.Errorf("got %+v", w.last)
+	}
+	if _, err := w.try(func() string { return "<p class=price>Ask us</p>" }); err == nil {
+		t.Error("no number is no failure")
+	}
+}
+
+func TestStandInPageIsAFailedCheck(t *testing.T) {
+	for name, tc := range map[string]struct {
+		body, cause string
+		atFirst     bool
+	}{
+		"empty":       {"", "blank", true},
+		"no text":     {"<html><body><div></div></body></html>", "blank", true},
+		"shell":       {"<html><div id=app></div><script src=app.js></script>", "render=browser", true},
+		"loading":     {"<html><div id=app>Loading…</div><script src=app.js></script>", "render=browser", true},
+		"challenge":   {"<title>Just a moment...</title><p>Checking your browser before you go on.</p>", "challenge page", true},
+		"queue":       {"<h1>You are now in line</h1><p>About 5 minutes to go.</p>", "queue page", true},
+		"maintenance": {"<h1>Town library</h1><p>We are down for maintenance.</p>", "maintenance page", false},
+		"in German":   {"<h1>Wartungsarbeiten</h1>", "maintenance page", false},
+		"error":       {"<h1>500</h1><p>Internal Server Error</p>", "error page", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWatcher(t, filter.Options{})
+			w.wantQuiet(libraryPage(""))
+			if _, err := w.try(func() string { return tc.body }); err == nil || !strings.Contains(err.Error(), tc.cause) {
+				t.Fatalf("got %v, want %q", err, tc.cause)
+			}
+			if _, err := Explain(w.in.Latest, watch.Options{}); (err != nil) != tc.atFirst {
+				t.Errorf("with no baseline: %v", err)
+			}
+			w.wantQuiet(libraryPage(""))
+			w.wantNews("Closed", libraryPage("<p>Closed</p>"), tc.body)
+		})
+	}
+}
+
+func TestAnnouncedMaintenanceIsNews(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	w.wantQuiet("<h1>Status</h1><p>All systems work.</p>")
+	w.wantNews("maintenance", "<h1>Status</h1><p>Down for maintenance</p>")
+}
+
+func TestExplainNamesWhatIsLeftOut(t *testing.T) {
+	doc := newWatcher(t, filter.Options{}).download(libraryPage("<p class=age>2 days ago</p><footer>Imprint</footer>"))
+	leftOut, err := Explain(doc, watch.Options{})
+	if err != nil || len(leftOut) != 2 || leftOut[0].Rule != "relative-time" || leftOut[1].Text != "Imprint" || !strings.Contains(leftOut[0].Advice, `select="p.age"`) {
+		t.Errorf("got %+v, %v", leftOut, err)
+	}
+}
+
+// Whatever the rules do on the way, a page that keeps a new sentence is reported.
+func FuzzLastingNewsIsReported(f *testing.F) {
+	f.Add("<p>a</p><p>b</p>", "<p>b</p><nav>c</nav>", "<p>5 min ago</p>")
+	f.Add("<p>10:00</p>", "<p>11:00</p><img src=a.png>", "<table><tr><td>1<td>2</table>")
+	f.Fuzz(func(t *testing.T, first, second, third string) {
+		w := newWatcher(t, filter.Options{})
+		const news = "<html><p>The roof is mended.</p>"
+		steady := libraryPage("")
+		w.check("<html>" + steady + first)
+		w.check("<html>"+steady+second, "<html>"+steady+third)
+		entries := ""
+		for range longWait + 1 {
+			entries += w.check(news + steady + third)
+		}
+		if entries == "" {
+			t.Error("no entry")
+		}
+	})
+}

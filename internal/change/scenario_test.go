@@ -1,0 +1,291 @@
+package change
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"pagefeed/filter"
+)
+
+func TestStatusIsReportedAtEveryTurn(t *testing.T) {
+	for name, states := range map[string][2]string{
+		"word":       {"<p>Open</p>", "<p>Closed</p>"},
+		"sentence":   {"<p>We are open, come on in.</p>", "<p>Closed for maintenance until further notice.</p>"},
+		"new markup": {"<p class=green>Open</p>", "<h2 class=red>Closed</h2><p>Sorry!</p>"},
+		"button":     {"<form><button>Add to basket</button></form>", "<form><button disabled>Sold out</button></form>"},
+		"revealed":   {"<p>Open</p><p hidden>Closed</p>", "<p hidden>Open</p><p>Closed</p>"},
+		"icon":       {"<p>Lift <img src=green.png></p>", "<p>Lift <img src=red.png></p>"},
+		"swapped":    {"<div>Lift</div><div>Up</div><div>Wifi</div><div>Down</div>", "<div>Lift</div><div>Down</div><div>Wifi</div><div>Up</div>"},
+	} {
+		for size, page := range map[string]func(string) string{"in a page": libraryPage, "alone": strings.Clone} {
+			t.Run(name+" "+size, func(t *testing.T) {
+				w := newWatcher(t, filter.Options{})
+				w.wantQuiet(page(states[0]))
+				for turn := 1; turn <= 8; turn++ {
+					w.wantNews("", page(states[turn%2]))
+				}
+			})
+		}
+	}
+}
+
+func TestPriceIsReportedAtEveryCheck(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	page := func(price int) string { return libraryPage(fmt.Sprintf("<p class=price>$%d</p>", price)) }
+	w.wantQuiet(page(10))
+	for i := range 50 {
+		price := 11 + i%4
+		w.wantNews(fmt.Sprint(price), page(price))
+	}
+}
+
+func TestRandomAdvertIsNoiseAndAnEditBesideItIsNews(t *testing.T) {
+	words := strings.Fields("cheap fine socks hats boats travel cloud garden music coffee winter paint shoes cheese")
+	phrase := func(r *rand.Rand, length int) string {
+		var picked []string
+		for range length {
+			picked = append(picked, words[r.IntN(len(words))])
+		}
+		return strings.Join(picked, " ")
+	}
+	for name, advert := range map[string]func(*rand.Rand) string{
+		"numbered":  func(r *rand.Rand) string { return fmt.Sprintf("<p>Offer number %d ends soon</p>", r.IntN(1e6)) },
+		"free text": func(r *rand.Rand) string { return "<p>" + phrase(r, 4+r.IntN(6)) + "</p>" },
+		"picture": func(r *rand.Rand) string {
+			return fmt.Sprintf("<div><a href=/go/%d><img src=/b/%[1]d.png></a></div>", r.IntN(1e6))
+		},
+		"several lines": func(r *rand.Rand) string {
+			box := "<div class=box>"
+			for range 1 + r.IntN(3) {
+				box += "<p>" + phrase(r, 5) + "</p>"
+			}
+			return box + "</div>"
+		},
+		"sometimes absent": func(r *rand.Rand) string {
+			return strings.Repeat("<div class=box>"+phrase(r, 5)+"</div>", min(1, r.IntN(8)))
+		},
+	} {
+		for seed := range uint64(4) {
+			t.Run(fmt.Sprint(name, " ", seed), func(t *testing.T) {
+				w, r, day := newWatcher(t, filter.Options{}), rand.New(rand.NewPCG(seed, 1)), "Monday"
+				serve := func() string {
+					return libraryPage(advert(r) + "<p>The children's hour is on " + day + " in the garden room.</p>")
+				}
+				quiet := func() {
+					for check := range 50 {
+						if entry := w.poll(serve); entry != "" {
+							t.Fatalf("check %d: %s", check, entry)
+						}
+					}
+				}
+				quiet()
+				if name != "sometimes absent" && name != "several lines" && w.downloads > 60 {
+					t.Errorf("%d downloads in 50 checks: the place was not learnt", w.downloads)
+				}
+				day = "Friday"
+				if entry := w.poll(serve); !strings.Contains(entry, "<ins>Friday</ins>") || strings.Count(entry, "<ins>") != 1 {
+					t.Fatalf("want only the edit, got %q", entry)
+				}
+				quiet()
+			})
+		}
+	}
+}
+
+func TestFewAdvertsMayAgreeByChanceOnceTheirPlaceIsKnown(t *testing.T) {
+	adverts := []string{"Buy warm socks", "Visit the coast", "Learn to paint"}
+	page := func(i int) string { return libraryPage("<div>" + adverts[i] + "</div>") }
+	w, r := newWatcher(t, filter.Options{}), rand.New(rand.NewPCG(1, 1))
+	w.wantQuiet(page(0))
+	w.wantQuiet(page(1), page(2))
+	for range 200 {
+		w.wantQuiet(page(r.IntN(3)), page(r.IntN(3)))
+	}
+}
+
+func TestNewsInAVaryingLineIsReported(t *testing.T) {
+	w, serial, price := newWatcher(t, filter.Options{}), 1000, 10
+	serve := func() string {
+		serial++
+		return libraryPage(fmt.Sprintf("<p>A card costs $%d (quote %d)</p>", price, serial))
+	}
+	for range 5 {
+		if entry := w.poll(serve); entry != "" {
+			t.Fatal(entry)
+		}
+	}
+	price = 12
+	if entry := w.poll(serve) + w.poll(serve) + w.poll(serve); !strings.Contains(entry, "12") {
+		t.Fatalf("the price is not in %q", entry)
+	}
+}
+
+func TestNoticeThatStaysInAVaryingPlaceIsReported(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	page := func(text string) string { return libraryPage("<div>" + text + "</div>") }
+	w.wantQuiet(page("socks"))
+	w.wantQuiet(page("hats"), page("boats"))
+	w.wantQuiet(page("tea"), page("paint"))
+	for range longWait {
+		w.wantQuiet(page("Closed by flooding"))
+		if !w.last.Holding && !w.last.Restless {
+			t.Fatal("the next check would not be decided")
+		}
+	}
+	w.wantNews("flooding", page("Closed by flooding"))
+}
+
+func TestNewsOnOneServerIsHeldAndTeachesNothing(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	before, after := libraryPage("<p>Fee: 10</p>"), libraryPage("<p>Fee: 12</p>")
+	w.wantQuiet(before)
+	for range 4 {
+		w.wantQuiet(after, before)
+		w.wantWithheld(ruleOneServer)
+		if !w.last.Holding {
+			t.Fatal("not holding")
+		}
+	}
+	w.wantNews("12", after)
+	w.wantNews("14", libraryPage("<p>Fee: 14</p>"))
+}
+
+func TestPickedPartIsNeverFurnitureOrNoise(t *testing.T) {
+	w := newWatcher(t, filter.Options{Select: "footer"})
+	page := func(views int) string { return libraryPage(fmt.Sprintf("<footer>%d views</footer>", views)) }
+	w.wantQuiet(page(1))
+	for views := 2; views < 20; views += 2 {
+		w.wantNews(fmt.Sprint(views), page(views), page(views+1))
+	}
+}
+
+func TestPickedElementMayBeEmpty(t *testing.T) {
+	w := newWatcher(t, filter.Options{Select: "#alerts"})
+	w.wantQuiet(libraryPage("<div id=alerts></div>"))
+	w.wantNews("maintenance", libraryPage("<div id=alerts>Down for maintenance</div>"))
+}
+
+func TestRemovalIsReportedOnceItHasLasted(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	with, without := libraryPage("<p>Sale</p>"), libraryPage("")
+	w.wantQuiet(with)
+	for range 2 {
+		for range shortWait {
+			w.wantQuiet(without)
+			w.wantWithheld(ruleRemoval)
+			if !w.last.Holding {
+				t.Fatal("not holding, so a 304 would end the wait")
+			}
+		}
+		w.wantNews("<del>Sale</del>", without)
+		w.in.Now = w.in.Now.AddDate(0, 3, 0)
+		w.wantNews("<ins>Sale</ins>", with)
+	}
+}
+
+func TestFlickeringLineWaitsLongerAndIsStillReported(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	with, without := libraryPage("<p>Weather: dry</p>"), libraryPage("")
+	for _, page := range []string{with, without, with, without, without, without, without, with} {
+		w.wantQuiet(page)
+	}
+	if w.last.Holding {
+		t.Error("still holding after the line came back")
+	}
+	for range longWait {
+		w.wantQuiet(without)
+		w.wantWithheld(ruleFlicker)
+	}
+	w.wantNews("Weather", without)
+}
+
+func TestClockIsNoise(t *testing.T) {
+	for _, layout := range []string{"It is 15:04:05", "3:04 PM", "Today is Monday, January 2, 2006", "02.01.2006 15:04", time.RFC3339, time.RFC1123, "2006年1月2日"} {
+		t.Run(layout, func(t *testing.T) {
+			w, fee := newWatcher(t, filter.Options{}), "10"
+			serve := func() string {
+				return libraryPage("<p>" + w.in.Now.In(time.FixedZone("IST", 19800)).Format(layout) + "</p><hr><p>Fee: " + fee + "</p>")
+			}
+			for range 80 {
+				if entry := w.poll(serve); entry != "" {
+					t.Fatal(entry)
+				}
+			}
+			w.wantWithheld(ruleClock)
+			if w.last.Holding {
+				t.Error("a proven clock still hurries the next check")
+			}
+			fee = "12"
+			if entry := w.poll(serve); strings.Count(entry, "<ins>") != 1 {
+				t.Errorf("want only the fee, got %q", entry)
+			}
+		})
+	}
+}
+
+func TestTimeThatStaysIsContent(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	page := func(line string) string { return libraryPage("<p>" + line + "</p>") }
+	w.wantQuiet(page("Doors open at 10:00"))
+	w.wantQuiet(page("Doors open at 11:00")) // by chance, the time of each check
+	w.wantNews("11", page("Doors open at 11:00"))
+
+	w.wantNews("March", page("Last updated 9 March 2026"))
+	w.in.Now = w.in.Now.AddDate(0, 0, 1)
+	w.wantNews("10", page("Last updated 10 March 2026"))
+}
+
+func TestOlderCopyIsHeld(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	older, newer := libraryPage("<p>On 1/5/2025 we had 800 readers</p>"), libraryPage("<p>On 2/5/2025 we had 815 readers</p>")
+	w.wantQuiet(older)
+	w.wantNews("815", newer)
+	w.wantQuiet(older)
+	w.wantWithheld(ruleOlderCopy)
+	w.wantQuiet(newer)
+}
+
+func TestAnotherPageIsHeld(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	english, dutch := strings.Repeat("<p>Books are lent for three weeks.</p>", 60), strings.Repeat("<p>Boeken worden drie weken uitgeleend.</p>", 60)
+	for _, page := range []string{english, dutch, english, dutch, dutch} {
+		w.wantQuiet(page)
+	}
+	w.wantWithheld(ruleReplaced)
+	w.wantNews("Boeken", dutch)
+}
+
+func TestMemoryIsBoundedAndExpires(t *testing.T) {
+	w, serial := newWatcher(t, filter.Options{}), 0
+	serve := func(edition int) func() string {
+		return func() string {
+			var page strings.Builder
+			for line := range 150 {
+				serial++
+				fmt.Fprintf(&page, "<p>Shelf %d</p><p>edition %d of %[1]d</p><p>Row %[1]d</p><div>%[3]d</div>", line, edition, serial)
+			}
+			return page.String()
+		}
+	}
+	for edition := range 8 {
+		w.poll(serve(edition))
+	}
+	if size := len(w.in.Memory); size < 1000 || size > 40_000 {
+		t.Errorf("the memory has %d bytes", size)
+	}
+	if size := len(decodePageMemory(w.in.Memory, w.in.Now.Add(rememberFor+time.Hour)).encode()); size > 100 {
+		t.Errorf("%d bytes are left after the memory's time", size)
+	}
+}
+
+func TestForeignMemoryIsIgnored(t *testing.T) {
+	for _, memory := range []string{"\x00\x01", `{"page":99,"held":7}`, `{"items":[]}`, "null"} {
+		w := newWatcher(t, filter.Options{})
+		w.wantQuiet(libraryPage("<p>Open</p>"))
+		w.in.Memory = []byte(memory)
+		w.wantNews("Closed", libraryPage("<p>Closed</p>"))
+	}
+}
