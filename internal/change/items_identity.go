@@ -16,7 +16,7 @@ func (m *itemMemory) recognise(listed []*listedItem, kind filter.Kind, id string
 		m.matchAll(listed, chosenIdentity(id))
 		return
 	}
-	m.match(listed, func(k itemMark) itemMark { k.Changed, k.Listed = 0, 0; return k })
+	m.match(listed, func(k itemMark) itemMark { k.Changed, k.Listed = 0, 1; return k }) // never the zero key
 	m.match(listed, func(k itemMark) itemMark { return itemMark{ID: k.ID, Link: k.Link, Title: k.Title, Text: k.Text} })
 	if kind == filter.KindFeed {
 		m.recogniseInFeed(listed)

@@ -58,6 +58,7 @@ func TestListItemIsEditedOrNew(t *testing.T) {
 		{"next meeting", "<h3>Monthly meeting</h3>2025-01-07" + blurb, "<h3>Monthly meeting</h3>2025-02-04" + blurb, true},
 		{"another city", "Senior engineer, Berlin", "Senior engineer, Paris", true},
 		{"another job, same text", "<h3>Cook</h3>" + blurb, "<h3>Driver</h3>" + blurb, true},
+		{"no words", "🎉", "🎂", true},
 		{"another language", "C developer", "C++ developer", true},
 		{"same words, another file", `<a href="/1.pdf">Minutes</a>`, `<a href="/2.pdf">Minutes</a>`, true},
 		{"same link, other news", `<a href="/news">The pool is closed</a>`, `<a href="/news">Summer fair announced</a>`, true},

@@ -211,6 +211,7 @@ func TestItemNewsIsSafe(t *testing.T) {
 func FuzzItemMemory(f *testing.F) {
 	f.Add([]byte(itemMemoryHeader+strings.Repeat("x", 56)), "Release 2.4.1 (3 comments)", "Relaese 2.4.1")
 	f.Add([]byte("{}"), "", "第3回")
+	f.Add([]byte{}, "0", "")
 	f.Fuzz(func(t *testing.T, memory []byte, one, other string) {
 		list := func(text string) *filter.Document {
 			return &filter.Document{Kind: filter.KindList, Items: []filter.Item{{Title: "First"}, {Title: text, Text: text, HTML: text}}}

@@ -60,6 +60,9 @@ func steadyItemWords(text string) []string {
 			i++
 		}
 	}
+	if len(words) == 0 { // signs or a price are all that tells this item from another
+		return strings.Fields(text)
+	}
 	return words
 }
 
