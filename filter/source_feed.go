@@ -20,7 +20,7 @@ const (
 
 	// cutFeedBodies is how much of a cut feed's item bodies is kept. The items
 	// past it are years old, and are needed only to be recognised.
-	cutFeedBodies = 4 << 20
+	cutFeedBodies = 1 << 20
 )
 
 // feedReader turns a feed into a document, one item at a time, so that neither a
