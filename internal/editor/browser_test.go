@@ -217,6 +217,11 @@ func TestBrowserLogsInBehindAProxy(t *testing.T) {
 	b.load(200, button("save"))
 	b.want("feed.value", base+"feeds/steel_kettle.xml")
 
+	r.write("Notes\n[https://example.org/ Bad every=often]\nMore notes\n")
+	b.load(200, click("nav a[href=text]"))
+	b.do(click(".problems a"))
+	b.want(`"<" + text.value.slice(text.selectionStart, text.selectionEnd) + ">"`, "<[https://example.org/ Bad every=often]>")
+
 	b.load(401, click("form[action=logout] button"))
 	b.load(200, chromedp.Navigate(base+"healthz"))
 }

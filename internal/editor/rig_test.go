@@ -157,7 +157,7 @@ func (r *rig) read(response *http.Response, err error) shown {
 
 func (r *rig) open(path string) shown {
 	r.t.Helper()
-	return r.read(r.client.Get(r.URL + path)) //nolint:bodyclose // read closes it
+	return r.read(r.client.Get(r.URL + path))
 }
 
 func (s shown) control(selector, label string) *goquery.Selection {
@@ -177,7 +177,7 @@ func (s shown) resolve(address string) string {
 
 func (s shown) follow(label string) shown {
 	s.rig.t.Helper()
-	return s.rig.read(s.rig.client.Get(s.resolve(s.control("a", label).AttrOr("href", "")))) //nolint:bodyclose // read closes it
+	return s.rig.read(s.rig.client.Get(s.resolve(s.control("a", label).AttrOr("href", ""))))
 }
 
 // press types pairs of names and values into a button's form, and sends it.
@@ -201,7 +201,7 @@ func (s shown) press(label string, typed ...string) shown {
 	if name, named := button.Attr("name"); named {
 		values.Set(name, button.AttrOr("value", ""))
 	}
-	return s.rig.read(s.rig.client.PostForm(s.resolve(form.AttrOr("action", "")), values)) //nolint:bodyclose // read closes it
+	return s.rig.read(s.rig.client.PostForm(s.resolve(form.AttrOr("action", "")), values))
 }
 
 func (s shown) value(name string) string {
