@@ -73,7 +73,7 @@ func (p *parser) warnOfStrayOption(e wikitext.Element) {
 
 // suggest says what to do about an unknown key.
 func suggest(key string) string {
-	for known := range strings.FieldsSeq(optionKeys) {
+	for _, known := range optionKeys {
 		if resembles(key, known) {
 			return "did you mean " + known + "=?"
 		}

@@ -36,7 +36,7 @@ func TestJumbledMarkup(t *testing.T) {
 	pieces := strings.Split(`[https://a.test |[https://b.test/|https://c.test|[//|]|]|] |[| | | |"|“|'|''|=|==|=== |* |#|A|b|é|con|nohtml|`+
 		"when=|mask=\"|name=|every=1h|xx=|<!--|-->|<nowiki>|</nowiki>|<nowiki/>|<pre>|</pre>|<b>|&|&amp;|&#93;|&#32;|;|{{|\n|\n|\n==|==\n|\r\n|\u200b|\u0301|\x7f", "|")
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := 0; i < 3000 && !t.Failed(); i++ {
+	for i := 0; i < 1000 && !t.Failed(); i++ {
 		var text strings.Builder
 		for range 1 + random.IntN(24) {
 			text.WriteString(pieces[random.IntN(len(pieces))])

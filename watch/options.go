@@ -17,12 +17,14 @@ import (
 const (
 	maxOptionBytes = 8 << 10 // for one value, and for all of a link's together
 	maxRepeats     = 200     // of ignore=, and of mask=
-
-	optionKeys = "mode item select xpath jq ignore mask only when unless below above " +
-		"every during name id updates render wait auth charset"
 )
 
 var (
+	optionKeys = []string{
+		"mode", "item", "select", "xpath", "jq", "ignore", "mask", "only", "when", "unless", "below", "above",
+		"every", "during", "name", "id", "updates", "render", "wait", "auth", "charset",
+	}
+
 	errUnknownOption = errors.New("unknown option")
 
 	numberPattern = regexp.MustCompile(`^[-+]?(?:\d+\.?\d*|\.\d+)$`)
@@ -127,7 +129,7 @@ func (s *Schedule) setEvery(value string) (err error) {
 }
 
 func isOption(key string) bool {
-	return strings.Contains(" "+optionKeys+" ", " "+key+" ")
+	return slices.Contains(optionKeys, key)
 }
 
 func oneOf(value string, choices ...string) (string, error) {

@@ -46,9 +46,9 @@ func (d *draft) addWeek(week record) {
 	for i := range 7 {
 		name := strings.ToLower(time.Weekday((i + 1) % 7).String())
 		window := windowOf(field[record](week, name))
-		switch {
-		case window == "":
-		case window == previous:
+		switch window {
+		case "":
+		case previous:
 			clauses[len(clauses)-1] = first + "-" + name[:3] + " " + window
 		default:
 			first = name[:3]

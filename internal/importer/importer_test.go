@@ -87,13 +87,16 @@ func checkMerge(t *testing.T, im Import) {
 }
 
 func TestFilesAsTheyAreSaved(t *testing.T) {
+	replacing := func(from, to string) func(string) (string, error) {
+		return func(text string) (string, error) { return strings.ReplaceAll(text, from, to), nil }
+	}
 	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
 	for _, name := range []string{"feeds.opml", "urls.yaml"} {
 		for way, saved := range map[string]func(string) (string, error){
 			"BOM":             unicode.UTF8BOM.NewEncoder().String,
 			"UTF-16":          utf16.String,
-			"no-break spaces": func(text string) (string, error) { return strings.ReplaceAll(text, `" xml`, "\"\u00a0xml"), nil },
-			"CRLF":            func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil },
+			"no-break spaces": replacing(`" xml`, "\"\u00a0xml"),
+			"CRLF":            replacing("\n", "\r\n"),
 		} {
 			t.Run(name+" "+way, func(t *testing.T) {
 				content, err := saved(sample(t, name))
