@@ -26,7 +26,7 @@ func (e *editor) refusal(r *http.Request) string {
 			return "Without a password the editor answers only to localhost." + setPassword
 		}
 	} else if !e.answersTo(host) {
-		return "The editor does not answer to this host name. Use the server's IP address, or give the name in --base-url or --listen."
+		return "The editor does not answer to this host name. Use the server's IP address, or give the name in --base-url."
 	}
 	if e.origins.Check(r) != nil {
 		return "This request came from another site. Open the editor and do it there."
@@ -44,7 +44,7 @@ func (e *editor) answersTo(host string) bool {
 	if slices.ContainsFunc(private, func(suffix string) bool { return strings.HasSuffix(host, suffix) }) {
 		return true
 	}
-	return host == hostOf(e.Listen) || host == e.baseHost()
+	return host == e.baseHost()
 }
 
 func (e *editor) baseHost() string {
