@@ -45,12 +45,13 @@ type Enclosure struct {
 
 // EntryQuery picks entries. Its zero value picks all of them, oldest first.
 type EntryQuery struct {
-	Watches     []int64   // of these watches; nil for all
-	FeedID      string    // of this feed; empty for all
-	After       int64     // with a greater Seq
-	Through     int64     // with this Seq at most; zero for no bound
-	Since       time.Time // found at this time or later
-	NewsOnly    bool      // without started entries and backlog
-	NewestFirst bool
-	Limit       int
+	Watches      []int64   // of these watches; nil for all
+	FeedID       string    // of this feed; empty for all
+	After        int64     // with a greater Seq
+	Through      int64     // with this Seq at most; zero for no bound
+	Since        time.Time // found at this time or later
+	NewsOnly     bool      // without started entries and backlog
+	BacklogSince time.Time // without the backlog that is undated, or dated before this
+	NewestFirst  bool
+	Limit        int
 }

@@ -47,6 +47,9 @@ func (s *Store) Entries(ctx context.Context, query EntryQuery) ([]Entry, error) 
 	if !query.Since.IsZero() {
 		picked += fmt.Sprintf(` AND found >= %d`, query.Since.UnixMicro())
 	}
+	if !query.BacklogSince.IsZero() {
+		picked += fmt.Sprintf(` AND (NOT backlog OR published >= %d)`, query.BacklogSince.UnixMicro())
+	}
 	if query.NewsOnly {
 		picked += ` AND category <> 'started' AND NOT backlog`
 	}

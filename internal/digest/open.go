@@ -201,7 +201,7 @@ func (s series) edition(ctx context.Context, r record) (*Edition, error) {
 		return nil, err
 	}
 	m := Material{Made: r.Made.In(s.Now.Location()), Since: r.Since, Watches: watches, BaseURL: s.BaseURL}
-	query := hashstore.EntryQuery{After: r.After, Through: r.Through, Limit: pageSize}
+	query := hashstore.EntryQuery{After: r.After, Through: r.Through, BacklogSince: r.Made.Add(-r.Period), Limit: pageSize}
 	if r.Number == 1 {
 		query.Since = r.Since // the log may go back years
 	}
@@ -214,7 +214,9 @@ func (s series) edition(ctx context.Context, r record) (*Edition, error) {
 		}
 		query.After = page[len(page)-1].Seq
 		for _, entry := range page {
-			if s.covers(entry.Groups) && (!entry.Backlog || r.within(entry.Published)) {
+			// A date less than a day ahead may be today where the site is.
+			upcoming := entry.Backlog && entry.Published.Sub(r.Made) >= day
+			if s.covers(entry.Groups) && !upcoming {
 				m.Entries = append(m.Entries, entry)
 			}
 		}
@@ -222,9 +224,4 @@ func (s series) edition(ctx context.Context, r record) (*Edition, error) {
 	edition := Compose(m)
 	edition.Failures = r.Failures
 	return edition, nil
-}
-
-// within reports whether a date falls in the edition's period, with a day's grace for sites east of the reader.
-func (r record) within(date time.Time) bool {
-	return !date.Before(r.Made.Add(-r.Period)) && date.Before(r.Made.Add(day))
 }
