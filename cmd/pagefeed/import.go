@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -56,12 +57,8 @@ func (c importCommand) Run(ctx context.Context, a *app) error {
 }
 
 func printLines(lines []importer.Line) {
-	heading := ""
-	for _, line := range lines {
-		if line.Heading != heading {
-			heading = line.Heading
-			fmt.Printf("== %s ==\n", plain.Line(heading))
-		}
-		fmt.Println("*", plain.Line(line.Link))
+	text, _ := importer.Merge("", importer.Import{Lines: lines})
+	for line := range strings.Lines(text) {
+		fmt.Println(plain.Line(line))
 	}
 }
