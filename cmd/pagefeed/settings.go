@@ -61,7 +61,7 @@ func (*settingSources) Validate(*kong.Application) error { return nil }
 
 func (s *settingSources) Resolve(command *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
 	if !isSetting(flag) || s.err != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // kong would report it as wrong usage, so execute reads s.err
 	}
 	if !s.read {
 		s.read = true

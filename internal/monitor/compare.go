@@ -94,8 +94,8 @@ func (c *check) input(ctx context.Context, latest reading) (change.Input, error)
 	// the line raises no alert and hides none.
 	page := filter.Page{URL: latest.page.URL, ContentType: old.ContentType, Body: old.body, Cut: old.Cut}
 	input.Baseline, err = filter.Extract(page, c.line.Options.Filter)
-	if err != nil && c.seen.Recipe != c.Watch.Status.Seen.Recipe {
-		input.Baseline, err = nil, nil // the new options cannot read it: the watch starts again
+	if c.seen.Recipe != c.Watch.Status.Seen.Recipe && (err != nil || input.Baseline.Kind != latest.document.Kind) {
+		input.Baseline, err = nil, nil // the edited line cannot read it, or names another kind of source: the watch starts again
 	}
 	return input, err
 }

@@ -51,6 +51,25 @@ func TestWideningASelectionDoesNotReportOldChanges(t *testing.T) {
 	})
 }
 
+func TestALineEditedToAnotherKindOfSourceStartsAgain(t *testing.T) {
+	for kind, body := range map[string]string{
+		"feed": `<rss version="2.0"><channel><title>Hall</title></channel></rss>`,
+		"JSON": `{"open": true}`,
+	} {
+		t.Run(kind, func(t *testing.T) {
+			simulate(t, func(r *rig) {
+				r.handle("/source", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
+				r.set("/a", "Open")
+				r.list("[@/source Hall]")
+				r.want(r.pass(), "hall:started")
+				r.list("[@/a Hall]")
+				r.want(r.pass(), "hall:started")
+				r.want(len(r.watches()), 1)
+			})
+		})
+	}
+}
+
 func TestASelectorThatTheOldBodyLacksStartsAgain(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.set("/a", "Open")
