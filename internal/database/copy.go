@@ -36,6 +36,12 @@ func Copy(ctx context.Context, from, to string) (err error) {
 		return source.Explain(err)
 	}
 	defer func() { _ = snapshot.Rollback() }() // it only read
+	if IsPostgres(from) {
+		// The snapshot waits for as long as the target takes.
+		if _, err := snapshot.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
+			return source.Explain(err)
+		}
+	}
 	return target.Write(ctx, func(tx *sql.Tx) error {
 		if err := clearUnused(ctx, tx); err != nil {
 			return err

@@ -85,6 +85,9 @@ func (db *DB) Write(ctx context.Context, change func(*sql.Tx) error) error {
 			return ctx.Err()
 		}
 	}
+	if err := db.locks.verify(ctx); err != nil {
+		return db.Explain(err)
+	}
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return db.Explain(err)

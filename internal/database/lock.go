@@ -17,6 +17,8 @@ const lockRetry = 25 * time.Millisecond
 type locker interface {
 	// try returns a nil release if the lock is taken.
 	try(ctx context.Context, name string) (release func(), err error)
+	// verify fails if a lock that this process believes it holds has been taken from it.
+	verify(ctx context.Context) error
 	close() error
 }
 
@@ -53,6 +55,8 @@ func (l fileLocks) try(_ context.Context, name string) (func(), error) {
 	return func() { _ = file.Close() }, nil // nothing was written, so nothing can be lost
 }
 
+func (fileLocks) verify(context.Context) error { return nil }
+
 func (fileLocks) close() error { return nil }
 
 type memoryLocks struct {
@@ -73,5 +77,7 @@ func (l *memoryLocks) try(_ context.Context, name string) (func(), error) {
 		delete(l.held, name)
 	}), nil
 }
+
+func (*memoryLocks) verify(context.Context) error { return nil }
 
 func (*memoryLocks) close() error { return nil }

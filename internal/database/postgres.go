@@ -3,8 +3,12 @@ package database
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,39 +16,109 @@ import (
 	"github.com/pressly/goose/v3"
 )
 
-// postgresConnections leaves room for many workers under PostgreSQL's default limit of 100.
-const postgresConnections = 4
+const (
+	// postgresConnections leaves room for many workers under PostgreSQL's default limit of 100.
+	postgresConnections = 4
+	// serverPatience is the wait for a connection, or for an answer that takes the server no work.
+	serverPatience = 10 * time.Second
+)
 
-// IsPostgres reports whether location is the URL of a PostgreSQL database.
+// errBadURL stands in for the driver's errors, which may quote a part of the password.
+var errBadURL = errors.New("the state's URL is not valid: it looks like postgres://user:password@host:5432/database?sslmode=require, " +
+	"with @ / ? # % in a password written as %40 %2F %3F %23 %25, and any file that it names must be readable")
+
+// IsPostgres reports whether location is meant as the URL of a PostgreSQL database.
 func IsPostgres(location string) bool {
-	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+	scheme, _, found := strings.Cut(strings.ToLower(location), ":")
+	return found && (scheme == "postgres" || scheme == "postgresql")
 }
 
 func openPostgres(location string) (*DB, error) {
-	config, err := pgx.ParseConfig(location)
+	config, err := parseURL(location)
 	if err != nil {
-		return nil, fmt.Errorf("state: %w", err)
+		return nil, err
 	}
 	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 10 * time.Second
+		config.ConnectTimeout = serverPatience
 	}
+	// Many statements spell out a list of ids and never come again, so the server is not to keep their plans.
+	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	open := func() *sql.DB { return stdlib.OpenDB(*config, stdlib.OptionAfterConnect(LimitSession)) }
 	db := &DB{
-		DB:      stdlib.OpenDB(*config),
+		DB:      open(),
 		Name:    fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database),
 		dialect: goose.DialectPostgres,
-		locks:   advisoryLocks{sessions: stdlib.OpenDB(*config)},
+		locks:   &advisoryLocks{pool: open(), local: memoryLocks{held: map[string]bool{}}, sessions: map[string]*sql.Conn{}},
 	}
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
 	return db, nil
 }
 
+// parseURL refuses what would make a part of the password pass for the host or the database, which messages name.
+func parseURL(location string) (*pgx.ConnConfig, error) {
+	scheme, rest, _ := strings.Cut(location, "://")
+	if scheme != "postgres" && scheme != "postgresql" {
+		return nil, errBadURL
+	}
+	if at := strings.LastIndex(rest, "@"); at >= 0 && strings.ContainsAny(rest[:at], "@/?#") {
+		return nil, errBadURL
+	}
+	config, err := pgx.ParseConfig(location)
+	if err != nil {
+		return nil, errBadURL
+	}
+	return config, nil
+}
+
+// LimitSession has the server end a session within a minute if its machine
+// vanishes, or its process freezes in a transaction. By default its locks would
+// hold up every other process for hours.
+func LimitSession(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, `SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
+		SET tcp_user_timeout = '50s'; SET idle_in_transaction_session_timeout = '50s'`)
+	return err
+}
+
 // advisoryLocks holds each lock in a session of its own, which the server ends
 // when the process dies. They have their own pool so that they cannot starve queries.
-type advisoryLocks struct{ sessions *sql.DB }
+type advisoryLocks struct {
+	pool  *sql.DB
+	local memoryLocks // taken first, so that however many wait for a lock, they use one session
 
-func (l advisoryLocks) try(ctx context.Context, name string) (func(), error) {
-	session, err := l.sessions.Conn(ctx)
+	mu       sync.Mutex
+	sessions map[string]*sql.Conn // by the lock that each holds
+}
+
+func (l *advisoryLocks) try(ctx context.Context, name string) (func(), error) {
+	releaseLocal, err := l.local.try(ctx, name)
+	if releaseLocal == nil {
+		return nil, err
+	}
+	session, err := l.take(ctx, name)
+	if session == nil {
+		releaseLocal()
+		return nil, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.sessions[name] = session
+	return sync.OnceFunc(func() {
+		defer releaseLocal()
+		l.mu.Lock()
+		delete(l.sessions, name)
+		l.mu.Unlock()
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), serverPatience)
+		defer cancel()
+		// If this fails, the driver drops the session, and the lock with it.
+		_, _ = session.ExecContext(ctx, `SELECT pg_advisory_unlock_all()`)
+		_ = session.Close()
+	}), nil
+}
+
+// take returns a session that holds the lock, or nil.
+func (l *advisoryLocks) take(ctx context.Context, name string) (*sql.Conn, error) {
+	session, err := l.pool.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -55,13 +129,23 @@ func (l advisoryLocks) try(ctx context.Context, name string) (func(), error) {
 		_ = session.Close() // only returns it to the pool
 		return nil, err
 	}
-	return func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
-		defer cancel()
-		// If this fails, the driver drops the session, and the lock with it.
-		_, _ = session.ExecContext(ctx, `SELECT pg_advisory_unlock_all()`)
-		_ = session.Close()
-	}, nil
+	return session, nil
 }
 
-func (l advisoryLocks) close() error { return l.sessions.Close() }
+// verify finds the locks that a restart of the server has ended. Their holders
+// must not write on, since another process may have taken their work over.
+func (l *advisoryLocks) verify(ctx context.Context) error {
+	// A ping that is cancelled would itself end the session.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), serverPatience)
+	defer cancel()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, name := range slices.Sorted(maps.Keys(l.sessions)) {
+		if err := l.sessions[name].PingContext(ctx); err != nil {
+			return fmt.Errorf("the lock %q was lost with its connection: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (l *advisoryLocks) close() error { return l.pool.Close() }

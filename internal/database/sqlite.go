@@ -24,7 +24,7 @@ const sqliteSettings = "?_txlock=immediate&_busy_timeout=120000&_foreign_keys=on
 
 // Exists reports whether opening location would find a state rather than make a file.
 func Exists(location string) bool {
-	if location == Memory || IsPostgres(location) {
+	if location == Memory || IsPostgres(location) || strings.Contains(location, "://") { // Open refuses other URLs
 		return true
 	}
 	_, err := os.Stat(location)
