@@ -65,16 +65,19 @@ func (a *app) run(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
+	var queue *cluster.Cluster
 	if database.IsPostgres(a.State) {
-		queue, err := cluster.Open(ctx, a.State, m)
-		if err != nil {
+		if queue, err = a.openCluster(ctx, m); err != nil {
 			return err
 		}
 		defer queue.Close()
 		m.Dispatch = queue.Dispatch
-		a.log.Info().Msg("on PostgreSQL the checks are left to `pagefeed worker`; start at least one")
 	}
 	group, ctx := errgroup.WithContext(ctx)
+	if queue != nil {
+		// It takes jobs like any worker, so that it needs none.
+		group.Go(func() error { return queue.Work(ctx) })
+	}
 	if listener != nil {
 		if m.Publish.BaseURL == "" {
 			m.Publish.BaseURL = siteURL(listener)

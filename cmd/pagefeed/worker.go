@@ -6,12 +6,13 @@ import (
 
 	"pagefeed/internal/cluster"
 	"pagefeed/internal/database"
+	"pagefeed/internal/monitor"
 )
 
 type workerCommand struct{}
 
 func (workerCommand) Help() string {
-	return `On PostgreSQL, "pagefeed run" hands its checks to any number of workers. A worker needs neither the list nor --out.
+	return `On PostgreSQL, "pagefeed run" shares its checks with any number of workers. A worker needs neither the list nor --out, and follows the --every, --min-every, --timeout, --max-size, --per-host and --keep of "pagefeed run".
 
 Example:
 
@@ -27,11 +28,26 @@ func (workerCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	queue, err := cluster.Open(ctx, a.State, m)
+	queue, err := a.openCluster(ctx, m)
 	if err != nil {
 		return err
 	}
 	defer queue.Close()
 	a.log.Info().Msg("waiting for checks from `pagefeed run`")
-	return queue.Work(ctx, a.Timeout)
+	return queue.Work(ctx)
+}
+
+func (a *app) openCluster(ctx context.Context, m *monitor.Monitor) (*cluster.Cluster, error) {
+	return cluster.Open(ctx, cluster.Options{
+		URL: a.State, Monitor: m,
+		Rules: cluster.Rules{
+			Every: a.Every, MinEvery: a.MinEvery, Timeout: a.Timeout, MaxSize: int64(a.MaxSize), PerHost: int(a.PerHost), Keep: int(a.Keep),
+		},
+		NewMonitor: func(ctx context.Context, r cluster.Rules) (*monitor.Monitor, error) {
+			other := &app{settings: a.settings, file: a.file, log: a.log, store: a.store}
+			other.Every, other.MinEvery, other.Timeout = r.Every, r.MinEvery, r.Timeout
+			other.MaxSize, other.PerHost, other.Keep = byteSize(r.MaxSize), count(r.PerHost), count(r.Keep)
+			return other.openMonitor(ctx)
+		},
+	})
 }

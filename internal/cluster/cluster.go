@@ -1,5 +1,5 @@
-// Package cluster spreads checks over worker processes, through River on the
-// state's own PostgreSQL database.
+// Package cluster spreads checks over processes, through River on the state's
+// own PostgreSQL database.
 //
 // A job is the due checks of one host, and a host has one live job at most. So
 // the limit on a host's connections, and its rests, hold over the whole cluster.
@@ -11,6 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -19,31 +21,55 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 	"github.com/rs/zerolog"
 
+	"pagefeed/internal/database"
 	"pagefeed/internal/monitor"
 )
 
 // poolSize is small so that many workers fit under PostgreSQL's limit on connections.
 const poolSize = 3
 
-// Cluster is one process's connection to the queue.
-type Cluster struct {
-	monitor *monitor.Monitor
-	pool    *pgxpool.Pool
-	client  *river.Client[pgx.Tx] // only inserts
+// Rules are the settings that must not depend on which machine does a check.
+// They travel with each job, so those of the dispatching process hold.
+type Rules struct {
+	Every    time.Duration `json:"every"`
+	MinEvery time.Duration `json:"min_every"`
+	Timeout  time.Duration `json:"timeout"`
+	MaxSize  int64         `json:"max_size"`
+	PerHost  int           `json:"per_host"`
+	Keep     int           `json:"keep"`
 }
 
-// Open connects to the database at url, which holds m's state, and brings River's tables up to date.
-func Open(ctx context.Context, url string, m *monitor.Monitor) (*Cluster, error) {
-	config, err := pgxpool.ParseConfig(url)
+// Options describe one process of a cluster.
+type Options struct {
+	URL     string           // of the database that holds Monitor's state
+	Monitor *monitor.Monitor // follows Rules
+	Rules   Rules
+	// NewMonitor returns one like Monitor, with a client of its own, that follows other rules.
+	NewMonitor func(context.Context, Rules) (*monitor.Monitor, error)
+}
+
+// Cluster is one process's connection to the queue.
+type Cluster struct {
+	Options
+	pool   *pgxpool.Pool
+	client *river.Client[pgx.Tx]
+
+	mu     sync.Mutex
+	others map[Rules]*monitor.Monitor
+}
+
+// Open connects to the database and brings River's tables up to date.
+func Open(ctx context.Context, o Options) (*Cluster, error) {
+	c := &Cluster{Options: o, others: map[Rules]*monitor.Monitor{}}
+	config, err := pgxpool.ParseConfig(o.URL)
 	if err != nil {
-		return nil, err
+		return nil, errors.New("the queue cannot use the state's URL") // the cause may quote the password
 	}
-	config.MaxConns = poolSize
-	c := &Cluster{monitor: m}
+	config.MaxConns, config.AfterConnect = poolSize, database.LimitSession
 	if c.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, err
 	}
-	c.client, err = river.NewClient(riverpgxv5.New(c.pool), &river.Config{Logger: c.logger()})
+	c.client, err = river.NewClient(riverpgxv5.New(c.pool), c.riverConfig())
 	if err = errors.Join(err, c.migrate(ctx)); err != nil {
 		c.Close()
 		return nil, fmt.Errorf("setting up the queue: %w", err)
@@ -52,7 +78,7 @@ func Open(ctx context.Context, url string, m *monitor.Monitor) (*Cluster, error)
 }
 
 func (c *Cluster) migrate(ctx context.Context) error {
-	release, err := c.monitor.Store.Lock(ctx, "schema")
+	release, err := c.Monitor.Store.Lock(ctx, "schema")
 	if err != nil {
 		return err
 	}
@@ -65,9 +91,14 @@ func (c *Cluster) migrate(ctx context.Context) error {
 }
 
 func (c *Cluster) logger() *slog.Logger {
-	log := c.monitor.Log
+	log := c.Monitor.Log
 	return slog.New(zerolog.NewSlogHandler(log.Level(max(log.GetLevel(), zerolog.WarnLevel))))
 }
 
-// Close closes the connections.
-func (c *Cluster) Close() { c.pool.Close() }
+// Close closes the connections. Call it after Work has returned.
+func (c *Cluster) Close() {
+	for _, m := range c.others {
+		m.Client.Close()
+	}
+	c.pool.Close()
+}

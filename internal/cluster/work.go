@@ -5,47 +5,88 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"pagefeed/internal/fetch"
+	"pagefeed/internal/monitor"
 )
 
-// margin is the time that a job gets beyond its downloads, and that River then waits for it to end.
-const margin = 5 * time.Second
+const (
+	// margin is the time that a job gets beyond its downloads, and again to store its results.
+	margin = 5 * time.Second
+	// longestTurn is how long a job goes on starting downloads. What is left goes
+	// to the back of the queue, so that large or hanging hosts cannot keep others waiting.
+	longestTurn = 10 * time.Second
+)
 
-// Work takes jobs until ctx ends. timeout is that of one download.
-func (c *Cluster) Work(ctx context.Context, timeout time.Duration) error {
+// limit is the time for a job. A check downloads twice at most, so the first
+// ones always finish. It is no longer because a dead process's jobs are rescued only after it.
+func (r Rules) limit() time.Duration { return 2*r.Timeout + margin }
+
+func (c *Cluster) riverConfig() *river.Config {
 	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(c.check))
-	// A check downloads twice at most, so a job always finishes its first ones. A
-	// job is kept this short because a dead worker's is rescued only after that time.
-	jobTimeout := 2*timeout + margin
-	m := c.monitor
-	client, err := river.NewClient(riverpgxv5.New(c.pool), &river.Config{
+	river.AddWorker(workers, &worker{cluster: c})
+	connections := min(c.Monitor.Connections, river.QueueNumWorkersMax)
+	return &river.Config{
 		Workers: workers,
 		Queues: map[string]river.QueueConfig{
-			queueMany:    {MaxWorkers: (m.Connections + m.PerHost - 1) / m.PerHost},
-			queueFew:     {MaxWorkers: m.Connections},
+			queueMany:    {MaxWorkers: (connections + many - 1) / many},
+			queueFew:     {MaxWorkers: connections},
 			queueBrowser: {MaxWorkers: fetch.Tabs},
 		},
-		JobTimeout:                  jobTimeout,
-		RescueStuckJobsAfter:        jobTimeout + margin,
+		// These are lower bounds: River also waits for each job's own Timeout.
+		JobTimeout:                  margin,
+		RescueStuckJobsAfter:        2 * margin,
 		CompletedJobRetentionPeriod: time.Minute,
+		DiscardedJobRetentionPeriod: time.Hour,
 		Logger:                      c.logger(),
-	})
-	if err != nil {
+	}
+}
+
+// Work takes jobs until ctx ends.
+func (c *Cluster) Work(ctx context.Context) error {
+	if err := c.client.Start(ctx); err != nil {
 		return err
 	}
-	if err := client.Start(ctx); err != nil {
-		return err
-	}
-	<-client.Stopped()
+	<-c.client.Stopped()
 	return nil
 }
 
-func (c *Cluster) check(ctx context.Context, job *river.Job[hostChecks]) error {
-	if err := c.monitor.CheckDue(ctx, job.Args.Watches); ctx.Err() == nil {
-		return err
+type worker struct {
+	river.WorkerDefaults[hostChecks]
+	cluster *Cluster
+}
+
+func (*worker) Timeout(job *river.Job[hostChecks]) time.Duration {
+	return job.Args.Rules.limit() + margin
+}
+
+func (w *worker) Work(ctx context.Context, job *river.Job[hostChecks]) error {
+	rules := job.Args.Rules
+	ctx, cancel := context.WithTimeout(ctx, rules.limit())
+	defer cancel()
+	m, err := w.cluster.monitorFor(ctx, rules)
+	if err == nil {
+		err = m.CheckDue(ctx, job.Args.Watches, min(longestTurn, rules.Timeout/2))
 	}
-	return nil // out of time: what is left is still due, and goes into the host's next job
+	if err == nil || ctx.Err() != nil {
+		return nil //nolint:nilerr // stopped or out of time: what is left is still due, and goes into the host's next job
+	}
+	w.cluster.Monitor.Log.Error().Err(err).Str("host", job.Args.Host).Msg("checks could not be stored, and will be done again")
+	return err
+}
+
+func (c *Cluster) monitorFor(ctx context.Context, rules Rules) (*monitor.Monitor, error) {
+	if rules == c.Rules {
+		return c.Monitor, nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.others[rules] == nil {
+		m, err := c.NewMonitor(ctx, rules)
+		if err != nil {
+			return nil, err
+		}
+		c.others[rules] = m
+	}
+	return c.others[rules], nil
 }

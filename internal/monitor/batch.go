@@ -3,6 +3,7 @@ package monitor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -18,17 +19,25 @@ const (
 	batchBytes   = 2 << 20
 )
 
+// errLeft says that checkWhile left some watches unchecked.
+var errLeft = errors.New("some watches were left for later")
+
 // Check checks the watches and stores the results, calling report, if set, after
 // each is stored. A page that fails is a result: an error is the store's or
 // ctx's. Calls that overlap share the limits on connections.
 func (m *Monitor) Check(ctx context.Context, watches []hashstore.Watch, report func(Report)) error {
+	return m.checkWhile(ctx, watches, report, func() bool { return true })
+}
+
+// checkWhile is Check, but asks proceed before each download, and leaves as they are the watches that it refuses.
+func (m *Monitor) checkWhile(ctx context.Context, watches []hashstore.Watch, report func(Report), proceed func() bool) error {
 	if err := m.rests.load(ctx, m.Store); err != nil {
 		return err
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	finished := make(chan *check, m.Connections)
-	m.enqueue(ctx, watches, finished)
+	m.enqueue(ctx, watches, proceed, finished)
 
 	var batch []*check
 	var size int
@@ -58,7 +67,7 @@ func (m *Monitor) Check(ctx context.Context, watches []hashstore.Watch, report f
 }
 
 // enqueue makes one job of the watches that can share a download.
-func (m *Monitor) enqueue(ctx context.Context, watches []hashstore.Watch, finished chan<- *check) {
+func (m *Monitor) enqueue(ctx context.Context, watches []hashstore.Watch, proceed func() bool, finished chan<- *check) {
 	var requests []fetch.Request
 	sharers := map[fetch.Request][]*hashstore.Watch{}
 	for i := range watches {
@@ -73,6 +82,12 @@ func (m *Monitor) enqueue(ctx context.Context, watches []hashstore.Watch, finish
 	for _, request := range requests {
 		watches := sharers[request]
 		j := job{host: fetch.Host(request.URL), run: func() {
+			if !proceed() {
+				for range watches {
+					finished <- &check{aborted: errLeft}
+				}
+				return
+			}
 			for _, c := range m.visit(ctx, request, watches) {
 				finished <- c
 			}

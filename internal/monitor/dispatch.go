@@ -2,23 +2,28 @@ package monitor
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"pagefeed/hashstore"
 )
 
-// pollEvery is how often Run looks for results while other processes have its checks.
-const pollEvery = 500 * time.Millisecond
+// Other processes cannot wake Run, so it looks for their work this often.
+const (
+	busyPoll = 500 * time.Millisecond // while checks are out
+	idlePoll = 5 * time.Second
+)
 
-// dispatcher returns Run's step for when other processes do the checks: it
-// hands out those that are due, and returns the time until it should look again.
+// dispatcher returns Run's step for when checks go through Dispatch: it hands
+// out those that are due, and returns the time until it should look again.
 func (m *Monitor) dispatcher(ctx context.Context) func() (time.Duration, error) {
-	var away bool // some checks were out at the last look
+	var wasAway bool
 	var lastHead int64
 	return func() (time.Duration, error) {
 		now := time.Now()
-		due, err := m.dueBy(ctx, now)
+		away, err := m.Dispatch(ctx)
 		if err != nil {
 			return 0, err
 		}
@@ -26,24 +31,51 @@ func (m *Monitor) dispatcher(ctx context.Context) func() (time.Duration, error) 
 		if err != nil {
 			return 0, err
 		}
-		if away || head != lastHead {
+		if wasAway || head != lastHead {
 			m.stored.send()
 		}
-		if away, lastHead = len(due) > 0, head; away {
-			return pollEvery, m.Dispatch(ctx, due)
+		if wasAway, lastHead = away, head; away {
+			return busyPoll, nil
 		}
-		return m.untilNext(ctx, now)
+		next, err := m.untilNext(ctx, now)
+		return min(next, idlePoll), err
 	}
 }
 
-// CheckDue checks those of the watches that are still due, the longest waiting first.
-func (m *Monitor) CheckDue(ctx context.Context, ids []int64) error {
+// Due returns those of the watches that Run should have checked by now, the longest waiting first.
+func (m *Monitor) Due(ctx context.Context, ids []int64) ([]hashstore.Watch, error) {
+	due, err := m.stillDue(ctx, ids)
+	return slices.DeleteFunc(due, func(w hashstore.Watch) bool { return !m.inGroups(w) }), err
+}
+
+func (m *Monitor) stillDue(ctx context.Context, ids []int64) ([]hashstore.Watch, error) {
 	due, err := m.Store.Watches(ctx, hashstore.WatchQuery{IDs: ids, DueBy: time.Now()})
+	slices.SortStableFunc(due, func(a, b hashstore.Watch) int { return a.Due.Compare(b.Due) })
+	return due, err
+}
+
+// CheckDue checks those of the watches that are still due, the longest waiting
+// first. It starts downloads for no longer than turn after the first, and the rest stay due.
+func (m *Monitor) CheckDue(ctx context.Context, ids []int64, turn time.Duration) error {
+	due, err := m.stillDue(ctx, ids)
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(due, func(a, b hashstore.Watch) int { return a.Due.Compare(b.Due) })
-	return m.Check(ctx, due, m.logReport)
+	oldErrors := make(map[int64]string, len(due))
+	for _, w := range due {
+		oldErrors[w.ID] = w.Status.Error
+	}
+	began := sync.OnceValue(time.Now)
+	err = m.checkWhile(ctx, due, func(r Report) {
+		// An outage is logged once, not at every check.
+		if r.Outcome != hashstore.OutcomeFailed || r.Error != oldErrors[r.Watch.ID] {
+			m.logReport(r)
+		}
+	}, func() bool { return time.Since(began()) <= turn })
+	if errors.Is(err, errLeft) {
+		return nil
+	}
+	return err
 }
 
 // NeedsBrowser reports whether a watch has render=browser.

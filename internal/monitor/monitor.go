@@ -42,9 +42,9 @@ type Options struct {
 	Lint func(watch.List) []string
 	// Published, if set, is called whenever Run may have added entries.
 	Published func()
-	// Dispatch, if set, hands Run's due checks to other processes, which call
-	// CheckDue. It is given a watch again and again until that has been checked.
-	Dispatch func(ctx context.Context, due []hashstore.Watch) error
+	// Dispatch, if set, is called again and again to hand Run's due checks to
+	// whoever calls CheckDue. It reports whether any are out.
+	Dispatch func(ctx context.Context) (away bool, err error)
 }
 
 // Monitor checks the watches of one state. It is safe for concurrent use.
