@@ -14,6 +14,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	_ "time/tzdata" // Windows and bare containers have no zones of their own
 
 	"github.com/alecthomas/kong"
 
@@ -52,6 +53,8 @@ type commands struct {
 	Export  exportCommand  `cmd:"" help:"Write the list as OPML."`
 	Worker  workerCommand  `cmd:"" help:"Check pages for a PostgreSQL state."`
 	Migrate migrateCommand `cmd:"" help:"Copy the state into another, such as from SQLite to PostgreSQL."`
+
+	Generate generateCommand `cmd:"" hidden:"" help:"Print the man page, or completions for a shell."`
 
 	Settings settings         `embed:"" group:"Settings"`
 	Version  kong.VersionFlag `help:"Show the version."`

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"pagefeed/internal/manual"
+)
+
+type generateCommand struct {
+	File string `arg:"" enum:"man,bash,zsh,fish" help:"man, bash, zsh or fish."`
+	Date string `placeholder:"YYYY-MM-DD" help:"The date of the man page, if not today."`
+}
+
+var manSections = []manual.Section{
+	{Title: "Exit status", Text: "0 when a pass ran, even if pages failed; 1 when it could not run; 2 for wrong usage."},
+	{Title: "Environment", Text: `PAGEFEED_BASE_URL sets --base-url, and so on for every setting. PAGEFEED_EDIT_PASSWORD is the editor's password.
+
+HTTP_PROXY, HTTPS_PROXY and NO_PROXY name a proxy, and TZ the local time.`},
+	{Title: "See also", Text: "The manual, in /usr/share/doc/pagefeed or in the docs folder of a release. Start with watchlist.md and hosting.md."},
+}
+
+func (c generateCommand) Run(parsed *kong.Context) error {
+	var text string
+	switch c.File {
+	case "man":
+		if c.Date == "" {
+			c.Date = time.Now().Format(time.DateOnly)
+		}
+		text = manual.Man(parsed.Model, version(), c.Date, manSections...)
+	case "bash":
+		text = manual.Bash(parsed.Model)
+	case "zsh":
+		text = manual.Zsh(parsed.Model)
+	case "fish":
+		text = manual.Fish(parsed.Model)
+	}
+	_, err := fmt.Print(text)
+	return err
+}
