@@ -27,8 +27,9 @@ var (
 // doubtClocks holds a line that showed the time of the baseline then and shows
 // the time now. Once it falls behind it is news: "last updated", not a clock.
 func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
-	const longest = 300 // bytes
-	for i := range c.edits {
+	const longest = 300   // bytes
+	const mostEdits = 500 // a clock is no matter in a change so large, and the search is slow
+	for i := range c.edits[:min(len(c.edits), mostEdits)] {
 		e := &c.edits[i]
 		if e.Old < 0 || e.New < 0 || len(c.after.words(e.New)) > longest || !mayHoldStamp(c.after.words(e.New)) {
 			continue
