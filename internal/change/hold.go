@@ -128,7 +128,7 @@ func (e edit) lasted(memory *pageMemory) bool {
 func (c *comparison) needsSecondLook(memory *pageMemory) bool {
 	return slices.ContainsFunc(c.edits, func(e edit) bool {
 		if e.doubt == ruleVaries {
-			return e.wait < longWait || memory.Held[e.identity].Checks > 0 || memory.Spots[c.spot(e)].Count < checksToLearn
+			return !e.restless || e.wait < longWait || memory.Held[e.identity].Checks > 0 || memory.Spots[c.spot(e)].Count < checksToLearn
 		}
 		return e.lasted(memory) || e.doubt == ruleTarget || e.doubt == ruleReplaced
 	})

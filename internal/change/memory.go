@@ -56,6 +56,7 @@ type lesson struct {
 	Content digest `json:"is,omitempty"`     // that change, or a clock's last reading
 	Head    int    `json:"head,omitempty"`   // words at the line's start that never varied
 	Tail    int    `json:"tail,omitempty"`   // and at its end
+	Wordy   bool   `json:"wordy,omitempty"`  // words varied between them, not only numbers and ids
 	Lines   int    `json:"lines,omitempty"`  // the most lines that varied at once in a slot
 }
 

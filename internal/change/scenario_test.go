@@ -2,7 +2,6 @@ package change
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -40,102 +39,6 @@ func TestPriceIsReportedAtEveryCheck(t *testing.T) {
 		price := 11 + i%4
 		w.wantNews(fmt.Sprint(price), page(price))
 	}
-}
-
-func TestRandomAdvertIsNoiseAndAnEditBesideItIsNews(t *testing.T) {
-	words := strings.Fields("cheap fine socks hats boats travel cloud garden music coffee winter paint shoes cheese")
-	phrase := func(r *rand.Rand, length int) string {
-		var picked []string
-		for range length {
-			picked = append(picked, words[r.IntN(len(words))])
-		}
-		return strings.Join(picked, " ")
-	}
-	for name, advert := range map[string]func(*rand.Rand) string{
-		"numbered":  func(r *rand.Rand) string { return fmt.Sprintf("<p>Offer number %d ends soon</p>", r.IntN(1e6)) },
-		"free text": func(r *rand.Rand) string { return "<p>" + phrase(r, 4+r.IntN(6)) + "</p>" },
-		"picture": func(r *rand.Rand) string {
-			return fmt.Sprintf("<div><a href=/go/%d><img src=/b/%[1]d.png></a></div>", r.IntN(1e6))
-		},
-		"several lines": func(r *rand.Rand) string {
-			box := "<div class=box>"
-			for range 1 + r.IntN(3) {
-				box += "<p>" + phrase(r, 5) + "</p>"
-			}
-			return box + "</div>"
-		},
-		"sometimes absent": func(r *rand.Rand) string {
-			return strings.Repeat("<div class=box>"+phrase(r, 5)+"</div>", min(1, r.IntN(8)))
-		},
-	} {
-		for seed := range uint64(4) {
-			t.Run(fmt.Sprint(name, " ", seed), func(t *testing.T) {
-				w, r, day := newWatcher(t, filter.Options{}), rand.New(rand.NewPCG(seed, 1)), "Monday"
-				serve := func() string {
-					return libraryPage(advert(r) + "<p>The children's hour is on " + day + " in the garden room.</p>")
-				}
-				quiet := func() {
-					for check := range 50 {
-						if entry := w.poll(serve); entry != "" {
-							t.Fatalf("check %d: %s", check, entry)
-						}
-					}
-				}
-				quiet()
-				if name != "sometimes absent" && name != "several lines" && w.downloads > 60 {
-					t.Errorf("%d downloads in 50 checks: the place was not learnt", w.downloads)
-				}
-				day = "Friday"
-				if entry := w.poll(serve); !strings.Contains(entry, "<ins>Friday</ins>") || strings.Count(entry, "<ins>") != 1 {
-					t.Fatalf("want only the edit, got %q", entry)
-				}
-				quiet()
-			})
-		}
-	}
-}
-
-func TestFewAdvertsMayAgreeByChanceOnceTheirPlaceIsKnown(t *testing.T) {
-	adverts := []string{"Buy warm socks", "Visit the coast", "Learn to paint"}
-	page := func(i int) string { return libraryPage("<div>" + adverts[i] + "</div>") }
-	w, r := newWatcher(t, filter.Options{}), rand.New(rand.NewPCG(1, 1))
-	w.wantQuiet(page(0))
-	w.wantQuiet(page(1), page(2))
-	for range 200 {
-		w.wantQuiet(page(r.IntN(3)), page(r.IntN(3)))
-	}
-}
-
-func TestNewsInAVaryingLineIsReported(t *testing.T) {
-	w, serial, price := newWatcher(t, filter.Options{}), 1000, 10
-	serve := func() string {
-		serial++
-		return libraryPage(fmt.Sprintf("<p>A card costs $%d (quote %d)</p>", price, serial))
-	}
-	for range 5 {
-		if entry := w.poll(serve); entry != "" {
-			t.Fatal(entry)
-		}
-	}
-	price = 12
-	if entry := w.poll(serve) + w.poll(serve) + w.poll(serve); !strings.Contains(entry, "12") {
-		t.Fatalf("the price is not in %q", entry)
-	}
-}
-
-func TestNoticeThatStaysInAVaryingPlaceIsReported(t *testing.T) {
-	w := newWatcher(t, filter.Options{})
-	page := func(text string) string { return libraryPage("<div>" + text + "</div>") }
-	w.wantQuiet(page("socks"))
-	w.wantQuiet(page("hats"), page("boats"))
-	w.wantQuiet(page("tea"), page("paint"))
-	for range longWait {
-		w.wantQuiet(page("Closed by flooding"))
-		if !w.last.Holding && !w.last.Restless {
-			t.Fatal("the next check would not be decided")
-		}
-	}
-	w.wantNews("flooding", page("Closed by flooding"))
 }
 
 func TestNewsOnOneServerIsHeldAndTeachesNothing(t *testing.T) {

@@ -2,6 +2,7 @@ package change
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -38,7 +39,11 @@ func (c *comparison) doubtVarying(memory *pageMemory) {
 		for i := range edits {
 			e := &edits[i]
 			l, known := memory.Spots[c.spot(*e)]
-			if !known || e.doubt == ruleClock || e.Old < 0 && lines[c.spot(*e)] > max(l.Lines, 1) || !c.variesAsLearnt(*e, l) {
+			if !known || e.doubt == ruleClock || e.Old < 0 && lines[c.spot(*e)] > max(l.Lines, 1) {
+				continue
+			}
+			if departure := c.departure(*e, l); l.Count > 0 && departure != 0 {
+				c.doubtDeparture(e, departure, l)
 				continue
 			}
 			probe := *e
@@ -54,37 +59,76 @@ func (c *comparison) doubtVarying(memory *pageMemory) {
 	}
 }
 
-// variesAsLearnt reports whether a rewritten line still has the start and the end that never varied.
-func (c *comparison) variesAsLearnt(e edit, l lesson) bool {
+// departure identifies how a rewritten line differs from the baseline in the parts
+// that have never varied. It is 0 if those are as they were.
+func (c *comparison) departure(e edit, l lesson) digest {
 	if e.Old < 0 || e.New < 0 {
-		return true
+		return 0
 	}
-	head, tail := sharedEnds(pieces(c.before.key(e.Old)), pieces(c.after.key(e.New)))
-	return head >= l.Head && tail >= l.Tail
+	was, line := pieces(c.before.key(e.Old)), pieces(c.after.key(e.New))
+	head, tail := sharedEnds(was, line)
+	if head >= l.Head && tail >= l.Tail && (l.Wordy || !differInWords(was, line)) {
+		return 0
+	}
+	marks := []string{c.before.key(e.Old)}
+	if head < min(l.Head, len(line)) {
+		marks = append(marks, line[head])
+	}
+	if tail < min(l.Tail, len(line)) {
+		marks = append(marks, line[len(line)-1-tail])
+	}
+	return digestOf(marks...)
+}
+
+// doubtDeparture weighs a change to the part of a varying line that had seemed
+// steady. Round a number or an id, that part is the page's own sentence. Round
+// words, it may be no more than what a few adverts had in common.
+func (c *comparison) doubtDeparture(e *edit, departure digest, l lesson) {
+	switch {
+	case l.Wordy:
+		c.hold(e, ruleVaries, longWait)
+	case l.Count < checksToLearn:
+		c.hold(e, ruleVaries, shortWait)
+	default:
+		e.doubt, e.restless = "", false
+	}
+	e.identity = departure
 }
 
 // vary holds an edit of which each download has a version of its own, the nth in its spot.
 func (w *witness) vary(e *edit, other *witness, nth int, memory *pageMemory, learnt table) {
 	spot := w.spot(*e)
-	l := memory.Spots[spot]
-	head, tail := 0, 0
+	l, known := memory.Spots[spot], memory.Spots[spot]
+	l.Seen, l.Head, l.Tail, l.Wordy = memory.now, 0, 0, true
 	if twin, ok := other.rewrites[e.Old]; ok && twin >= 0 && e.New >= 0 {
-		mine := pieces(w.after.key(e.New))
-		head, tail = sharedEnds(mine, pieces(other.after.key(twin)))
-		if l.Count > 0 {
-			head, tail = min(head, l.Head), min(tail, l.Tail)
+		mine, theirs := pieces(w.after.key(e.New)), pieces(other.after.key(twin))
+		l.Head, l.Tail = sharedEnds(mine, theirs)
+		l.Wordy = known.Wordy || differInWords(mine, theirs)
+		reworded := l
+		if known.Count > 0 {
+			l.Head, l.Tail = min(l.Head, known.Head), min(l.Tail, known.Tail)
 		}
-		// The line varies, but both downloads agree on a part of it that is new.
-		if oldHead, oldTail := sharedEnds(mine, pieces(w.before.key(e.Old))); oldHead < head || oldTail < tail {
-			w.hold(e, ruleVaries, shortWait)
-			e.identity = digestOf(strings.Join(mine[:head], " "), strings.Join(mine[len(mine)-tail:], " "))
+		if departure := w.departure(*e, l); departure != 0 {
+			if w.doubtDeparture(e, departure, l); e.doubt == "" {
+				learnt[w.after.spot(e.New)] = reworded
+			}
 			return
 		}
 	}
 	w.hold(e, ruleVaries, forever)
 	e.restless = true
-	l.Seen, l.Count, l.Head, l.Tail, l.Lines = memory.now, l.Count+1, head, tail, max(l.Lines, nth)
+	l.Count, l.Lines = l.Count+1, max(l.Lines, nth)
 	learnt[spot] = l
+}
+
+// differInWords reports whether two lines differ in more than numbers, ids and targets.
+func differInWords(a, b []string) bool {
+	words := func(line []string) []string {
+		return slices.DeleteFunc(slices.Clone(line), func(piece string) bool {
+			return strings.ContainsAny(piece, "\n0123456789") || looksGenerated(piece)
+		})
+	}
+	return !slices.Equal(words(a), words(b))
 }
 
 // carryOver passes what was learnt about a line of the baseline to the one that takes its place.
@@ -94,8 +138,8 @@ func (c *comparison) carryOver(e edit, memory *pageMemory) {
 	}
 }
 
-// piece is a word, or a character of a script that is written without spaces.
-var piece = regexp.MustCompile(`[\p{Latin}\p{Cyrillic}\p{Greek}\d]+|\S`)
+// piece is a word, a number, a target, or a character of a script that is written without spaces.
+var piece = regexp.MustCompile(`\n.*|[\p{Latin}\p{Cyrillic}\p{Greek}\d]+(?:[.,:]\d+)*|\S`)
 
 func pieces(key string) []string { return piece.FindAllString(key, -1) }
 
