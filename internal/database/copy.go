@@ -11,6 +11,8 @@ import (
 // tables lists every table of the state, each after those that it refers to.
 var tables = []string{"feeds", "watches", "parts", "entries", "counter", "cursors", "rests"}
 
+const countFeeds = `SELECT COUNT(*) FROM feeds`
+
 // Copy copies the state at one location, as it stands at one moment, into an
 // empty state at another. It copies all of it or nothing.
 func Copy(ctx context.Context, from, to string) (err error) {
@@ -25,11 +27,24 @@ func Copy(ctx context.Context, from, to string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, source.Close()) }()
+	var feeds int
+	if err := source.QueryRowContext(ctx, countFeeds).Scan(&feeds); err != nil {
+		return source.Explain(err)
+	} else if feeds == 0 {
+		return source.Explain(errors.New("it holds no feeds, so there is nothing to copy"))
+	}
 	target, err := Open(ctx, to)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, target.Close()) }()
+
+	// Whoever reads a watchlist into the target holds this lock, and would add its watches to the copied ones.
+	release, err := target.Lock(ctx, "list")
+	if err != nil {
+		return target.Explain(err)
+	}
+	defer release()
 
 	snapshot, err := source.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {
@@ -55,10 +70,10 @@ func Copy(ctx context.Context, from, to string) (err error) {
 	})
 }
 
-// clearUnused empties a state that has never had a watch, and refuses any other.
+// clearUnused empties a state that has no feed, and refuses any other.
 func clearUnused(ctx context.Context, tx *sql.Tx) error {
 	var feeds int
-	if err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM feeds`).Scan(&feeds); err != nil {
+	if err := tx.QueryRowContext(ctx, countFeeds).Scan(&feeds); err != nil {
 		return err
 	}
 	if feeds > 0 {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -22,9 +23,12 @@ const Memory = "memory:"
 const sqliteSettings = "?_txlock=immediate&_busy_timeout=120000&_foreign_keys=on&_journal_mode=WAL&_synchronous=FULL" +
 	"&_pragma=journal_size_limit(16777216)"
 
+// keywords matches PostgreSQL's other form of address. Taken for a file's name, its password would be in every message.
+var keywords = regexp.MustCompile(`(^|\s)(host|dbname|password)\s*=`)
+
 // Exists reports whether opening location would find a state rather than make a file.
 func Exists(location string) bool {
-	if location == Memory || IsPostgres(location) || strings.Contains(location, "://") { // Open refuses other URLs
+	if location == Memory || IsPostgres(location) || strings.Contains(location, "://") || keywords.MatchString(location) { // Open refuses the last two
 		return true
 	}
 	_, err := os.Stat(location)
@@ -39,6 +43,9 @@ func openSQLite(location string) (*DB, error) {
 	if location != Memory {
 		if scheme, _, found := strings.Cut(location, "://"); found || location == "" {
 			return nil, fmt.Errorf("a state is a file, %s or postgres://…, not %q", Memory, scheme)
+		}
+		if keywords.MatchString(location) {
+			return nil, errors.New("give a PostgreSQL state as a URL, postgres://user:password@host:5432/database, not as keywords")
 		}
 		source, connections = "file:"+url.PathEscape(filepath.ToSlash(location)), 4
 		db.locks = fileLocks{dir: location + "-locks"}
