@@ -63,7 +63,10 @@ func (m *Monitor) get(ctx context.Context, request fetch.Request) (*fetch.Respon
 	if busy, ok := errors.AsType[*fetch.RetryAfterError](err); ok {
 		// After a redirect the host that asks is not the one that the list names.
 		for host := range map[string]bool{busy.Host: true, fetch.Host(request.URL): true} {
-			err = errors.Join(err, m.rests.begin(ctx, m.Store, host, busy.Wait))
+			// The page's error is published, so the store's must not join it.
+			if err := m.rests.begin(context.WithoutCancel(ctx), m.Store, host, busy.Wait); err != nil {
+				m.Log.Error().Err(err).Str("host", host).Msg("a host's Retry-After could not be stored, so only this process keeps it")
+			}
 		}
 	}
 	return response, err
