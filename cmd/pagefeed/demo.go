@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"pagefeed/internal/cluster"
 	"pagefeed/internal/config"
 	"pagefeed/internal/database"
 	"pagefeed/internal/demo"
@@ -55,6 +56,6 @@ func (c demoCommand) Run(ctx context.Context, a *app) (err error) {
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return web.Serve(ctx, sample, demo.Site(time.Now())) })
-	group.Go(func() error { return a.run(ctx, listener) })
+	group.Go(func() error { return a.run(ctx, listener, cluster.AllChecks) })
 	return group.Wait()
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -19,7 +20,15 @@ import (
 )
 
 type runCommand struct {
-	Listen string `group:"Settings" placeholder:"ADDR" help:"Serve the feeds and the editor here, such as localhost:8080."`
+	Listen string         `group:"Settings" placeholder:"ADDR" help:"Serve the feeds and the editor here, such as localhost:8080."`
+	Checks cluster.Checks `default:"all" enum:"all,plain,browser,none" help:"On PostgreSQL, take these checks and leave the rest to workers: all, plain, browser or none."`
+}
+
+var shareOfWork = map[cluster.Checks]string{
+	cluster.AllChecks:     "this process does the checks, and shares them with any `pagefeed worker` on the same state",
+	cluster.PlainChecks:   "checks with render=browser are left to `pagefeed worker`",
+	cluster.BrowserChecks: "checks without render=browser are left to `pagefeed worker`",
+	cluster.NoChecks:      "all checks are left to `pagefeed worker`",
 }
 
 func (runCommand) Help() string {
@@ -33,18 +42,21 @@ Examples:
 }
 
 func (c runCommand) Run(ctx context.Context, a *app) error {
+	if c.Checks != cluster.AllChecks && !database.IsPostgres(a.State) {
+		return errors.New("--checks needs --state postgres://…; on SQLite there are no workers to do the other checks")
+	}
 	if c.Listen == "" {
 		// With a server, the editor can start the list.
 		if err := a.needList(ctx); err != nil {
 			return err
 		}
-		return a.run(ctx, nil)
+		return a.run(ctx, nil, c.Checks)
 	}
 	listener, err := listen(c.Listen)
 	if err != nil {
 		return err
 	}
-	return a.run(ctx, listener)
+	return a.run(ctx, listener, c.Checks)
 }
 
 func listen(address string) (net.Listener, error) {
@@ -59,7 +71,7 @@ func listen(address string) (net.Listener, error) {
 }
 
 // run keeps checking and notifying, and serves on listener unless that is nil.
-func (a *app) run(ctx context.Context, listener net.Listener) error {
+func (a *app) run(ctx context.Context, listener net.Listener, checks cluster.Checks) error {
 	a.log = a.terminal.logger(a.settings, true)
 	m, notifier, err := a.openService(ctx)
 	if err != nil {
@@ -67,15 +79,15 @@ func (a *app) run(ctx context.Context, listener net.Listener) error {
 	}
 	var queue *cluster.Cluster
 	if database.IsPostgres(a.State) {
-		if queue, err = a.openCluster(ctx, m); err != nil {
+		if queue, err = a.openCluster(ctx, m, checks); err != nil {
 			return err
 		}
 		defer queue.Close()
 		m.Dispatch = queue.Dispatch
+		a.log.Info().Msg(shareOfWork[checks])
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	if queue != nil {
-		// It takes jobs like any worker, so that it needs none.
 		group.Go(func() error { return queue.Work(ctx) })
 	}
 	if listener != nil {

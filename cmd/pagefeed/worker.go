@@ -9,17 +9,20 @@ import (
 	"pagefeed/internal/monitor"
 )
 
-type workerCommand struct{}
+type workerCommand struct {
+	Checks cluster.Checks `default:"all" enum:"all,plain,browser" help:"Take these checks: all, plain, or those for the browser."`
+}
 
 func (workerCommand) Help() string {
 	return `On PostgreSQL, "pagefeed run" shares its checks with any number of workers. A worker needs neither the list nor --out, and follows the --every, --min-every, --timeout, --max-size, --per-host and --keep of "pagefeed run".
 
-Example:
+Examples:
 
-    pagefeed worker --state postgres://pagefeed@db.example.org/pagefeed`
+    pagefeed worker --state postgres://pagefeed@db.example.org/pagefeed
+    pagefeed worker --checks browser`
 }
 
-func (workerCommand) Run(ctx context.Context, a *app) error {
+func (c workerCommand) Run(ctx context.Context, a *app) error {
 	if !database.IsPostgres(a.State) {
 		return errors.New("a worker needs --state postgres://…; on SQLite, `pagefeed run` does the checks itself")
 	}
@@ -28,7 +31,7 @@ func (workerCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	queue, err := a.openCluster(ctx, m)
+	queue, err := a.openCluster(ctx, m, c.Checks)
 	if err != nil {
 		return err
 	}
@@ -37,9 +40,9 @@ func (workerCommand) Run(ctx context.Context, a *app) error {
 	return queue.Work(ctx)
 }
 
-func (a *app) openCluster(ctx context.Context, m *monitor.Monitor) (*cluster.Cluster, error) {
+func (a *app) openCluster(ctx context.Context, m *monitor.Monitor, checks cluster.Checks) (*cluster.Cluster, error) {
 	return cluster.Open(ctx, cluster.Options{
-		URL: a.State, Monitor: m,
+		URL: a.State, Monitor: m, Checks: checks,
 		Rules: cluster.Rules{
 			Every: a.Every, MinEvery: a.MinEvery, Timeout: a.Timeout, MaxSize: int64(a.MaxSize), PerHost: int(a.PerHost), Keep: int(a.Keep),
 		},

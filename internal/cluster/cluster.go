@@ -39,11 +39,23 @@ type Rules struct {
 	Keep     int           `json:"keep"`
 }
 
+// Checks says which checks a process takes.
+type Checks string
+
+// The values of Checks.
+const (
+	AllChecks     Checks = "all"
+	PlainChecks   Checks = "plain"
+	BrowserChecks Checks = "browser"
+	NoChecks      Checks = "none"
+)
+
 // Options describe one process of a cluster.
 type Options struct {
 	URL     string           // of the database that holds Monitor's state
 	Monitor *monitor.Monitor // follows Rules
 	Rules   Rules
+	Checks  Checks
 	// NewMonitor returns one like Monitor, with a client of its own, that follows other rules.
 	NewMonitor func(context.Context, Rules) (*monitor.Monitor, error)
 }
@@ -53,6 +65,8 @@ type Cluster struct {
 	Options
 	pool   *pgxpool.Pool
 	client *river.Client[pgx.Tx]
+
+	stalls map[string]stall // by queue; only Dispatch uses it
 
 	mu     sync.Mutex
 	others map[Rules]*monitor.Monitor

@@ -66,9 +66,10 @@ func site(url string) string {
 }
 
 // Dispatch makes a job for each host that has due watches and no live job, and
-// reports whether any job is live. Several processes may call it at once.
+// reports whether any job is live. Several processes may call it at once, each
+// from one goroutine.
 func (c *Cluster) Dispatch(ctx context.Context) (live bool, err error) {
-	if err := c.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM river_job WHERE finalized_at IS NULL)`).Scan(&live); err != nil {
+	if live, err = c.survey(ctx); err != nil {
 		return false, fmt.Errorf("reading the queue: %w", err)
 	}
 	perSite := jobSize

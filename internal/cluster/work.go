@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -26,13 +27,17 @@ func (c *Cluster) riverConfig() *river.Config {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &worker{cluster: c})
 	connections := min(c.Monitor.Connections, river.QueueNumWorkersMax)
+	queues := map[string]river.QueueConfig{}
+	if c.Checks == AllChecks || c.Checks == PlainChecks {
+		queues[queueMany] = river.QueueConfig{MaxWorkers: (connections + many - 1) / many}
+		queues[queueFew] = river.QueueConfig{MaxWorkers: connections}
+	}
+	if c.Checks == AllChecks || c.Checks == BrowserChecks {
+		queues[queueBrowser] = river.QueueConfig{MaxWorkers: fetch.Tabs}
+	}
 	return &river.Config{
 		Workers: workers,
-		Queues: map[string]river.QueueConfig{
-			queueMany:    {MaxWorkers: (connections + many - 1) / many},
-			queueFew:     {MaxWorkers: connections},
-			queueBrowser: {MaxWorkers: fetch.Tabs},
-		},
+		Queues:  queues,
 		// These are lower bounds: River also waits for each job's own Timeout.
 		JobTimeout:                  margin,
 		RescueStuckJobsAfter:        2 * margin,
@@ -42,10 +47,13 @@ func (c *Cluster) riverConfig() *river.Config {
 	}
 }
 
-// Work takes jobs until ctx ends.
+// Work takes jobs until ctx ends. With NoChecks it returns at once.
 func (c *Cluster) Work(ctx context.Context) error {
-	if err := c.client.Start(ctx); err != nil {
-		return err
+	if c.Checks == NoChecks {
+		return nil
+	}
+	if err := c.client.Start(ctx); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("starting on the queue: %w", err)
 	}
 	<-c.client.Stopped()
 	return nil

@@ -9,6 +9,9 @@ import (
 	"testing"
 )
 
+// PostgresPassword is in the URL of every test database, so that a test can look for it where it must not be.
+const PostgresPassword = "for-tests-only"
+
 // Postgres is a real PostgreSQL server that lasts as long as one test.
 type Postgres struct {
 	t    testing.TB
@@ -33,7 +36,10 @@ func StartPostgres(t testing.TB) *Postgres {
 	}
 	p.home = home
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
-	p.run("initdb", "--pgdata=data", "--username=pagefeed", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+	if err := os.WriteFile(filepath.Join(home, "password"), []byte(PostgresPassword), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	p.run("initdb", "--pgdata=data", "--username=pagefeed", "--auth=scram-sha-256", "--pwfile=password", "--encoding=UTF8", "--locale=C", "--no-sync")
 	p.Start()
 	t.Cleanup(func() { _ = p.command("pg_ctl", "stop", "--pgdata=data", "--mode=immediate").Run() }) // it may be down already
 	return p
@@ -45,7 +51,7 @@ func (p *Postgres) NewDatabase() string {
 	p.databases++
 	name := fmt.Sprint("state", p.databases)
 	p.run("createdb", "--host=127.0.0.1", fmt.Sprint("--port=", p.port), "--username=pagefeed", name)
-	return fmt.Sprintf("postgres://pagefeed@127.0.0.1:%d/%s?sslmode=disable", p.port, name)
+	return fmt.Sprintf("postgres://pagefeed:%s@127.0.0.1:%d/%s?sslmode=disable", PostgresPassword, p.port, name)
 }
 
 // Start starts the server again after Crash, and waits until it answers.
@@ -75,7 +81,7 @@ func (p *Postgres) command(program string, args ...string) *exec.Cmd {
 		words = append([]string{Program(p.t, "setpriv"), "--reuid=nobody", "--regid=65534", "--clear-groups"}, words...)
 	}
 	command := exec.Command(words[0], words[1:]...)
-	command.Dir = p.home
+	command.Dir, command.Env = p.home, append(os.Environ(), "PGPASSWORD="+PostgresPassword)
 	return command
 }
 

@@ -1,0 +1,116 @@
+package cluster_test
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"pagefeed/hashstore"
+)
+
+var downloadTimeout = flag.String("download-timeout", "5s", "the --timeout of the crash test, on which the time to a rescue depends")
+
+func TestAKilledWorkerAndARestartLoseAndDoubleNothing(t *testing.T) {
+	t.Parallel()
+	const hosts, pages, perHost = 50, 5000, 3
+	r := newRig(t)
+	var doomed atomic.Bool
+	caught := make(chan struct{}, 1)
+	w := newWeb(t, hosts, func(_ http.ResponseWriter, request *http.Request) bool {
+		// In the middle of a job, some of whose results are stored and some not yet.
+		if !doomed.Load() || sender(request) != "victim" || request.URL.Path != "/60" {
+			return false
+		}
+		select {
+		case caught <- struct{}{}:
+		default:
+		}
+		<-request.Context().Done()
+		return true
+	})
+	w.delay.Store(int64(15 * time.Millisecond))
+	r.write("watchlist.txt", w.list(pages/hosts)...)
+	// The workers are not told the limit on a host: it comes with the jobs.
+	victim := r.worker("victim", "--connections=12")
+	survivors := []*process{r.worker("second", "--connections=12"), r.worker("third", "--connections=12")}
+	run := r.run("run", "--checks=none", "--every=1y", "--timeout", *downloadTimeout, fmt.Sprint("--per-host=", perHost))
+
+	// A reader follows the log throughout, as every output does.
+	var log []hashstore.Entry
+	readUpTo := func(n int) {
+		await(t, fmt.Sprint(n, " entries"), func() bool {
+			more, _ := r.store.Entries(t.Context(), hashstore.EntryQuery{After: int64(len(log))}) // the server may be down
+			for _, entry := range more {
+				if log = append(log, entry); entry.Seq != int64(len(log)) {
+					t.Fatalf("the reader got entry %d as its %dth", entry.Seq, len(log))
+				}
+			}
+			return len(log) >= n
+		})
+	}
+	readUpTo(pages)
+	for _, name := range []string{"victim", "second", "third"} {
+		if w.requestsFrom(name) == 0 {
+			t.Errorf("the worker %s took no part", name)
+		}
+	}
+
+	w.edition.Add(1)
+	doomed.Store(true)
+	r.makeDue()
+	await(t, "the victim to be at work", func() bool { return len(caught) > 0 })
+	victim.kill()
+	killed := time.Now()
+
+	readUpTo(pages + pages/2)
+	w.delay.Store(int64(200 * time.Millisecond)) // so that the server goes while checks are under way
+	r.server.Crash()
+	await(t, "a worker to miss the server", func() bool {
+		return strings.Contains(survivors[0].log()+survivors[1].log(), "could not be stored")
+	})
+	r.server.Start()
+	w.delay.Store(int64(15 * time.Millisecond))
+
+	readUpTo(2 * pages)
+	took := time.Since(killed)
+	if t.Logf("with --timeout %s, all was done %.0f s after the kill", *downloadTimeout, took.Seconds()); took > 2*time.Minute {
+		t.Error("that is more than two minutes")
+	}
+	await(t, "the queue to empty", func() bool { return r.count(`SELECT count(*) FROM river_job WHERE finalized_at IS NULL`) == 0 })
+	if r.count(`SELECT count(*) FROM river_job WHERE errors::text LIKE '%rescued%'`) < 1 {
+		t.Error("River rescued no job, so the kill tested nothing")
+	}
+	for _, p := range append(survivors, run) {
+		p.stop()
+	}
+
+	if got := r.entries(); got != 2*pages {
+		t.Errorf("the log has %d entries, want %d", got, 2*pages)
+	}
+	toldOnce(t, r, log)
+	if got := w.mostAtOnce(); got != perHost {
+		t.Errorf("the most requests that a host had at once was %d, want %d", got, perHost)
+	}
+}
+
+// toldOnce checks that every watch has started and changed once, in the log and in its published feed.
+func toldOnce(t *testing.T, r *rig, log []hashstore.Entry) {
+	published := files(r.home + "/public/feeds")
+	stories := map[int64][]string{}
+	for _, entry := range log {
+		stories[entry.WatchID] = append(stories[entry.WatchID], string(entry.Category))
+		if n := strings.Count(published[entry.Feed+".xml"], "<id>"+entry.ID+"</id>"); n != 1 {
+			t.Fatalf("entry %d is in its feed %d times", entry.Seq, n)
+		}
+	}
+	for _, w := range must(r.openStore().Watches(t.Context(), hashstore.WatchQuery{})) {
+		if !slices.Equal(stories[w.ID], []string{"started", "changed"}) || w.Status.Error != "" {
+			t.Fatalf("%s has the entries %v and the error %q", w.Listing.URL, stories[w.ID], w.Status.Error)
+		}
+	}
+}
