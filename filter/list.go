@@ -6,9 +6,10 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/metered"
 )
 
 var errNoList = errors.New("no list of items was found on the page; name its items with item=CSS, or drop mode=items to watch the whole page")
@@ -43,6 +44,9 @@ func readList(roots []*html.Node, base *url.URL, o Options) (items []Item, selec
 			items = append(items, item)
 		}
 	}
+	if err := reader.allowance.Err(); err != nil {
+		return nil, "", err
+	}
 	// A year among the items is a heading, whatever its markup.
 	isLabel := func(item Item) bool { return item.Link == "" && isOnlyDate(item.Text) }
 	if slices.ContainsFunc(items, func(item Item) bool { return !isLabel(item) }) {
@@ -56,9 +60,10 @@ func readList(roots []*html.Node, base *url.URL, o Options) (items []Item, selec
 
 // matchItems returns the outermost elements that the selector matches, in page order.
 func matchItems(roots []*html.Node, selector string) ([]*html.Node, error) {
-	matcher, err := cascadia.Compile(selector)
+	var allowance metered.Allowance
+	matcher, err := allowance.Selector(selector)
 	if err != nil {
-		return nil, fmt.Errorf("%q is not a CSS selector: %w", selector, err)
+		return nil, err
 	}
 	var heads []*html.Node
 	var visit func(*html.Node)
@@ -80,7 +85,7 @@ func matchItems(roots []*html.Node, selector string) ([]*html.Node, error) {
 			heads = append(heads, root)
 		}
 	}
-	return heads, nil
+	return heads, allowance.Err()
 }
 
 // spans makes items of the elements that a selector matched. A heading or a <dt>

@@ -81,7 +81,7 @@ func (r itemReader) itemHTML(item *html.Node) string {
 		switch {
 		case n.Type == html.TextNode:
 			for _, mask := range r.masks {
-				n.Data = mask.ReplaceAllString(n.Data, "")
+				n.Data = mask.Remove(n.Data)
 			}
 		case n.DataAtom == atom.A && r.options.NoLinks:
 			n.DataAtom, n.Data, n.Attr = atom.Span, "span", nil

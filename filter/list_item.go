@@ -10,26 +10,22 @@ import (
 
 	"golang.org/x/net/html"
 
+	"pagefeed/internal/metered"
 	"pagefeed/internal/plain"
 )
 
 // itemReader turns the spans of a list into items.
 type itemReader struct {
-	base    *url.URL
-	options Options
-	masks   []*regexp.Regexp
+	base      *url.URL
+	options   Options
+	masks     []*metered.Pattern
+	allowance *metered.Allowance // of the masks
 }
 
 func newItemReader(base *url.URL, o Options) (itemReader, error) {
-	r := itemReader{base: base, options: o}
-	for _, pattern := range o.Mask {
-		mask, err := regexp.Compile(pattern)
-		if err != nil {
-			return itemReader{}, err
-		}
-		r.masks = append(r.masks, mask)
-	}
-	return r, nil
+	allowance := new(metered.Allowance)
+	masks, err := compileEach(o.Mask, allowance.Pattern)
+	return itemReader{base: base, options: o, masks: masks, allowance: allowance}, err
 }
 
 // read returns an item without a title if the span has nothing to show.
@@ -58,7 +54,7 @@ func (r itemReader) read(span itemSpan) Item {
 
 func (r itemReader) masked(block Block) Block {
 	for _, mask := range r.masks {
-		block = cutSpans(block, mask.FindAllStringIndex(block.Text, -1))
+		block = cutSpans(block, mask.FindAll(block.Text))
 	}
 	return block
 }

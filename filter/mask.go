@@ -1,34 +1,52 @@
 package filter
 
 import (
-	"regexp"
 	"strings"
+
+	"pagefeed/internal/metered"
 )
 
 // withoutMasked removes from blocks the text that the patterns match, and drops
 // the blocks of which nothing is left. It reuses the memory of blocks.
 func withoutMasked(blocks []Block, patterns []string) ([]Block, error) {
-	for _, pattern := range patterns {
-		mask, err := regexp.Compile(pattern)
-		if err != nil {
-			return nil, err
-		}
+	var allowance metered.Allowance
+	masks, err := compileEach(patterns, allowance.Pattern)
+	if err != nil {
+		return nil, err
+	}
+	for _, mask := range masks {
 		kept := blocks[:0]
 		heading, maskedHeading := "", ""
 		for _, block := range blocks {
 			if block.Heading != heading {
 				heading = block.Heading
-				maskedHeading = cutSpans(Block{Text: heading}, mask.FindAllStringIndex(heading, -1)).Text
+				maskedHeading = cutSpans(Block{Text: heading}, mask.FindAll(heading)).Text
 			}
 			block.Heading = maskedHeading
-			block = cutSpans(block, mask.FindAllStringIndex(block.Text, -1))
+			block = cutSpans(block, mask.FindAll(block.Text))
 			if block.Text != "" || len(block.Images) > 0 {
 				kept = append(kept, block)
 			}
 		}
 		blocks = kept
 	}
-	return blocks, nil
+	return blocks, allowance.Err()
+}
+
+// compileEach compiles the values of a repeatable option, but for the empty ones.
+func compileEach[T any](sources []string, compile func(string) (T, error)) ([]T, error) {
+	var compiled []T
+	for _, source := range sources {
+		if source == "" {
+			continue
+		}
+		one, err := compile(source)
+		if err != nil {
+			return nil, err
+		}
+		compiled = append(compiled, one)
+	}
+	return compiled, nil
 }
 
 // cutSpans removes spans, which are in order, from the block's text. A link goes

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/andybalholm/cascadia"
 	"github.com/antchfx/xpath"
 	"github.com/itchyny/gojq"
 	"golang.org/x/net/html/charset"
+
+	"pagefeed/internal/metered"
 )
 
 // Mode is how a page is compared.
@@ -36,24 +37,33 @@ type Options struct {
 	Charset  string   // the page's encoding, whatever it says itself
 }
 
+// XPath 2.0 added regular expressions, which its library could not interrupt.
+var (
+	xpathPattern = regexp.MustCompile(`(?:matches|replace)[\s\pZ\x0b\x85]*\(`)
+	xpathString  = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+)
+
 // Validate reports the first selector, query, pattern or encoding that cannot be used.
 func (o Options) Validate() error {
 	for _, selector := range append([]string{o.Select, o.Item}, o.Ignore...) {
 		if selector == "" {
 			continue
 		}
-		if _, err := cascadia.Compile(selector); err != nil {
-			return fmt.Errorf("%q is not a CSS selector: %w", selector, err)
+		if _, err := new(metered.Allowance).Selector(selector); err != nil {
+			return err
 		}
 	}
 	for _, pattern := range o.Mask {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return fmt.Errorf("%q is not a regular expression: %w", pattern, err)
+		if err := metered.CheckPattern(pattern); err != nil {
+			return err
 		}
 	}
 	if o.XPath != "" {
 		if _, err := xpath.Compile(o.XPath); err != nil {
 			return fmt.Errorf("%q is not an XPath expression: %w", o.XPath, err)
+		}
+		if xpathPattern.MatchString(xpathString.ReplaceAllString(o.XPath, "")) {
+			return fmt.Errorf("matches() and replace() are not supported, in %.80q: use contains(), or mask=", o.XPath)
 		}
 	}
 	if o.JQ != "" {

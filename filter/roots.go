@@ -1,29 +1,32 @@
 package filter
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
-	"github.com/andybalholm/cascadia"
 	"github.com/antchfx/htmlquery"
 	"github.com/antchfx/xpath"
 	"golang.org/x/net/html"
+
+	"pagefeed/internal/metered"
 )
 
 // chooseRoots applies select=, xpath= and ignore=, and returns the subtrees that
 // are left, none inside another. All three see the page as it was served; given
 // both select= and xpath=, the expression starts from each selected element.
 func chooseRoots(tree *html.Node, o Options) ([]*html.Node, error) {
+	var allowance metered.Allowance
 	roots := []*html.Node{tree}
 	if o.Select != "" {
-		selector, err := cascadia.Compile(o.Select)
+		selector, err := allowance.Selector(o.Select)
 		if err != nil {
 			return nil, err
 		}
 		if roots = outermostNodes(selector.MatchAll(tree)); len(roots) == 0 {
-			return nil, fmt.Errorf("select=%q matches nothing on the page", o.Select)
+			return nil, cmp.Or(allowance.Err(), fmt.Errorf("select=%q matches nothing on the page", o.Select))
 		}
 	}
 	if o.XPath != "" {
@@ -33,18 +36,18 @@ func chooseRoots(tree *html.Node, o Options) ([]*html.Node, error) {
 		}
 		roots = outermostNodes(found)
 	}
+	ignore, err := compileEach(o.Ignore, allowance.Selector)
+	if err != nil {
+		return nil, err
+	}
 	ignored := map[*html.Node]bool{}
-	for _, css := range o.Ignore {
-		if css == "" {
-			continue
-		}
-		selector, err := cascadia.Compile(css)
-		if err != nil {
-			return nil, err
-		}
+	for _, selector := range ignore {
 		for _, n := range selector.MatchAll(tree) {
 			ignored[n] = true
 		}
+	}
+	if err := allowance.Err(); err != nil {
+		return nil, err
 	}
 	roots = slices.DeleteFunc(roots, func(n *html.Node) bool { return ignored[n] || hasAncestorIn(n, ignored) })
 	if len(roots) == 0 {

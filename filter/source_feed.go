@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/metered"
 )
 
 const (
@@ -28,10 +28,12 @@ const (
 type feedReader struct {
 	doc    Document
 	base   *url.URL
-	ignore []cascadia.Selector
-	masks  []*regexp.Regexp
+	ignore []*metered.Selector
+	masks  []*metered.Pattern
 	cut    bool
 	bodies int // bytes of HTML so far
+
+	allowance metered.Allowance // of ignore and masks
 }
 
 func readFeed(page Page, o Options) (*Document, error) {
@@ -54,6 +56,8 @@ func readFeed(page Page, o Options) (*Document, error) {
 	}
 	whole, err := split(text)
 	switch {
+	case r.allowance.Err() != nil:
+		return nil, r.allowance.Err()
 	case err != nil:
 		return nil, fmt.Errorf("the feed cannot be read: %w", err)
 	case page.Cut && len(r.doc.Items) == 0:
@@ -80,24 +84,11 @@ func newFeedReader(page Page, o Options) (*feedReader, error) {
 		return nil, err
 	}
 	r := &feedReader{doc: Document{Kind: KindFeed}, base: base, cut: page.Cut}
-	for _, css := range o.Ignore {
-		if css == "" {
-			continue
-		}
-		selector, err := cascadia.Compile(css)
-		if err != nil {
-			return nil, err
-		}
-		r.ignore = append(r.ignore, selector)
+	if r.ignore, err = compileEach(o.Ignore, r.allowance.Selector); err != nil {
+		return nil, err
 	}
-	for _, pattern := range o.Mask {
-		mask, err := regexp.Compile(pattern)
-		if err != nil {
-			return nil, err
-		}
-		r.masks = append(r.masks, mask)
-	}
-	return r, nil
+	r.masks, err = compileEach(o.Mask, r.allowance.Pattern)
+	return r, err
 }
 
 // runsOldestFirst goes by most neighbours, since a pinned item or a wrong date is common.
@@ -199,7 +190,7 @@ func (r *feedReader) plainText(markup string) string {
 
 func (r *feedReader) masked(text string) string {
 	for _, mask := range r.masks {
-		text = cutSpans(Block{Text: text}, mask.FindAllStringIndex(text, -1)).Text
+		text = cutSpans(Block{Text: text}, mask.FindAll(text)).Text
 	}
 	return text
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
+	"pagefeed/internal/metered"
 	"pagefeed/internal/plain"
 )
 
@@ -41,9 +42,27 @@ def fromstream(f): _fromstream(f | [(.[0] | _reach)] + .[1:]);
 def _transpose: transpose;
 def transpose: _afford(length * (map(length) | max // 0) * 16) | _transpose;
 def _sub($re; s; $flags): sub($re; s; $flags);
-def sub($re; s; $flags): _sub($re; s | _weigh; $flags);
+def sub($re; s; $flags): _try($re; $flags) | _sub($re; s | _weigh; $flags);
+def sub($re; s): sub($re; s; null);
 def gsub($re; s; $flags): sub($re; s; $flags + "g");
 def gsub($re; s): sub($re; s; "g");
+def _find($re; $flags): match($re; $flags);
+def match($re; $flags): _try($re; $flags) | _find($re; $flags);
+def _test($re; $flags): test($re; $flags);
+def test($re; $flags): _try($re; $flags) | _test($re; $flags);
+def _capture($re; $flags): capture($re; $flags);
+def capture($re; $flags): _try($re; $flags) | _capture($re; $flags);
+def _scan($re; $flags): scan($re; $flags);
+def scan($re; $flags): _try($re; $flags) | _scan($re; $flags);
+def _splits($re; $flags): splits($re; $flags);
+def splits($re; $flags): _try($re; $flags) | _splits($re; $flags);
+def _pair: if type == "array" then . else [.] end;
+def match($re): ($re | _pair) as [$re, $flags] | match($re; $flags);
+def test($re): ($re | _pair) as [$re, $flags] | test($re; $flags);
+def capture($re): ($re | _pair) as [$re, $flags] | capture($re; $flags);
+def scan($re): scan($re; null);
+def splits($re): splits($re; null);
+def split($re; $flags): [splits($re; $flags)];
 def now: error("now is not available: a query sees only the page");
 def localtime: gmtime;
 def strflocaltime($format): strftime($format);
@@ -56,11 +75,12 @@ func runJQ(source string, inputs []any, pageSize int) ([]any, error) {
 	deadline, cancel := context.WithTimeout(context.Background(), jqDeadline)
 	defer cancel()
 	budget := &jqBudget{
-		Context: deadline,
-		cancel:  cancel,
-		steps:   min(jqSteps+jqStepsPerByte*pageSize, jqMostSteps),
-		bytes:   float64(jqBytes + jqBytesPerByte*pageSize),
-		maxHeap: liveHeap() + jqHeapGrowth,
+		Context:  deadline,
+		cancel:   cancel,
+		steps:    min(jqSteps+jqStepsPerByte*pageSize, jqMostSteps),
+		bytes:    float64(jqBytes + jqBytesPerByte*pageSize),
+		maxHeap:  liveHeap() + jqHeapGrowth,
+		patterns: map[string]*metered.Pattern{},
 	}
 	code, err := compileJQ(source, budget)
 	if err != nil {
@@ -106,6 +126,15 @@ func compileJQ(source string, budget *jqBudget) (*gojq.Code, error) {
 		}),
 		gojq.WithFunction("_afford", 1, 1, func(value any, args []any) any {
 			budget.spend(magnitude(args[0]))
+			return value
+		}),
+		gojq.WithFunction("_try", 2, 2, func(value any, args []any) any {
+			text, _ := value.(string)
+			expression, _ := args[0].(string)
+			flags, _ := args[1].(string)
+			if err := budget.tryPattern(expression, flags, text); err != nil {
+				return err
+			}
 			return value
 		}),
 		// Assigning to .[n] makes an array of n elements.

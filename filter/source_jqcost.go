@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/itchyny/gojq"
+
+	"pagefeed/internal/metered"
 )
 
 // meterQueries rewrites every query in a syntax tree, innermost first, to pay for what it builds.
@@ -98,6 +100,36 @@ type jqBudget struct {
 	steps   int
 	bytes   float64
 	maxHeap uint64
+
+	allowance metered.Allowance
+	patterns  map[string]*metered.Pattern
+}
+
+// tryPattern runs a search that may be slow against the clock first, since gojq's own cannot be interrupted.
+func (b *jqBudget) tryPattern(expression, flags, text string) error {
+	const bytesPerStep = 256 // gojq keeps two programs for each pattern, and so do we
+	if strings.Contains(flags, "i") {
+		expression = "(?i)" + expression
+	}
+	if strings.Contains(flags, "m") {
+		expression = "(?s)" + expression
+	}
+	pattern := b.patterns[expression]
+	if pattern == nil {
+		var err error
+		if pattern, err = b.allowance.Pattern(expression); err != nil {
+			return err
+		}
+		b.patterns[expression] = pattern
+		b.spend(float64(pattern.Size() * bytesPerStep))
+	}
+	if !pattern.Quick(text) {
+		pattern.FindAll(text)
+	}
+	if b.allowance.Err() != nil {
+		b.cancel()
+	}
+	return b.allowance.Err()
 }
 
 // Done counts instructions: gojq asks before each one.

@@ -170,6 +170,14 @@ func TestJQKeepsItsMeaningWhenMetered(t *testing.T) {
 	}
 }
 
+func TestJQPatternsKeepTheirMeaning(t *testing.T) {
+	const query = `[test("B"), test("B"; "i"), test(["B", "i"]), match("b").offset, capture("(?<x>b.)").x, scan("a."), splits("b"), split("B"; "i")[0], ` +
+		`sub("a"; "-"), gsub("a"; "-")] | map(tostring) | join(" ")`
+	if got := linesOfSource(sourcePage("application/json", `"abac"`), Options{JQ: query}); !strings.Contains(got, "false true true 1 ba ab ac a ac a -bac -b-c") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestJQIsBounded(t *testing.T) {
 	costly := errJQCost.Error()
 	for query, want := range map[string]string{
@@ -186,6 +194,8 @@ func TestJQIsBounded(t *testing.T) {
 		`null | setpath([500000000]; 1)`:              costly,
 		`null | pick(.[500000000])`:                   costly,
 		`[range(50000)] | tojson as $s | join($s)`:    costly,
+		`"x" | test([range(30) | ".{1000}"] | add)`:   "too large",
+		`range(1e4) | tostring | test(".{1000}" + .)`: costly,
 		`"x" * 2000000000`:                            "cannot be multiplied",
 		`_multiply("x"; 2000000000)`:                  "reserved",
 		`def _weigh: .; 1`:                            "reserved",
