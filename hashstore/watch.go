@@ -60,6 +60,7 @@ type Status struct {
 	Changed  time.Time `json:"changed,omitzero"`  // the last news
 	Withheld time.Time `json:"withheld,omitzero"` // when its withheld differences last changed
 	Holding  bool      `json:"holding,omitzero"`  // a doubtful change waits to prove lasting
+	Restless bool      `json:"restless,omitzero"` // a part that changes by itself has changed, and may stay so
 
 	Error        string    `json:"error,omitzero"`       // why the last check failed
 	Unreachable  bool      `json:"unreachable,omitzero"` // and no server answered at all

@@ -161,7 +161,9 @@ func (c *comparison) age(memory *pageMemory) (ripe, holding bool) {
 		if e.lasted(memory) {
 			e.doubt, e.restless, ripe = "", false, true
 		}
-		holding = holding || !e.restless || e.doubt == ruleVaries && held[e.identity].Checks > 1
+		// Two servers may disagree for good, which is no reason to hurry for good.
+		checks := held[e.identity].Checks
+		holding = holding || checks <= longWait && (!e.restless || e.doubt == ruleVaries && checks > 1)
 	}
 	for _, earlier := range memory.Held {
 		if earlier.Line != 0 && !missing[earlier.Line] {

@@ -56,6 +56,19 @@ func TestNewsOnOneServerIsHeldAndTeachesNothing(t *testing.T) {
 	w.wantNews("14", libraryPage("<p>Fee: 14</p>"))
 }
 
+func TestServersThatKeepDisagreeingStopHurryingTheChecks(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	before, after := libraryPage("<p>Fee: 10</p>"), libraryPage("<p>Fee: 12</p>")
+	w.wantQuiet(before)
+	for range longWait + 1 {
+		w.wantQuiet(after, before)
+	}
+	if w.last.Holding || !w.last.Restless {
+		t.Errorf("got %+v", w.last)
+	}
+	w.wantNews("12", after)
+}
+
 func TestPickedPartIsNeverFurnitureOrNoise(t *testing.T) {
 	w := newWatcher(t, filter.Options{Select: "footer"})
 	page := func(views int) string { return libraryPage(fmt.Sprintf("<footer>%d views</footer>", views)) }

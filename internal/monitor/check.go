@@ -65,7 +65,7 @@ func (c *check) run(ctx context.Context, first, again download) error {
 
 	latest := reading{page: response.Page, seen: c.seen, date: response.Date}
 	if response.NotModified {
-		if !status.Holding {
+		if !undecided(status) {
 			return nil
 		}
 		held, err := c.loadBody(ctx, heldPart)
@@ -81,12 +81,15 @@ func (c *check) run(ctx context.Context, first, again download) error {
 		latest.seen.Fingerprint = filter.Fingerprint(latest.page, c.line.Options.Filter)
 	}
 	same := latest.seen.BodyHash == c.seen.BodyHash || (latest.seen.Fingerprint != "" && latest.seen.Fingerprint == c.seen.Fingerprint)
-	if same && !status.Holding {
+	if same && !undecided(status) {
 		status.Seen = latest.seen
 		return nil
 	}
 	return c.compare(ctx, latest, again)
 }
+
+// undecided reports whether the last download may yet become news by staying as it is.
+func undecided(status *hashstore.Status) bool { return status.Holding || status.Restless }
 
 // A reading is one download of the page, as far as it has been read.
 type reading struct {

@@ -118,6 +118,28 @@ func TestARandomAdvertIsNoiseAndAnEditBesideItIsNot(t *testing.T) {
 	})
 }
 
+func TestANoticeThatStaysWhereAdvertsWereIsReportedThroughA304(t *testing.T) {
+	simulate(t, func(r *rig) {
+		var responses atomic.Int64
+		r.handle("/a", func(w http.ResponseWriter, _ *http.Request) {
+			wares := strings.Fields("boots cheese lamps kites soap maps rugs")
+			fmt.Fprint(w, page("Open on Mondays</p><div>"+wares[responses.Add(1)%7]+"</div>"))
+		})
+		r.list("[@/a Hall]")
+		for range 4 {
+			r.pass()
+		}
+		r.set("/a", "Open on Mondays</p><div>Closed by flooding</div>")
+		news := ""
+		for range 10 {
+			time.Sleep(time.Hour)
+			news += r.pass()
+		}
+		r.want(news, "hall:changed")
+		r.contains(r.newest().HTML, "flooding")
+	})
+}
+
 func TestAnOutageHasOneEntryAtEachEnd(t *testing.T) {
 	for name, outage := range map[string]http.HandlerFunc{
 		"502":        status(http.StatusBadGateway),

@@ -27,7 +27,7 @@ func (c *check) compare(ctx context.Context, latest reading, again download) err
 		return err
 	}
 	status := &c.Watch.Status
-	if latest.seen.DocumentHash == c.seen.DocumentHash && !status.Holding {
+	if latest.seen.DocumentHash == c.seen.DocumentHash && !undecided(status) {
 		if latest.seen.IsBaseline {
 			// The parts that today's options leave out may have changed. Were the old body
 			// kept, an edit of the options would report that.
@@ -127,12 +127,13 @@ func (c *check) accept(decision change.Decision, latest reading) {
 	if latest.seen.IsBaseline {
 		c.saveBody(baselinePart, latest.page)
 	}
-	if decision.Holding {
+	if decision.Holding || decision.Restless {
 		c.saveBody(heldPart, latest.page)
-	} else if status.Holding {
+	} else if undecided(status) {
 		c.Parts.Set(heldPart, nil)
 	}
-	status.Seen, status.Holding, status.Outcome = latest.seen, decision.Holding, outcomes[decision.Verdict]
+	status.Seen, status.Outcome = latest.seen, outcomes[decision.Verdict]
+	status.Holding, status.Restless = decision.Holding, decision.Restless
 	status.Offers = ""
 	if offered := latest.document.Feeds; len(offered) > 0 {
 		status.Offers = offered[0]
