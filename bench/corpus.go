@@ -1,0 +1,101 @@
+package main
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// labelsFile marks a folder as the corpus: page histories, each in NAME.tar.xz.
+const labelsFile = "labels.json"
+
+type history struct {
+	Name        string
+	ContentType string `json:"content_type"`
+	Steps       []snapshot
+}
+
+type snapshot struct {
+	File, Label, Kind string
+	Time              time.Time
+	body              []byte
+}
+
+func readCorpus(ctx context.Context, folder string) ([]history, error) {
+	labels, err := os.ReadFile(filepath.Join(folder, labelsFile))
+	if err != nil {
+		return nil, err
+	}
+	var corpus struct{ Series []history }
+	if err := json.Unmarshal(labels, &corpus); err != nil {
+		return nil, fmt.Errorf("%s: %w", labelsFile, err)
+	}
+	for _, h := range corpus.Series {
+		bodies, err := unpack(ctx, filepath.Join(folder, h.Name+".tar.xz"))
+		if err != nil {
+			return nil, fmt.Errorf("unpacking %s: %w", h.Name, err)
+		}
+		for i := range h.Steps {
+			h.Steps[i].body = bodies[h.Steps[i].File]
+		}
+	}
+	return corpus.Series, nil
+}
+
+func unpack(ctx context.Context, file string) (map[string][]byte, error) {
+	archive, err := exec.CommandContext(ctx, "xz", "-dc", file).Output()
+	bodies := map[string][]byte{}
+	for files := tar.NewReader(bytes.NewReader(archive)); err == nil; {
+		var header *tar.Header
+		if header, err = files.Next(); errors.Is(err, io.EOF) {
+			return bodies, nil
+		} else if err == nil {
+			bodies[path.Base(header.Name)], err = io.ReadAll(files)
+		}
+	}
+	return nil, err
+}
+
+// readPages returns count pages: the first snapshot of each history, then the
+// second, and so on; or the HTML files of any other folder, again if they are too few.
+func readPages(ctx context.Context, folder string, count int) (pages [][]byte, err error) {
+	histories, err := readCorpus(ctx, folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		histories, err = readFiles(folder)
+	}
+	if err != nil || len(histories) == 0 {
+		return nil, errors.Join(err, fmt.Errorf("no pages in %s; name a folder of HTML files with -from", folder))
+	}
+	for i, h := range histories {
+		// A monitor may refuse these, and so do less work than its peer.
+		histories[i].Steps = slices.DeleteFunc(h.Steps, func(s snapshot) bool { return s.Kind == "error-or-challenge-page" })
+	}
+	for i := range count {
+		steps := histories[i%len(histories)].Steps
+		pages = append(pages, steps[i/len(histories)%len(steps)].body)
+	}
+	return pages, nil
+}
+
+func readFiles(folder string) (files []history, err error) {
+	err = filepath.WalkDir(folder, func(file string, _ fs.DirEntry, err error) error {
+		if extension := filepath.Ext(file); err != nil || extension != ".html" && extension != ".htm" {
+			return err
+		}
+		body, err := os.ReadFile(file)
+		files = append(files, history{Steps: []snapshot{{body: body}}})
+		return err
+	})
+	return files, err
+}

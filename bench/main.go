@@ -1,0 +1,136 @@
+// Command bench measures pagefeed beside its peers, against servers of its own on
+// loopback. It needs Linux and GNU time; docs/speed.md has the method and the figures.
+//
+// It prints each result as a Markdown table, and fails if a program did not do
+// the work that was measured. A missed target is marked, and is no failure.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+)
+
+type benchmark struct {
+	name, about string
+	run         func(*bench, context.Context) (*table, error)
+}
+
+var benchmarks = []benchmark{
+	{"passes", "five kinds of pass over real pages, beside urlwatch (the default)", (*bench).passes},
+	{"replay", "every page history of the corpus, beside urlwatch", (*bench).replay},
+	{"scale", "10,000 small pages against 100,000", (*bench).scale},
+	{"size", "one page, up to the size limit", (*bench).size},
+	{"idle", "how `run` spreads its checks, and its CPU time between them", (*bench).idle},
+	{"digest", "a digest of slow feeds, beside newsboat", (*bench).digest},
+}
+
+// bench is the settings of one run.
+type bench struct {
+	binary string
+	folder string // of pages
+	pages  int
+	rounds int
+	alone  bool
+	gzip   bool
+
+	scratch string
+}
+
+func main() {
+	var b bench
+	flag.StringVar(&b.binary, "pagefeed", "", "the `program` to measure (default: build this checkout)")
+	flag.StringVar(&b.folder, "from", "../shared/corpus", "the corpus, or any `folder` of HTML files")
+	flag.IntVar(&b.pages, "pages", 500, "the `number` of pages for passes and digest; scale takes 20 and 200 times as many")
+	flag.IntVar(&b.rounds, "rounds", 3, "report the median of this `number` of rounds")
+	flag.BoolVar(&b.alone, "alone", false, "leave out urlwatch and newsboat")
+	flag.BoolVar(&b.gzip, "gzip", false, "compress the pages of passes")
+	document := flag.String("write", "", "also put the tables in their places in this `file`, such as docs/speed.md")
+	flag.Usage = usage
+	flag.Parse()
+	chosen := choose(flag.Args())
+	if chosen == nil || b.pages < 1 || b.rounds < 1 {
+		usage()
+		os.Exit(2)
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := b.run(ctx, chosen, *document)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func usage() {
+	fmt.Fprint(os.Stderr, "Usage: go run ./bench [flags] [all | benchmark...]\n\n")
+	for _, each := range benchmarks {
+		fmt.Fprintf(os.Stderr, "  %-8s %s\n", each.name, each.about)
+	}
+	fmt.Fprintln(os.Stderr)
+	flag.PrintDefaults()
+}
+
+// choose returns nil if a name is unknown.
+func choose(names []string) (chosen []benchmark) {
+	if len(names) == 0 {
+		return benchmarks[:1]
+	}
+	if slices.Equal(names, []string{"all"}) {
+		return benchmarks
+	}
+	for _, name := range names {
+		i := slices.IndexFunc(benchmarks, func(b benchmark) bool { return b.name == name })
+		if i < 0 {
+			return nil
+		}
+		chosen = append(chosen, benchmarks[i])
+	}
+	return chosen
+}
+
+func (b *bench) run(ctx context.Context, chosen []benchmark, document string) (err error) {
+	if b.scratch, err = os.MkdirTemp("", "pagefeed-bench-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
+	if b.binary == "" {
+		err = b.build(ctx)
+	} else {
+		b.binary, err = filepath.Abs(b.binary)
+	}
+	if err != nil {
+		return err
+	}
+	for _, each := range chosen {
+		result, err := each.run(b, ctx)
+		if err != nil {
+			return fmt.Errorf("%s: %w", each.name, err)
+		}
+		fmt.Printf("## %s\n\n%s\n", each.name, result)
+		if document != "" {
+			if err := result.replaceIn(document, each.name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b *bench) build(ctx context.Context) error {
+	progress("building pagefeed")
+	b.binary = filepath.Join(b.scratch, "pagefeed")
+	build := exec.CommandContext(ctx, "go", "build", "-o", b.binary, "pagefeed/cmd/pagefeed")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return build.Run()
+}
+
+func progress(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

@@ -1,0 +1,194 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/net/html"
+
+	"pagefeed/hashstore"
+)
+
+// A pass is how the pages behave during one check of them all.
+type pass struct {
+	name    string
+	speedup float64 // the target
+
+	first, validators, nonces, edits bool
+}
+
+var passes = []pass{
+	{name: "The first pass", speedup: 1 / 1.25, first: true, validators: true},
+	{name: "Every page answers 304", speedup: 12, validators: true},
+	{name: "The same bytes, no validators", speedup: 10},
+	{name: "A new nonce in each response", speedup: 6, nonces: true},
+	{name: "New nonces, and one page in ten has changed", speedup: 4, nonces: true, edits: true},
+}
+
+const passMemory = 120e6
+
+func (p pass) outcome(page int) hashstore.Outcome {
+	switch {
+	case p.first:
+		return hashstore.OutcomeStarted
+	case p.edits && page%10 == 0:
+		return hashstore.OutcomeChanged
+	}
+	return hashstore.OutcomeUnchanged
+}
+
+func announcement(page int) string {
+	return fmt.Sprintf("The reading room closes early on Friday while shelf %d is being repaired.", page)
+}
+
+// livePage is a real page, cut where a nonce and an edit can go.
+type livePage struct{ head, rest []byte }
+
+// cutAtBody cuts after the body's start tag, or at the end of a page that has none.
+func cutAtBody(source []byte) livePage {
+	at := 0
+	for tokens := html.NewTokenizer(bytes.NewReader(source)); tokens.Next() != html.ErrorToken; {
+		at += len(tokens.Raw())
+		if name, _ := tokens.TagName(); string(name) == "body" {
+			break
+		}
+	}
+	return livePage{source[:at], source[at:]}
+}
+
+func (l livePage) with(nonce, edit string) []byte {
+	inserted := fmt.Appendf(nil, `<script nonce="%s">start()</script><input type="hidden" name="token" value="%[1]s">%s`, nonce, edit)
+	return slices.Concat(l.head, inserted, l.rest)
+}
+
+// passRig is the pages of the five passes, and their server.
+type passRig struct {
+	*farm
+	pages []livePage
+	gzip  bool
+}
+
+func (b *bench) passes(ctx context.Context) (*table, error) {
+	sources, err := readPages(ctx, b.folder, b.pages)
+	if err != nil {
+		return nil, err
+	}
+	rig, size := passRig{gzip: b.gzip}, 0
+	for _, source := range sources {
+		rig.pages, size = append(rig.pages, cutAtBody(source)), size+len(source)
+	}
+	if rig.farm, err = newFarm(b.pages); err != nil {
+		return nil, err
+	}
+	defer rig.close()
+
+	costs := make([][2][]cost, len(passes)) // by pass, monitor and round
+	for round := range b.rounds {
+		monitors, err := b.newMonitors(rig.urls)
+		if err != nil {
+			return nil, err
+		}
+		progress("passes: round %d of %d", round+1, b.rounds)
+		for i, p := range passes {
+			for j, m := range monitors {
+				c, err := rig.run(ctx, p, m)
+				if err != nil {
+					return nil, fmt.Errorf("%s, %s: %w", p.name, m, err)
+				}
+				costs[i][j] = append(costs[i][j], c)
+			}
+		}
+	}
+	t := newTable("Pass", "pagefeed, CPU a page", "urlwatch", "Times less", "Target", "pagefeed, memory", "urlwatch")
+	for i, p := range passes {
+		t.add(p.row(costs[i][0], costs[i][1], b.pages)...)
+	}
+	t.note = fmt.Sprintf("%d pages of %d KB on average, on %d hosts.", b.pages, size/b.pages/1000, min(b.pages, maxHosts))
+	return t, nil
+}
+
+func (p pass) row(ourRounds, peerRounds []cost, pages int) []string {
+	ours := typical(ourRounds)
+	cpu, memory := millis(ours.cpu/time.Duration(pages)), target(megabytes(ours.memory), ours.memory < passMemory)
+	if peerRounds == nil {
+		return []string{p.name, cpu, absent, absent, absent, memory, absent}
+	}
+	peer := typical(peerRounds)
+	speedup := ratio(peer.cpu, ours.cpu)
+	return []string{
+		p.name, cpu, millis(peer.cpu / time.Duration(pages)),
+		fmt.Sprintf("%.1f", speedup), target(fmt.Sprintf("%.2g", p.speedup), speedup >= p.speedup), memory, megabytes(peer.memory),
+	}
+}
+
+// run makes one pass, and fails unless the monitor asked for every page and reported just what happened.
+func (r passRig) run(ctx context.Context, p pass, m monitor) (cost, error) {
+	const etag = `"1"`
+	var bodies atomic.Int64
+	r.serve(func(w http.ResponseWriter, request *http.Request, page int) {
+		if p.validators {
+			w.Header().Set("ETag", etag)
+			if request.Header.Get("If-None-Match") == etag {
+				w.WriteHeader(http.StatusNotModified)
+				return
+			}
+		}
+		bodies.Add(1)
+		r.sendPage(w, p, page)
+	})
+	found, c, err := m.check(ctx)
+	if err != nil {
+		return c, err
+	}
+	if err := r.expectVisits(); err != nil {
+		return c, err
+	}
+	if p.validators && !p.first && bodies.Load() > 0 {
+		return c, fmt.Errorf("%d requests were not conditional", bodies.Load())
+	}
+	for page := range r.pages {
+		if p.outcome(page) != hashstore.OutcomeChanged {
+			continue
+		}
+		if err := expectNews(m, page); err != nil {
+			return c, err
+		}
+	}
+	return c, found.expect(r.urls, p.outcome)
+}
+
+func (r passRig) sendPage(w http.ResponseWriter, p pass, page int) {
+	nonce, edit := "FIXED", ""
+	if p.nonces {
+		nonce = rand.Text()
+	}
+	if p.outcome(page) == hashstore.OutcomeChanged {
+		edit = "<p>" + announcement(page) + "</p>"
+	}
+	body := r.pages[page].with(nonce, edit)
+	if r.gzip {
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		_, _ = packer.Write(body) // a buffer takes everything
+		_ = packer.Close()
+		body = packed.Bytes()
+		w.Header().Set("Content-Encoding", "gzip")
+	}
+	send(w, htmlType, body)
+}
+
+func expectNews(m monitor, page int) error {
+	news, err := m.news(page)
+	if err == nil && !strings.Contains(news, announcement(page)) {
+		err = fmt.Errorf("the change of page %d was not reported", page)
+	}
+	return err
+}
