@@ -107,6 +107,9 @@ func report(in Input, decision Decision, doc *filter.Document, edits []diff.Edit
 		decision.Verdict, decision.Withheld = Noise, append(decision.Withheld, why)
 		return decision, nil
 	}
+	if in.Options.OnlyAdded {
+		described = diff.DescribeAdditions(in.Baseline.Blocks, doc.Blocks, edits)
+	}
 	link := in.URL
 	if described.Fragment != "" && doc.Kind == filter.KindPage && in.Options.Filter.Mode != filter.ModeExact {
 		// After a fragment of the page's own, the directive follows without a second "#".

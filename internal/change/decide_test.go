@@ -167,6 +167,23 @@ func TestUnmetConditionMovesTheBaseline(t *testing.T) {
 	}
 }
 
+func TestOnlyAddedShowsOnlyTheAdditions(t *testing.T) {
+	w := newWatcher(t, filter.Options{Mode: filter.ModeText})
+	w.in.Options.OnlyAdded = true
+	w.wantQuiet("<p>Chess club</p>" + libraryPage("<p>Out of stock</p><p>Rooms</p><p>Talks on maps and globes</p>") + "<p>Yoga</p>")
+	entry := w.wantNews("<ins>Poetry night</ins>", libraryPage("<p>In stock</p><p>Rooms</p><p>Talks on maps</p>")+"<p>Poetry night</p><p>Chess club</p>")
+	for _, unwanted := range []string{"<del>", "−", "Out of", "Talks", "Yoga", "<ins>Chess"} {
+		if strings.Contains(entry, unwanted) {
+			t.Errorf("%q is in %s", unwanted, entry)
+		}
+	}
+	if title := w.last.News[0].Title; title != "+ In stock (and 1 more change)" {
+		t.Errorf("title %q", title)
+	}
+	w.wantQuiet(libraryPage("<p>In stock</p>"))
+	w.wantWithheld("only=added")
+}
+
 func TestFirstCheckBeyondABoundIsNews(t *testing.T) {
 	w, bound := newWatcher(t, filter.Options{Select: ".price"}), 40.0
 	w.in.Options.Below = &bound

@@ -35,10 +35,16 @@ const (
 
 // Describe words the given edits, and no other difference between the documents.
 func Describe(before, after []filter.Block, edits []Edit) Report {
-	if len(edits) == 0 {
-		return Report{}
-	}
-	d := description{before: before, after: after, edits: len(edits), steady: steadyTexts(before, after)}
+	return newReport(before, after, edits, false)
+}
+
+// DescribeAdditions is Describe without the words that went or only moved.
+func DescribeAdditions(before, after []filter.Block, edits []Edit) Report {
+	return newReport(before, after, edits, true)
+}
+
+func newReport(before, after []filter.Block, edits []Edit, onlyAdded bool) Report {
+	d := description{before: before, after: after, steady: steadyTexts(before, after)}
 	removed := map[string]int{}
 	for _, edit := range edits {
 		if edit.New < 0 {
@@ -49,20 +55,29 @@ func Describe(before, after []filter.Block, edits []Edit) Report {
 	var added []string
 	for _, edit := range edits {
 		c := compare(edit, before, after)
-		if len(d.changes) < mostChanges {
+		passage := c.new.passage()
+		if edit.Old < 0 && removed[key(after[edit.New])] > 0 {
+			removed[key(after[edit.New])]--
+			passage.Added = nil // a block that moved adds nothing
+		}
+		if onlyAdded {
+			if len(passage.Added) == 0 {
+				continue
+			}
+			c.old = nil
+		}
+		if d.edits++; len(d.changes) < mostChanges {
 			d.changes = append(d.changes, c)
 		}
-		if edit.Old < 0 && removed[key(after[edit.New])] > 0 {
-			removed[key(after[edit.New])]-- // a block that moved adds nothing
-			continue
-		}
-		passage := c.new.passage()
 		for _, span := range passage.Added {
 			added = append(added, passage.Text[span.Start:span.End])
 		}
 		if len(passage.Added) > 0 {
 			report.Passages = append(report.Passages, passage)
 		}
+	}
+	if d.edits == 0 {
+		return Report{}
 	}
 	headline := d.headline()
 	report.Title, report.HTML, report.Fragment = d.title(headline), d.html(), d.fragment(headline)

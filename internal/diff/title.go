@@ -64,7 +64,7 @@ func (d description) title(c comparison) string {
 	const side, whole = 40, 80 // characters
 	was, is := c.old.gist(), c.new.gist()
 	short := func(l line) bool { return len(l) > 0 && len(l) <= labelTokens/2 && !l[len(l)-1].label }
-	if short(c.old) && short(c.new) && (!isFigure(was) || !isFigure(is)) {
+	if (len(c.old) == 0 || short(c.old)) && short(c.new) && (!isFigure(was) || !isFigure(is)) {
 		was, is = c.old.String(), c.new.String() // "Out of stock → In stock", not "Out of → In"
 	}
 	if strings.Contains(was, "://") && strings.Contains(is, "://") {
