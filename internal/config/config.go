@@ -45,12 +45,12 @@ func Read(path string, settings []string) (File, error) {
 	}
 	file := File{Path: path}
 	if err := toml.Unmarshal(data, &file.values); err != nil {
-		return File{}, file.explain(data, err)
+		return File{}, file.explainSyntax(data, err)
 	}
 	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&tables{})
 	unknown, ok := errors.AsType[*toml.StrictMissingError](err)
 	if !ok {
-		return file, file.explain(data, err)
+		return file, file.explainShape(err)
 	}
 	for _, missing := range unknown.Errors {
 		if advice := unknownKey(missing.Key(), settings); advice != "" {
@@ -59,51 +59,6 @@ func Read(path string, settings []string) (File, error) {
 		}
 	}
 	return file, nil
-}
-
-// unknownKey returns what is wrong with a key that no table has, or nothing if it is a setting.
-func unknownKey(key toml.Key, settings []string) string {
-	name := key[len(key)-1]
-	spelling := strings.ToLower(strings.ReplaceAll(name, "_", "-"))
-	switch {
-	case !slices.Contains(settings, spelling):
-		return fmt.Sprintf("%q is not a setting; `pagefeed --help` and docs/settings.md list them", strings.Join(key, "."))
-	case len(key) > 1:
-		return fmt.Sprintf("%s is a setting, so it belongs above the first [table]", spelling)
-	case name != spelling:
-		return fmt.Sprintf("%s is spelt %s", name, spelling)
-	}
-	return ""
-}
-
-// explain names the line of a syntax error, but does not quote it: it may hold a secret.
-func (f File) explain(data []byte, err error) error {
-	syntax, ok := errors.AsType[*toml.DecodeError](err)
-	if !ok {
-		return f.wrap(err)
-	}
-	line, _ := syntax.Position()
-	cause := strings.TrimPrefix(syntax.Error(), "toml: ")
-	if lines := bytes.Split(data, []byte("\n")); line <= len(lines) {
-		cause += mend(lines[line-1])
-	}
-	return fmt.Errorf("%s, line %d: %s", f.Path, line, cause)
-}
-
-func mend(line []byte) string {
-	switch {
-	case !bytes.Equal(line, bytes.ToValidUTF8(line, nil)):
-		return "; save the file as UTF-8"
-	case bytes.ContainsAny(line, "“”„‘’"):
-		return `; use straight quotes (")`
-	case bytes.ContainsRune(line, '\u00a0'):
-		return "; the line has a no-break space"
-	case bytes.ContainsRune(line, '\\'):
-		return `; put a value with backslashes in single quotes, as in out = 'C:\feeds'`
-	case bytes.ContainsRune(line, '=') && !bytes.ContainsAny(line, `"'`):
-		return `; text and durations go in quotes, as in every = "30m"`
-	}
-	return ""
 }
 
 func (f File) wrap(err error) error {
