@@ -153,10 +153,13 @@ func summary(lines []prose.Line, title string) []prose.Line {
 	var opening prose.Line
 	length := 0
 	for _, line := range lines {
+		if length == 0 {
+			line = afterTitle(line, title)
+		}
 		words := line.Words()
 		if length > maxSummary {
 			break
-		} else if words == title {
+		} else if words == title || words == "" {
 			continue
 		}
 		if length > 0 {
@@ -169,4 +172,19 @@ func summary(lines []prose.Line, title string) []prose.Line {
 		return nil
 	}
 	return []prose.Line{opening.Cut(maxSummary)}
+}
+
+// afterTitle drops the title with which an item of a list often opens, unless it is the start of a sentence.
+func afterTitle(line prose.Line, title string) prose.Line {
+	words := line.Words()
+	rest, opens := strings.CutPrefix(words+" ", title)
+	if !opens || title == "" {
+		return line
+	}
+	for _, separator := range []string{". ", " - ", " – ", " — ", " · ", " | "} {
+		if strings.HasPrefix(rest, separator) {
+			return line.Slice(len(title)+len(separator), len(words))
+		}
+	}
+	return line
 }

@@ -53,3 +53,15 @@ func TestExcerptsAreBrief(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExcerptDoesNotRepeatItsHeadline(t *testing.T) {
+	for html, want := range map[string]string{
+		`<p><a href="https://example.org/p.pdf">Clocks</a>. A. Author, 2021.</p>`: "A. Author, 2021.",
+		"<p>Clocks – Berlin</p><p>Full time</p>":                                  "Berlin Full time",
+		"<p>Clocks.</p><p>An essay.</p>":                                          "An essay.",
+		"<p>Clocks go back tonight.</p>":                                          "Clocks go back tonight.",
+		"<p>Clocks.org has moved.</p>":                                            "Clocks.org has moved.",
+	} {
+		equal(t, []string{prose.Join(Excerpt(hashstore.Entry{Category: hashstore.Item, Title: "Clocks", HTML: html}), prose.Line.Words, "\n")}, want)
+	}
+}

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,8 @@ func runPager(ctx context.Context, terminal *os.File, text string) bool {
 	if !set {
 		options = "-FX"
 	}
-	pager.Env = append(os.Environ(), "LESS=-R "+options)
+	// Without a UTF-8 locale, as in most containers, less would show each bullet and rule as bytes.
+	pager.Env = append(os.Environ(), "LESS=-R "+options, "LESSCHARSET="+cmp.Or(os.Getenv("LESSCHARSET"), "utf-8"))
 
 	const cannotRun, notFound = 126, 127 // the shell's statuses
 	err := pager.Run()

@@ -141,14 +141,14 @@ func TestTerminalSettings(t *testing.T) {
 		env            []string
 		paged, escapes bool
 	}{
-		{"a pager with arguments", []string{"PAGER", `echo "paged $LESS"; cat`}, true, true},
-		{"NO_COLOR", []string{"PAGER", `echo "paged $LESS"; cat`, "NO_COLOR", "1"}, true, false},
-		{"a dumb terminal", []string{"PAGER", `echo "paged $LESS"; cat`, "TERM", "dumb"}, false, false},
+		{"a pager with arguments", []string{"PAGER", `echo "paged $LESS $LESSCHARSET"; cat`}, true, true},
+		{"NO_COLOR", []string{"PAGER", `echo "paged $LESS $LESSCHARSET"; cat`, "NO_COLOR", "1"}, true, false},
+		{"a dumb terminal", []string{"PAGER", `echo "paged $LESS $LESSCHARSET"; cat`, "TERM", "dumb"}, false, false},
 		{"no pager", []string{"PAGER", ""}, false, true},
 		{"a missing pager", []string{"PAGER", "no-such-pager 2>/dev/null"}, false, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			env := append([]string{"TERM", "xterm", "NO_COLOR", "", "LESS", "-i"}, c.env...)
+			env := append([]string{"TERM", "xterm", "NO_COLOR", "", "LESS", "-i", "LESSCHARSET", ""}, c.env...)
 			for i := 0; i < len(env); i += 2 {
 				t.Setenv(env[i], env[i+1])
 			}
@@ -161,7 +161,7 @@ func TestTerminalSettings(t *testing.T) {
 			written, _ := os.ReadFile(screen.Name())
 			shown := string(written)
 			if err != nil || strings.Count(shown, "Tuesday 3 March") != 1 || !strings.Contains(shown, "https://shop.example/kettle") ||
-				strings.HasPrefix(shown, "paged -R -i\n") != c.paged || strings.Contains(shown, "\x1b") != c.escapes {
+				strings.HasPrefix(shown, "paged -R -i utf-8\n") != c.paged || strings.Contains(shown, "\x1b") != c.escapes {
 				t.Errorf("got %v and %q", err, shown)
 			}
 		})
