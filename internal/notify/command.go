@@ -57,6 +57,8 @@ func (c command) send(ctx context.Context, m *message) error {
 	case !ran && strings.Contains(c[0], " "):
 		// The words after the program's name may hold a secret.
 		return &failure{cause: "the command cannot start", fix: `no shell reads it, so give each word apart, like ["program", "argument"]`}
+	case !ran && strings.HasPrefix(c[0], "~"):
+		return &failure{cause: "the command cannot start: " + err.Error(), fix: "no shell reads it, so write ${HOME} for ~"}
 	case !ran:
 		return &failure{cause: "the command cannot start: " + err.Error(), fix: "check the program's path, and that it is executable"}
 	}

@@ -50,11 +50,12 @@ func TestACommandThatCannotStartIsExplained(t *testing.T) {
 	text := errorText(t, Test(t.Context(), only(Target{Command: []string{missing + " --key swordfish"}}), "phone"))
 	contains(t, text, "give each word apart")
 	lacks(t, text, "swordfish")
+	contains(t, errorText(t, Test(t.Context(), only(Target{Command: []string{"~/missing"}}), "phone")), "write ${HOME} for ~")
 }
 
 func TestTheDeadlineEndsACommand(t *testing.T) {
 	config := only(Target{Command: []string{testenv.Program(t, "sleep"), "600"}, Timeout: "1s"})
-	contains(t, errorText(t, Test(t.Context(), config, "phone")), "did not finish within 1s")
+	contains(t, errorText(t, Test(t.Context(), config, "phone")), "did not finish within 1s", "if the command needs longer")
 }
 
 func TestACommandsChildrenEndWithIt(t *testing.T) {

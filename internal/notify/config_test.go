@@ -31,6 +31,7 @@ func TestValidateNamesTheSettingAndNoSecret(t *testing.T) {
 		{"a port too high", withSMTP(SMTP{URL: good.URL + ":70000", From: good.From}, mail), "port outside"},
 		{"a missing authority", withSMTP(SMTP{URL: good.URL, From: good.From, CA: "missing.pem"}, mail), "ca: open missing.pem"},
 		{"a bad webhook", only(Target{Webhook: hook + "%zz"}), "webhook must be"},
+		{"a variable without braces", only(Target{Webhook: "$HOOK"}), "needs braces"},
 		{"a header with a line break", only(Target{Webhook: hook, Headers: map[string]string{"Token": "hunter2\n"}}), `header "Token"`},
 		{"headers for a command", only(Target{Command: []string{"x"}, Headers: map[string]string{"A": "b"}}), "only a webhook"},
 		{"an empty program", only(Target{Command: []string{""}}), "must start with a program"},

@@ -201,7 +201,7 @@ func TestMailWaitsForAServerThatIsDownOrSilent(t *testing.T) {
 	f.must(n.Deliver(t.Context()))
 	f.must(silent.Close())
 	f.check(broken, "b")
-	contains(t, f.log.String(), "did not finish within", "that the server is up")
+	contains(t, f.log.String(), "did not finish within", "needs smtps://", "that the server is up")
 	f.check(server.config("smtp://", Target{}))
 	f.equal(server.subjects(), "a", "b")
 }

@@ -54,7 +54,7 @@ func (r route) send(ctx context.Context, m *message) *failure {
 	}
 	f, explained := errors.AsType[*failure](err)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		f = &failure{cause: fmt.Sprintf("it did not finish within %s", r.timeout), fix: "check the address and port, or raise the target's timeout"}
+		f = &failure{cause: fmt.Sprintf("it did not finish within %s", r.timeout), fix: whenSlow(r.sender)}
 	} else if !explained {
 		f = &failure{cause: err.Error()}
 	}
@@ -66,6 +66,20 @@ func (r route) send(ctx context.Context, m *message) *failure {
 	}
 	f.cause = plain.Cut(plain.Line(f.cause), maxCause)
 	return f
+}
+
+// whenSlow is what to try when a sender misses its deadline.
+func whenSlow(s sender) string {
+	const raise = "raise the target's timeout"
+	switch s := s.(type) {
+	case command:
+		return raise + " if the command needs longer"
+	case *mailer:
+		if !s.implicitTLS {
+			return "check the url under [smtp] (a port that starts with TLS stays silent, and needs smtps://), or " + raise
+		}
+	}
+	return "check the address and port, or " + raise
 }
 
 // tokens returns the settings, and the parts of them, that are long enough to be secrets.

@@ -31,7 +31,9 @@ type webhook struct {
 func newWebhook(t Target) (*webhook, error) {
 	// The address is a secret, which the parser's own error would quote.
 	u, err := url.Parse(t.Webhook)
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
+	if strings.HasPrefix(t.Webhook, "$") {
+		return nil, errors.New("webhook must be an address; a variable needs braces, as in ${HOOK}")
+	} else if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
 		return nil, errors.New("webhook must be an http:// or https:// address")
 	}
 	for name, value := range t.Headers {
