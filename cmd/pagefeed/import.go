@@ -14,7 +14,7 @@ import (
 )
 
 type importCommand struct {
-	File   string `arg:"" type:"location" help:"The file, or a changedetection.io data folder."`
+	File   string `arg:"" type:"location" help:"The file, or the folder in which the other program keeps it."`
 	DryRun bool   `help:"Show the lines, and leave the list as it is."`
 }
 
@@ -52,7 +52,11 @@ func (c importCommand) Run(ctx context.Context, a *app) error {
 	for _, note := range found.Notes {
 		a.log.Warn().Msg(note)
 	}
-	fmt.Printf("%s %s from %s to %s.\n", verb, english.Plural(len(added), "link", ""), found.Format, a.Watchlist)
+	reason := ""
+	if len(added) == 0 && len(found.Lines) > 0 {
+		reason = ", which has them already"
+	}
+	fmt.Printf("%s %s from %s to %s%s.\n", verb, english.Plural(len(added), "link", ""), found.Format, a.Watchlist, reason)
 	return nil
 }
 

@@ -29,6 +29,7 @@ var (
 		"a plain list of addresses needs no import, and can be pasted into the watchlist")
 	errTooLarge = fmt.Errorf("the file is larger than %d MiB; split it", maxFileBytes>>20)
 
+	feedStart        = regexp.MustCompile(`<(rss|feed|rdf:RDF)[\s>]`)
 	declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
 )
 
@@ -48,22 +49,31 @@ type Line struct {
 	exported bool // it comes from Export, so it means to share its feed's name
 }
 
-// Read recognises and reads a file, or changedetection.io's data folder.
+// Read recognises and reads a file, or the folder in which a monitor keeps its list.
 func Read(path string) (Import, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Import{}, err
+	if strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://") {
+		return Import{}, errors.New("import reads files; download the list first, or watch this address with `pagefeed add`")
 	}
 	var im Import
-	if info.IsDir() {
-		err = im.readDatastore(os.DirFS(path))
-	} else {
-		err = im.readFile(path, info.Size())
-	}
-	if err != nil {
+	if err := im.read(path); err != nil {
 		return Import{}, fmt.Errorf("cannot import %s: %w", path, err)
 	}
 	return im, nil
+}
+
+func (im *Import) read(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return errors.Unwrap(err) // without the path, which Read gives
+	} else if !info.IsDir() {
+		return im.readFile(path, info.Size())
+	}
+	for _, name := range []string{"jobs.yaml", "urls.yaml"} {
+		if jobs, err := os.Stat(filepath.Join(path, name)); err == nil {
+			return im.readFile(filepath.Join(path, name), jobs.Size())
+		}
+	}
+	return im.readDatastore(os.DirFS(path))
 }
 
 func (im *Import) readFile(path string, size int64) (err error) {
@@ -102,6 +112,8 @@ func (im *Import) readList(text, dir string) error {
 		return im.readJobs(text, dir)
 	case opmlStart.MatchString(text):
 		return im.readOPML(text)
+	case start[0] == '<' && feedStart.MatchString(text):
+		return errors.New("this is one feed, not a list of them; watch its address with `pagefeed add`")
 	}
 	return errUnknownFormat
 }

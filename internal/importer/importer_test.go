@@ -180,6 +180,7 @@ func TestReadRefuses(t *testing.T) {
 		{"empty", " \n", "empty"},
 		{"addresses", "https://a.test\n", "pasted into the watchlist"},
 		{"a web page", "<html><p>\nurl: x", "not OPML"},
+		{"a feed", `<?xml version="1.0"?><rss version="2.0"><channel/></rss>`, "one feed"},
 		{"other JSON", `{"a": 1}`, "lists no watches"},
 		{"broken JSON", "{\n\"watching\": {", "line 2 is not valid JSON"},
 		{"broken YAML", "url: https://a.test\n\tname: A\n", "line 2"},
@@ -196,6 +197,19 @@ func TestReadRefuses(t *testing.T) {
 	}
 	if _, err := Read(t.TempDir()); err == nil || !strings.Contains(err.Error(), "holds no changedetection.json") {
 		t.Errorf("an empty folder gives %v", err)
+	}
+	if _, err := Read("https://a.test/feeds.opml"); err == nil || !strings.Contains(err.Error(), "download the list first") {
+		t.Errorf("an address gives %v", err)
+	}
+}
+
+func TestAFolderOfJobsIsReadLikeItsFile(t *testing.T) {
+	for _, name := range []string{"urls.yaml", "jobs.yaml"} {
+		dir := t.TempDir()
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte("name: A\nurl: https://a.test\n"), 0o600))
+		if lines := read(t, dir).Lines; len(lines) != 1 || lines[0].Link != "[https://a.test A]" {
+			t.Errorf("%s gives %v", name, lines)
+		}
 	}
 }
 
