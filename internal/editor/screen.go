@@ -5,6 +5,7 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 	"unicode"
@@ -41,14 +42,15 @@ type frame struct {
 	Name, Title string
 	LoggedIn    bool
 	ReadOnly    error
-	Screen      any // of the type that the named template takes
+	ListPage    string // where a list on the web can be edited
+	Screen      any    // of the type that the named template takes
 }
 
 func (e *editor) show(w http.ResponseWriter, status int, name, title string, screen any) {
 	var page bytes.Buffer
 	f := frame{Name: name, Title: title, LoggedIn: e.Password != "" && name != "login", Screen: screen}
 	if name != "login" {
-		f.ReadOnly = e.Source.Writable()
+		f.ReadOnly, f.ListPage = e.Source.Writable(), e.listPage()
 	}
 	if err := e.templates.ExecuteTemplate(&page, name+".html", f); err != nil {
 		e.Log.Error().Err(err).Msg("the editor could not draw a screen")
@@ -58,6 +60,14 @@ func (e *editor) show(w http.ResponseWriter, status int, name, title string, scr
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w) // the visitor has gone
+}
+
+// listPage is the address of a list on the web, unless a login or query in it may be a secret.
+func (e *editor) listPage() string {
+	if address, err := url.Parse(e.Source.Location); err == nil && e.Source.Remote() && address.User == nil && address.RawQuery == "" {
+		return e.Source.Location
+	}
+	return ""
 }
 
 // serveAsset answers a request for the stylesheet or a script, and reports whether it was one.

@@ -152,9 +152,15 @@ func TestReadOnlyLists(t *testing.T) {
 			return filter.Page{URL: address, ContentType: "text/plain", Body: []byte(list)}, nil
 		}}
 	})
-	for _, screen := range []shown{r.open("/edit/"), r.open("/edit/text"), r.open("/edit/add"), r.open("/edit/").follow("Lab")} {
+	for _, screen := range []shown{r.open("/edit/"), r.open("/edit/text"), r.open("/edit/").follow("Try a page"), r.open("/edit/").follow("Lab")} {
 		if screen.want(200, "#read-only", "on the web").Find("[value=save], [value=remove]").Length() > 0 {
 			t.Errorf("%s offers to save", screen.url)
+		}
+		screen.want(200, `#read-only a[href="https://wiki.example.org/list.txt"]`, "Open the list")
+	}
+	for _, location := range []string{"https://wiki.example.org/list?token=hunter2", "https://me:hunter2@wiki.example.org/list", "list.txt"} {
+		if page := (&editor{Options: Options{Source: watch.Source{Location: location}}}).listPage(); page != "" {
+			t.Errorf("the editor links to %s", page)
 		}
 	}
 }
