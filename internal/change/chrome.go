@@ -1,6 +1,7 @@
 package change
 
 import (
+	"regexp"
 	"slices"
 
 	"pagefeed/filter"
@@ -12,6 +13,7 @@ const (
 	decorativeChrome = "decorative"
 	carouselChrome   = "carousel"
 	navigationChrome = "navigation"
+	relatedChrome    = "related"
 )
 
 // withHiddenApart makes hidden blocks differ from the same text on show, so that
@@ -58,6 +60,48 @@ func (c *comparison) dropChrome() {
 		}
 	}
 	c.sweep()
+}
+
+var suggestionHeading = regexp.MustCompile(`(?i)^(?:(?:related|popular|recommended|trending|similar|suggested) (?:articles|posts|stories|reads|topics|content|products)|` +
+	`most (?:read|viewed|popular|shared)|trending(?: now)?|recommended for you|you (?:may|might) also (?:like|enjoy)|(?:customers|people) also (?:bought|viewed|read)|` +
+	`meistgelesen|ähnliche (?:artikel|beiträge)|les plus lus|articles (?:similaires|associés)|(?:à )?lire aussi|lo más leído|art[ií](?:cul|g)os relacionados|mais lidas|` +
+	`читайте также|похожие статьи|相关文章|猜你喜欢|関連記事|人気記事):?$`)
+
+// dropSuggestions leaves out the links under a heading such as "Most read", unless
+// they are much of the page.
+func (c *comparison) dropSuggestions() {
+	before, after := c.before.suggestions(), c.after.suggestions()
+	for i := range c.edits {
+		e := &c.edits[i]
+		if after[e.New] {
+			c.dropNew(e, chromeRule(relatedChrome))
+		}
+		if before[e.Old] {
+			c.dropOld(e, chromeRule(relatedChrome))
+		}
+	}
+	c.sweep()
+}
+
+// suggestions returns the blocks that are all link, from such a heading up to the first that is not.
+func (v version) suggestions() map[int]bool {
+	const longestHeading = 40 // bytes
+	found, suggested, total, open := map[int]bool{}, 0, 0, false
+	for i, block := range v.blocks {
+		if block.Chrome != "" {
+			continue
+		}
+		total += len(block.Text)
+		if open && isAllLink(block) {
+			found[i], suggested = true, suggested+len(block.Text)
+			continue
+		}
+		open = len(block.Text) <= longestHeading && len(block.Links) == 0 && v.isHeading(i) && suggestionHeading.MatchString(block.Text)
+	}
+	if suggested > total/3 {
+		return nil
+	}
+	return found
 }
 
 // isRewording reports whether two texts start or end with the same words.

@@ -9,18 +9,20 @@ import (
 )
 
 const (
-	monthName = `(?:jan|ene|янв|f[eé][bv]|фев|m[aä]r|мар|a[pbv]r|апр|ma[iy]|ма[йя]|ju[nl]|jui|ию[нл]|aug|ao[uû]|ago|авг|se[pt]|сен|o[ck]t|out|окт|nov|ноя|d[eéi][cz]|дек)\pL*\.?`
+	monthName = `(?:jan|ene|gen|mrt|mag|mei|giu|lug|set|ott|янв|f[eé][bv]|фев|m[aä]r|мар|a[pbv]r|апр|ma[iy]|ма[йя]|ju[nl]|jui|ию[нл]|aug|ao[uû]|ago|авг|se[pt]|сен|o[ck]t|out|окт|nov|ноя|d[eéi][cz]|дек)\pL*\.?`
 	dayName   = `\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|` +
 		`(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|lunes|martes|miércoles|jueves|viernes|sábado|domingo|\pL+-feira)\b|` +
+		`(?:lune|marte|mercole|giove|vener)dì|sabato|domenica|(?:maan|dins|woens|donder|vrij|zater|zon)dag|.요일|` +
 		`понедельник|вторник|среда|четверг|пятница|суббота|воскресенье|星期.|.曜日|[(（][月火水木金土日][)）]`
 )
 
 var (
-	timeOrDate = regexp.MustCompile(`(?i)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b)?|` +
-		`(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))|(?:\d{4}年)?\d\d?月\d\d?日|` +
+	timeOrDate = regexp.MustCompile(`(?i)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b)?|\b\d\d?h\d\d\b|\d\d?[時时]\d\d?分(?:\d\d?秒)?|` +
+		`(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))|(?:\d{4}[年년] ?)?\d\d?[月월] ?\d\d?[日일]|` +
 		`\b\d\d?(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?` + monthName + `(?:,?[ -](?:de )?\d{4})?|` +
 		`\b` + monthName + ` \d\d?(?:st|nd|rd|th)?\b(?:,? \d{4})?|` + dayName)
 	updateLabel = regexp.MustCompile(`(?i)updat|modif|revis|effective|publi|as of|\bstand\b|aktualis|mise? à jour|ac?tualiz|обновл|更新`)
+	timeOfDay   = regexp.MustCompile(`\d[:hH時时]\d`)
 	digitRun    = regexp.MustCompile(`\d+`)
 )
 
@@ -73,7 +75,7 @@ const believedUpdates = 3
 func differInDate(a, b string) bool {
 	dates := func(line string) []string {
 		return slices.DeleteFunc(timeOrDate.FindAllString(line, -1), func(stamp string) bool {
-			return strings.Contains(stamp, ":") || !digitRun.MatchString(stamp)
+			return timeOfDay.MatchString(stamp) || !digitRun.MatchString(stamp)
 		})
 	}
 	ofA, ofB := dates(a), dates(b)
@@ -108,7 +110,7 @@ func shows(stamp string, t time.Time) bool {
 		number, _ := strconv.Atoi(digits)
 		numbers = append(numbers, number)
 	}
-	if strings.Contains(stamp, ":") {
+	if timeOfDay.MatchString(stamp) {
 		const halfDay, slack = 12 * 60, 2 // minutes
 		behind := ((t.Hour()-numbers[0])*60 + t.Minute() - numbers[1] + 20*halfDay) % halfDay
 		return behind <= slack || behind == halfDay-1
@@ -122,7 +124,7 @@ func shows(stamp string, t time.Time) bool {
 func (c *comparison) showsTimeOfDay(e edit) bool {
 	old := timeOrDate.FindAllString(c.before.key(e.Old), -1)
 	return slices.ContainsFunc(timeOrDate.FindAllString(c.after.key(e.New), -1), func(stamp string) bool {
-		return strings.Contains(stamp, ":") && !slices.Contains(old, stamp)
+		return timeOfDay.MatchString(stamp) && !slices.Contains(old, stamp)
 	})
 }
 

@@ -47,6 +47,7 @@ func compare(in Input, doc *filter.Document, memory *pageMemory) *comparison {
 	if doc.Kind == filter.KindPage {
 		c.dropRearranged()
 		if !picked(in.Options) {
+			c.dropSuggestions()
 			c.dropMoved()
 		}
 		c.doubtTargets()
@@ -100,6 +101,8 @@ func (c *comparison) dropMasked() {
 				c.dropOld(e, ruleFiller)
 			case e.New >= 0 && c.before.key(e.Old) == c.after.key(e.New) && c.sameVisibility(e.Old, e.New):
 				c.dropPair(e, e, c.maskingRule(e.Old, e.New))
+			case e.New >= 0 && c.before.tellsAge(e.Old) && agedIntoDate(c.before.key(e.Old), c.after.key(e.New)):
+				c.dropPair(e, e, ruleRelativeTime)
 			default:
 				removed[c.before.key(e.Old)] = append(removed[c.before.key(e.Old)], e)
 			}

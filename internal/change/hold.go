@@ -98,7 +98,9 @@ func (c *comparison) doubtReplaced() {
 		wait *= 2
 	}
 	for i := 0; kept < words/2 && i < len(c.edits); i++ {
+		// What has to last is that the baseline is gone: a page may be all new each day.
 		c.hold(&c.edits[i], ruleReplaced, wait)
+		c.edits[i].identity = digestOf(string(ruleReplaced))
 	}
 }
 

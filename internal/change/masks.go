@@ -24,20 +24,24 @@ const (
 	phraseStart = `(^|[·•|(:–—\x{FFFC}-] ?|, )`
 	phraseEnd   = `(\.?$| ?[·•|),–—-]| \d| by )`
 
-	unitsEnglish = `(?:\d+ ?|(?:an?|one|a few|several) )(?:second|sec|minute|min|hour|hr|day|week|wk|month|mo|year|yr|[smhdwy])s?\b`
+	unitsEnglish = `(?:\d+\+? ?|(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|a few|several) )(?:second|sec|minute|min|hour|hr|day|week|wk|month|mo|year|yr|[smhdwy])s?\b`
 	spanEnglish  = `(?:(?:about|over|almost|less than|more than) )?` + unitsEnglish + `(?:\.?,? (?:and )?` + unitsEnglish + `)*`
-	spanRomance  = `(?:\d+|une?|una|uma?|quelques|unos|alguns) ?(?:se[cg]\w*|min\w*|h(?:eure|ora)?s?|jours?|d[ií]as?|sema\w+|mois|m[eê]s(?:es)?|an(?:née|o)?s?|años?)\b`
+	spanRomance  = `(?:\d+|une?|una|uma?|quelques|unos|alguns) ?(?:se[cg](?:onde|undo)?s?|min(?:ut[eo])?s?|h(?:eure|ora)?s?|jours?|j|d[ií]as?|sema(?:ine|na)s?|mois|m[eê]s(?:es)?|an(?:née|o)?s?|años?)\b`
 
+	allowanceWords = `\b(?:up to|per|includ\w+|limit\w*|max\w*|allow\w*|plan|quota|at (?:least|most))\b|[$€£]`
+
+	years    = `(?:19|20)\d\d(?: ?[-–—,] ?(?:19|20)\d\d)*`
 	amount   = `\d(?:[\d.,' ]*\d)? ?(?:[km]\b|万)?\+?`
-	views    = `(?:(?:page ?)?views?|likes?|hits|reads|aufrufe|vues|vistas|visualizaciones|visualizações|просмотр[аоы]?в?|次浏览|次阅读|次观看|回視聴|浏览次数|浏览量?|阅读量|閲覧数)`
-	audience = `(?:visits|visitors?|followers?|(?:users|members|guests|people|visitors) online|besucher|visites|visiteurs|visitas)`
+	views    = `(?:(?:page ?)?views?|likes?|hits|reads|retweets|reposts|aufrufe|zugriffe|vues|vistas|visualizaciones|visualizzazioni|weergaven|wyświetle(?:ń|nia)|조회수?|visualizações|просмотр[аоы]?в?|次浏览|次阅读|次观看|回視聴|浏览次数|浏览量?|阅读量|閲覧数)`
+	audience = `(?:visits|visitors?|followers?|subscribers|(?:users|members|guests|people|visitors) online|besucher|visites|visiteurs|visitas)`
 )
 
 var (
-	viewCues     = strings.Fields("view like hits reads aufrufe vues vistas visualiza просмотр 浏览 阅读 观看 視聴 閲覧")
-	audienceCues = strings.Fields("visit follower online besucher")
-	// A round number is an allowance in a price list, not a count.
-	roundNumber = regexp.MustCompile(`000\b|\b[125]0+ ?[kKmM]\b`)
+	nearDays     = strings.Fields("today yesterday heute gestern aujourd'hui aujourd’hui hier hoy ayer hoje ontem сегодня вчера 今天 昨天 今日 昨日")
+	viewCues     = strings.Fields("view like hits reads retweets reposts aufrufe zugriffe vues vistas visualiz weergaven wyświetle 조회 просмотр 浏览 阅读 观看 視聴 閲覧")
+	audienceCues = strings.Fields("visit follower subscribers online besucher")
+	// A round number, or one in the words of a price list or a house rule, is no count.
+	allowance = regexp.MustCompile(`(?i)000\b|\b[125]0+ ?[km]\b|` + allowanceWords)
 )
 
 var textMasks = []textMask{
@@ -47,37 +51,55 @@ var textMasks = []textMask{
 			`(?:just now|today|yesterday|(?:this|last) (?:week|month|year)|` + spanEnglish + `(?: ago)?)` + phraseEnd),
 	},
 	{
-		rule: ruleRelativeTime, longest: 400, cues: []string{" ago", "just now", "yesterday"},
-		pattern: regexp.MustCompile(`(?i)()(?:\b` + spanEnglish + `\.? ago\b|\b(?:just now|moments ago)\b|^yesterday$)()`),
+		rule: ruleRelativeTime, longest: 400, cues: []string{" ago", "just now"},
+		pattern: regexp.MustCompile(`(?i)()(?:\b` + spanEnglish + `\.? ago\b|\b(?:just now|(?:a moment|moments|seconds) ago)\b)()`),
+	},
+	{
+		rule: ruleRelativeTime, longest: 400, cues: nearDays,
+		pattern: regexp.MustCompile(`(?i)` + phraseStart + `(?:` + strings.Join(nearDays, "|") + `)($|,? ?(?:at |um |à |a las |às |в )?\d\d?:\d\d)`),
 	},
 	{
 		rule: ruleRelativeTime, longest: 400, cues: []string{"vor ", "gerade eben", "il y a ", "instant", "hace ", "há ", "atrás", "agora mesmo"},
-		pattern: regexp.MustCompile(`(?i)()(?:\bvor (?:etwa )?(?:\d+|eine[mr]|wenigen) (?:sek|min|stunde|std|tag|woche|monat|jahr)\w*|gerade eben|` +
+		pattern: regexp.MustCompile(`(?i)()(?:\bvor (?:etwa )?(?:\d+|eine[mr]|wenigen) (?:sek|sekunde|min|minute|stunde|std|tag|woche|monat|jahr)(?:e?n)?\b|gerade eben|` +
 			`\b(?:il y a|hace|há) (?:environ |cerca de |más de |plus d['e] ?)?` + spanRomance + `|` + spanRomance + ` atrás|à l['’]instant|agora mesmo)()`),
 	},
 	{
 		rule: ruleRelativeTime, longest: 400, cues: []string{"назад", "только что", "前", "刚刚", "たった今"},
 		pattern: regexp.MustCompile(`(?i)()(?:(?:\d+ )?(?:секунд|мин|час|день|дн|недел|месяц|год|лет)[а-я]*\.? назад|только что|` +
-			`\d+ ?(?:秒钟?|分钟?|分鐘|小时|小時|時間|天|日|周|週間?|[个個かヶカ]月|年)前|刚刚|たった今)()`),
+			`\b\d{1,3} ?(?:秒钟?|分钟?|分鐘|小时|小時|時間|天|日|周|週間?|[个個かヶカ]月|年)前|刚刚|たった今)()`),
 		// The same words give a deadline: "up to 30 days before".
-		unless: regexp.MustCompile(`前(?:まで|迄|から|より)|[须需請请必]|\d月\d+日前`),
+		unless: regexp.MustCompile(`前(?:まで|迄|から|より)|[须需請请必]|\d月\d+日前|ください|締切|截止|予約|開始`),
+	},
+	{
+		rule: ruleRelativeTime, longest: 400, cues: []string{" fa", "geleden", "temu", "sedan", "siden", "yang lalu", "тому"},
+		pattern: regexp.MustCompile(`(?i)()(?:\b\d+ |\b(?:un[oa]?|een|en|ett) |\bun['’])(?:(?:second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]) fa\b|` +
+			`\pL+\.? (?:(?:geleden|temu|sedan|siden|yang lalu)\b|тому))()`),
+	},
+	{
+		rule: ruleRelativeTime, longest: 400, cues: []string{"전", "önce"},
+		// Only at the end of a phrase, where they mean "ago" and not "before".
+		pattern: regexp.MustCompile(`(?i)()\d+ ?(?:(?:초|분|시간|일|주|개월|달|년) ?전|(?:saniye|dakika|saat|gün|hafta|ay|yıl) önce)($| ?[·•|)])`),
 	},
 
 	{
-		rule: ruleCounter, longest: 160, cues: viewCues, unless: roundNumber,
+		rule: ruleCounter, longest: 160, cues: viewCues, unless: allowance,
 		pattern: regexp.MustCompile(`(?i)()` + amount + ` ?` + views + `(?: today)?` + phraseEnd),
 	},
 	{
-		rule: ruleCounter, longest: 160, cues: []string{"share"}, unless: roundNumber,
+		rule: ruleCounter, longest: 160, cues: []string{"share"}, unless: allowance,
 		pattern: regexp.MustCompile(`(?i)^()` + amount + ` ?shares?()$`),
 	},
 	{
-		rule: ruleCounter, longest: 160, cues: audienceCues, unless: roundNumber,
+		rule: ruleCounter, longest: 160, cues: audienceCues, unless: allowance,
 		pattern: regexp.MustCompile(`(?i)` + phraseStart + amount + ` ?` + audience + `(?: today| now)?` + phraseEnd),
 	},
 	{
-		rule: ruleCounter, longest: 160, cues: slices.Concat(viewCues, audienceCues),
+		rule: ruleCounter, longest: 160, cues: slices.Concat(viewCues, audienceCues), unless: regexp.MustCompile(`(?i)` + allowanceWords),
 		pattern: regexp.MustCompile(`(?i)((?:^|[^a-z])(?:` + views + `|` + audience + `)(?: today)? ?[:：] ?|\b(?:viewed|visitor (?:number|no\.|count:?|#)) ?)` + amount + `()`),
+	},
+	{
+		rule: ruleCounter, longest: 160, cues: []string{" times"},
+		pattern: regexp.MustCompile(`(?i)((?:^|[·•|(] ?|\b(?:has|have) been )(?:read|viewed|visited|accessed|downloaded|shared) )` + amount + ` ?(times)`),
 	},
 	{
 		rule: ruleCounter, longest: 160, cues: []string{" this"},
@@ -94,7 +116,13 @@ var textMasks = []textMask{
 	},
 	{
 		rule: ruleToken, longest: 400, cues: []string{"ed in ", " time"},
-		pattern: regexp.MustCompile(`(?i)(\b(?:generated|rendered|loaded|served|executed|processed|created) in |\b(?:load|render|generation|execution) time:? )[\d.,]+ ?(?:ms|milliseconds|s|secs?|seconds?)\b()`),
+		pattern: regexp.MustCompile(`(?i)(\b(?:generated|rendered|loaded|served|executed|processed|created) in |\b(?:load|render|generation|execution) time:? )[\d.,]+ ?(?:ms|milliseconds|s|secs?|seconds?)\b(?:,? (?:with |using |and )?\d+ (?:\w+ )?queries)?()`),
+	},
+	{
+		// A cache serves these too late for them to be known as clocks.
+		rule: ruleToken, longest: 200, cues: strings.Fields("generated rendered cached retrieved time"),
+		pattern: regexp.MustCompile(`(?i)((?:^|\b(?:page|site)(?: was)? )(?:generated|rendered|cached|retrieved)(?: on| at)?:? |\b(?:server|current) time(?: is)?:? )` +
+			`(?:(?:` + timeOrDate.String() + `)(?:,? (?:at )?|T)?)+()`),
 	},
 	{
 		rule: ruleToken, longest: 200, cues: strings.Fields("0 1 2 3 4 5 6 7 8 9"),
@@ -105,7 +133,11 @@ var textMasks = []textMask{
 
 	{
 		rule: ruleCopyright, longest: 400, cues: []string{"©", "(c)", "copyright"},
-		pattern: regexp.MustCompile(`(?i)((?:©|^\(c\)|\bcopyright\b)\D{0,40})(?:19|20)\d\d(?: ?[-–—,] ?(?:19|20)\d\d)*()`),
+		pattern: regexp.MustCompile(`((?:©|^\([cC]\))\D{0,40}|(?i:\bcopyright\b(?: \(c\))?(?: by)?)(?:[^\pL\d]|\p{Lu}[^\s\d]*){0,12})` + years + `()`),
+	},
+	{
+		rule: ruleCopyright, longest: 400, cues: []string{"©", "all rights reserved"},
+		pattern: regexp.MustCompile(`(?i)^()` + years + `( ?©|\D{1,60}all rights reserved)`),
 	},
 }
 
@@ -140,6 +172,18 @@ func mask(text string) (masked string, by []rule) {
 		text = dayThenMonth.ReplaceAllString(text, "$2 $1, $3")
 	}
 	return text, by
+}
+
+// blanks is a run of masked parts, with the words that lead up to a date or a time.
+var blanks = regexp.MustCompile(`(?:(?:\b(?:on|at|am|um|le|el|em) )?\x{FFFC}[, ]*)+`)
+
+// agedIntoDate reports whether a key's relative time has given way to a date, as
+// "6 days ago" does to "3 March" on the seventh day.
+func agedIntoDate(before, after string) bool {
+	if !strings.Contains(before, blank) || strings.Contains(after, blank) {
+		return false
+	}
+	return blanks.ReplaceAllString(before, blank) == blanks.ReplaceAllString(timeOrDate.ReplaceAllString(after, blank), blank)
 }
 
 // isBareCounter reports whether text is a number that a line beside it calls a

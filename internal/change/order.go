@@ -66,16 +66,20 @@ func (f *flow) equal(other *flow) bool {
 
 // dropMoved leaves out blocks that only changed their position.
 func (c *comparison) dropMoved() {
+	repeats := map[string]int{}
+	for _, block := range c.before.blocks {
+		repeats[block.Text]++
+	}
 	removed := map[string][]*edit{}
 	for i := range c.edits {
 		if e := &c.edits[i]; e.Old >= 0 {
-			key := c.before.inContext(e.Old)
+			key := c.before.inContext(e.Old, repeats)
 			removed[key] = append(removed[key], e)
 		}
 	}
 	for i := range c.edits {
 		if e := &c.edits[i]; e.New >= 0 {
-			key := c.after.inContext(e.New)
+			key := c.after.inContext(e.New, repeats)
 			if twins := removed[key]; len(twins) > 0 {
 				removed[key] = twins[1:]
 				c.dropPair(twins[0], e, ruleOrder)
@@ -89,12 +93,12 @@ func (c *comparison) dropMoved() {
 // that moves from "Planned" to "Cancelled" is news, so it goes with its heading.
 // A value such as "12" or "Down" also goes with the label before it, and a heading
 // with the line after it.
-func (v version) inContext(i int) string {
+func (v version) inContext(i int, repeats map[string]int) string {
 	block := v.blocks[i]
 	switch {
 	case v.isHeading(i):
 		return v.key(i) + "\x00" + v.words(i+1)
-	case !v.isValue(i):
+	case !v.isValue(i, repeats[block.Text] > 1):
 		return block.Heading + "\x00" + v.key(i)
 	}
 	label := ""
@@ -104,9 +108,14 @@ func (v version) inContext(i int) string {
 	return block.Heading + "\x00" + label + "\x00" + v.key(i)
 }
 
-func (v version) isValue(i int) bool {
-	const fewWords, fewBytes = 3, 30
+// isValue reports whether a block says nothing without the one before it: it is
+// short, or a definition, or a phrase that the page repeats, as it does "Out of stock until May".
+func (v version) isValue(i int, repeated bool) bool {
+	const fewWords, fewBytes, phrase = 3, 30, 80
 	block := v.blocks[i]
+	if len(block.Links) == 0 && (repeated && len(block.Text) <= phrase || block.Place == "dd" || strings.HasSuffix(block.Place, " dd")) {
+		return true
+	}
 	if len(block.Links) > 0 || wordCount(block.Text) > fewWords || len(block.Text) > fewBytes || strings.Contains(block.Text, " | ") {
 		return false
 	}

@@ -119,7 +119,7 @@ func TestFlickeringLineWaitsLongerAndIsStillReported(t *testing.T) {
 }
 
 func TestClockIsNoise(t *testing.T) {
-	for _, layout := range []string{"It is 15:04:05", "3:04 PM", "Today is Monday, January 2, 2006", "02.01.2006 15:04", time.RFC3339, time.RFC1123, "2006年1月2日"} {
+	for _, layout := range []string{"It is 15:04:05", "3:04 PM", "Today is Monday, January 2, 2006", "02.01.2006 15:04", time.RFC3339, time.RFC1123, "2006年1月2日", "Il est 15h04", "2006년 1월 2일", "15時04分"} {
 		t.Run(layout, func(t *testing.T) {
 			w, fee := newWatcher(t, filter.Options{}), "10"
 			serve := func() string {
@@ -172,6 +172,23 @@ func TestAnotherPageIsHeld(t *testing.T) {
 	}
 	w.wantWithheld(ruleReplaced)
 	w.wantNews("Boeken", dutch)
+}
+
+func TestPageThatIsAllNewAtEveryCheckIsReported(t *testing.T) {
+	w, entries := newWatcher(t, filter.Options{}), ""
+	for _, word := range wares[:2+shortWait] {
+		entries += w.check(strings.Repeat("<p>"+strings.Repeat(word+" ", 10)+"</p>", 60))
+	}
+	if entries == "" {
+		t.Error("no entry")
+	}
+}
+
+func TestPageOfSuggestionsIsContent(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	const page = "<h1>Most read</h1><ol><li><a href=/a>Old maps of the town</a>"
+	w.wantQuiet(page)
+	w.wantNews("A rare find", page+"<li><a href=/b>A rare find</a>")
 }
 
 func TestMemoryIsBoundedAndExpires(t *testing.T) {

@@ -1,5 +1,7 @@
 package change
 
+import "pagefeed/filter"
+
 // doubtOlderCopy holds a change that only brings back lines which the page had
 // before, if it looks like a copy from a slow cache: a date goes back, or many
 // passages do at once, or a teaser has come round again. A status or a price
@@ -36,11 +38,15 @@ func (c *comparison) doubtOlderCopy(memory *pageMemory) {
 // isTeaser reports whether a block is several words, nearly all of them in links.
 func (v version) isTeaser(i int) bool {
 	const severalWords = 5
-	block, linked := v.blocks[i], 0
+	return wordCount(v.text(i)) >= severalWords && isAllLink(v.blocks[i])
+}
+
+func isAllLink(block filter.Block) bool {
+	linked := 0
 	for _, link := range block.Links {
 		linked += link.End - link.Start + 1
 	}
-	return wordCount(block.Text) >= severalWords && linked >= len(block.Text)
+	return linked >= len(block.Text)
 }
 
 // rememberFormer notes the lines that an entry reports as gone.

@@ -31,6 +31,7 @@ var standInKinds = sync.OnceValue(func() []standInKind {
 			phrases: regexp.MustCompile(`(?im)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
 				`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:robot|human)|` +
 				`(?:complete|solve) the (?:security check|captcha)|pardon our interruption|unusual traffic from your|enable javascript and cookies to continue|` +
+				`making sure you['’]re not a bot|performing security verification|security checkpoint|your request is being verified|press (?:&|and) hold to confirm|` +
 				`request unsuccessful\. incapsula|ddos protection by|you have been blocked|dass sie (?:ein mensch|kein roboter) sind|que vous êtes (?:un )?humain|` +
 				`que (?:eres|usted es) (?:un )?(?:ser )?humano|que você é (?:um )?humano|что вы не робот|проверка браузера|人机验证|ロボットではない`),
 		},
@@ -56,6 +57,7 @@ var standInKinds = sync.OnceValue(func() []standInKind {
 			phrases: regexp.MustCompile(`(?im)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
 				`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
 				`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
+				`(?:not |un)available in your (?:country|region)|request could not be satisfied|rate limit(?:ed| exceeded)|no healthy upstream|` +
 				`(?:does not|doesn['’]t|no longer) exists?|n['’]existe p(?:as|lus)|existiert nicht|no existe|não existe|` +
 				`fehler ist aufgetreten|nicht gefunden|une erreur|introuvable|no encontrada|não encontrada|ошибка|не найдена|页面不存在|エラーが発生|見つかりません`),
 		},

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"maps"
 	"net/url"
 	"path"
 	"regexp"
@@ -14,8 +15,13 @@ import (
 var (
 	// Parameters that track the visitor, sign the address or defeat a cache.
 	idleParameter = regexp.MustCompile(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref|ref_|ref_src|referr?er|spm|` +
-		`sid|\w*sess(?:ion)?_?(?:id)?|cfid|\w*token|\w*nonce|csrf\w*|sig|signature|hmac|expires?|policy|key-pair-id|awsaccesskeyid|` +
-		`cb|cache\w*|nocache|bust|rand|random|rnd|ts|timestamp|itok)$`)
+		`gad_\w+|srsltid|trk|tracking_?id|hsctatracking|(?:anonymous|visitor|device|distinct|request|correlation)_?id|ajs_\w+|` +
+		`\w*sess(?:ion)?_?id|cfid|\w*token|\w*nonce|csrf\w*|code_challenge|sig|signature|hmac|hdnts|expires?|key-pair-id|awsaccesskeyid|googleaccessid|` +
+		`cb|cache\w*|nocache|bust|rand|random|rnd|ts|timestamp|itok|dpl)$`)
+	// Parameters that do so if their value is long: session=2025 is a parliament's, and sid=812 a story's.
+	idleIfLong = regexp.MustCompile(`(?i)^(?:sid|\w*sess(?:ion)?|policy|state|si|s[et]|sk[et])=.{16,}$`)
+	// Parameters that choose how a picture is delivered.
+	deliveryParameter = regexp.MustCompile(`(?i)^(?:[whq]|width|height|quality|size|fit|crop|format|fm|auto|dpr)$`)
 	// Parameters that defeat a cache if their value is a hash or a time, and choose the content otherwise.
 	versionParameter = regexp.MustCompile(`(?i)^(?:v|ver|version|rev|t|h|hash|s|)=?(?:[0-9a-f]{8,}|[\d.]{10,})$`)
 	pathSession      = regexp.MustCompile(`(?i);(?:jsessionid|sid|phpsessid)=[^/]*|/\(S\(\w+\)\)`)
@@ -48,7 +54,7 @@ func linkTarget(address string) string {
 	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + strings.TrimSuffix(pathSession.ReplaceAllString(u.Path, ""), "/")
 	parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(parameter string) bool {
 		name, _, _ := strings.Cut(parameter, "=")
-		return name == "" || idleParameter.MatchString(name) || versionParameter.MatchString(parameter)
+		return name == "" || idleParameter.MatchString(name) || idleIfLong.MatchString(parameter) || versionParameter.MatchString(parameter)
 	})
 	if slices.Sort(parameters); len(parameters) > 0 {
 		target += "?" + strings.Join(parameters, "&")
@@ -76,7 +82,16 @@ func imageTarget(address string) string {
 		}
 		return name
 	}
-	return linkTarget(address)
+	query, err := url.ParseQuery(u.RawQuery)
+	if err != nil {
+		return linkTarget(address)
+	}
+	if original := query.Get("url"); original != "" {
+		return imageTarget(original) // a service that resizes it
+	}
+	maps.DeleteFunc(query, func(name string, _ []string) bool { return deliveryParameter.MatchString(name) })
+	u.RawQuery = query.Encode()
+	return linkTarget(u.String())
 }
 
 // plainlyRetargeted reports whether two keys have as many targets, which differ

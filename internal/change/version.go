@@ -1,6 +1,7 @@
 package change
 
 import (
+	"slices"
 	"strings"
 
 	"pagefeed/filter"
@@ -56,6 +57,15 @@ func (v version) maskedText(i int) (string, []rule) {
 		return blank, []rule{ruleCounter}
 	}
 	return mask(v.text(i))
+}
+
+// tellsAge reports whether a block says how long ago something was. A bare "Today" may be yet to come.
+func (v version) tellsAge(i int) bool {
+	if !strings.Contains(v.key(i), blank) {
+		return false
+	}
+	_, by := v.maskedText(i)
+	return slices.Contains(by, ruleRelativeTime) && strings.ContainsAny(v.text(i), "0123456789")
 }
 
 // saysNothing reports whether a block is only a decoration, or the label of
