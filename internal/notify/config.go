@@ -169,6 +169,18 @@ func names(descriptions []string) []string {
 	return all
 }
 
+// following adds the present names of the route's feeds. Whoever renames a
+// feed on a shared list cannot see that a target asks for it.
+func (r route) following(feeds []hashstore.Feed) route {
+	asked := r.feeds
+	for _, feed := range feeds {
+		if slices.ContainsFunc(feed.FormerNames, func(name string) bool { return slices.Contains(asked, name) }) {
+			r.feeds = append(slices.Clip(r.feeds), feed.Name)
+		}
+	}
+	return r
+}
+
 func (r route) wants(feed string, groups []hashstore.Group) bool {
 	return len(r.groups)+len(r.feeds) == 0 || slices.Contains(r.feeds, feed) ||
 		slices.ContainsFunc(groups, func(g hashstore.Group) bool { return slices.Contains(r.groups, g.Name) })

@@ -109,6 +109,14 @@ func (c *courier) next(ctx context.Context, box *outbox, head int64) (*parcel, e
 // read returns the first entries of a parcel that the target wants.
 func (c *courier) read(ctx context.Context, p parcel, limit int) ([]hashstore.Entry, error) {
 	query := hashstore.EntryQuery{After: p.After, Through: p.Through, NewsOnly: true, Limit: pageSize}
+	r := c.route
+	if len(r.feeds) > 0 {
+		feeds, err := c.store.Feeds(ctx)
+		if err != nil {
+			return nil, err
+		}
+		r = r.following(feeds)
+	}
 	var entries []hashstore.Entry
 	for query.After < p.Through && len(entries) < limit {
 		page, err := c.store.Entries(ctx, query)
@@ -116,7 +124,7 @@ func (c *courier) read(ctx context.Context, p parcel, limit int) ([]hashstore.En
 			return entries, err
 		}
 		query.After = page[len(page)-1].Seq
-		entries = append(entries, slices.DeleteFunc(page, func(e hashstore.Entry) bool { return !c.wants(e.Feed, e.Groups) })...)
+		entries = append(entries, slices.DeleteFunc(page, func(e hashstore.Entry) bool { return !r.wants(e.Feed, e.Groups) })...)
 	}
 	return entries[:min(limit, len(entries))], nil
 }
@@ -185,10 +193,10 @@ func (c *courier) watches(ctx context.Context) ([]hashstore.Watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := map[string]string{}
+	r, names := c.following(feeds), map[string]string{}
 	for _, feed := range feeds {
 		names[feed.ID] = feed.Name
 	}
 	watches, err := c.store.Watches(ctx, hashstore.WatchQuery{})
-	return slices.DeleteFunc(watches, func(w hashstore.Watch) bool { return !c.wants(names[w.Listing.FeedID], w.Listing.Groups) }), err
+	return slices.DeleteFunc(watches, func(w hashstore.Watch) bool { return !r.wants(names[w.Listing.FeedID], w.Listing.Groups) }), err
 }

@@ -67,6 +67,18 @@ func TestRouting(t *testing.T) {
 	}
 }
 
+func TestATargetFollowsARenamedFeed(t *testing.T) {
+	f, in := newFixture(t), new(inbox)
+	n := f.into(in, Target{Feeds: []string{"Kettle"}})
+	f.change("before")
+	f.must(f.store.Arrange(t.Context(), hashstore.Arrangement{
+		Feeds: []hashstore.Feed{{ID: "k", Name: "kettle_price", Title: "Kettle price", FormerNames: []string{"kettle"}}},
+	}))
+	f.add(hashstore.Entry{Title: "after"}, hashstore.Entry{Title: "paper", WatchID: papers})
+	f.must(n.Deliver(t.Context()))
+	f.equal(in.take(), "before", "after")
+}
+
 func TestNotifiersOnOneStateSendEachEntryOnce(t *testing.T) {
 	f, in := newFixture(t), new(inbox)
 	notifiers := []*Notifier{f.into(in, Target{}), f.into(in, Target{}), f.into(in, Target{})}
