@@ -9,17 +9,42 @@ import (
 	"strings"
 )
 
-const setPassword = " Set PAGEFEED_EDIT_PASSWORD and start pagefeed again."
+const (
+	setPassword = " Set PAGEFEED_EDIT_PASSWORD and start pagefeed again."
+	reachable   = "a server that other machines can reach needs a password"
+)
+
+// whyOff says why the editor refuses everyone, or returns "".
+func (e *editor) whyOff() string {
+	switch {
+	case e.Password != "":
+		return ""
+	case e.BaseURL != "":
+		return "a site with --base-url needs a password"
+	case !isLoopback(hostOf(e.Listen)):
+		return reachable
+	}
+	return ""
+}
+
+// announce tells the operator that there is an editor, since the published pages do not lead to it.
+func (e *editor) announce() {
+	if why := e.whyOff(); why != "" {
+		e.Log.Info().Msgf("the editor is off: %s in PAGEFEED_EDIT_PASSWORD", why)
+	} else {
+		e.Log.Info().Msg("the list can be edited at /edit")
+	}
+}
 
 // refusal says why a request may not reach the editor at all, or returns "".
 func (e *editor) refusal(r *http.Request) string {
 	host := hostOf(r.Host)
 	if e.Password == "" {
 		switch {
-		case e.BaseURL != "":
-			return "The editor is off: a site with --base-url needs a password." + setPassword
-		case !isLoopback(hostOf(e.Listen)), !isLoopback(hostOf(r.RemoteAddr)):
-			return "The editor is off: a server that other machines can reach needs a password." + setPassword
+		case e.whyOff() != "":
+			return "The editor is off: " + e.whyOff() + "." + setPassword
+		case !isLoopback(hostOf(r.RemoteAddr)):
+			return "The editor is off: " + reachable + "." + setPassword
 		case isForwarded(r):
 			return "A proxy forwarded this request, and behind a proxy the editor needs a password." + setPassword
 		case !isLoopback(host):

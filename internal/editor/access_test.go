@@ -10,6 +10,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/rs/zerolog"
 )
 
 func TestAccess(t *testing.T) {
@@ -135,5 +137,23 @@ func TestAHugeFormIsRefused(t *testing.T) {
 	New(Options{Password: "right"}).ServeHTTP(got, request)
 	if got.Code != http.StatusRequestEntityTooLarge {
 		t.Errorf("got %d: %s", got.Code, got.Body)
+	}
+}
+
+func TestTheLogSaysWhetherThereIsAnEditor(t *testing.T) {
+	for _, c := range []struct {
+		options Options
+		want    string
+	}{
+		{Options{Listen: "127.0.0.1:80"}, "edited at /edit"},
+		{Options{Listen: ":80", Password: "p"}, "edited at /edit"},
+		{Options{Listen: ":80"}, "needs a password in PAGEFEED_EDIT_PASSWORD"},
+	} {
+		var log strings.Builder
+		c.options.Log = zerolog.New(&log)
+		New(c.options)
+		if !strings.Contains(log.String(), c.want) {
+			t.Errorf("got %s, want %q", &log, c.want)
+		}
 	}
 }

@@ -94,6 +94,7 @@ func New(o Options) http.Handler {
 	}
 	e.routes.HandleFunc("GET /edit/copy", e.serveCopy)
 	e.routes.HandleFunc("GET /edit/choices", e.serveChoices)
+	e.announce()
 	return e
 }
 
