@@ -197,11 +197,14 @@ func familyScore(family []*listRun, narrowed bool) float64 {
 		leastScore  = 2.0 // of an average item where it stands; menus have less
 		leastTotal  = 12.0
 		leastOfPair = 28.0
+		leastOfOne  = 60.0 // a dated sentence with a link, under a name such as "Publications"
 	)
 	count := float64(items)
 	switch {
 	case narrowed && (items > 1 || family[0].heads[0].DataAtom == atom.Li):
 		return score
+	case items == 1 && family[0].heads[0].DataAtom == atom.Li && score > weight && score >= leastOfOne:
+		return 1 // a list that has just begun gives way to any other
 	case items == 1, weight/count < leastWeight, score/count < leastScore, score < leastTotal, items == 2 && score < leastOfPair:
 		return 0
 	}

@@ -31,7 +31,7 @@ var listLayouts = []listLayout{
 		item: `<p><a href="{link}">{title}</a><br>Ann Author, Bo Writer, Cy Penman.<br><em>Example Conference on Things</em>, {year}</p>`},
 	{name: "wrapped paragraphs of lines", link: true,
 		item: `<div class="entry"><p><a href="{link}">{title}</a><br>Ann Author, Bo Writer, Cy Penman.<br><em>Example Conference on Things</em>, {year}</p></div>`},
-	{name: "plain citations in paragraphs", title: "Author, A., & Writer, B. ({year}). {title}. Example Letters, 12, 1-9.",
+	{name: "plain citations in paragraphs",
 		item: `<p>Author, A., &amp; Writer, B. ({year}). {title}. <i>Example Letters</i>, 12, 1-9.</p>`},
 	{name: "numbered references", open: `<div class="references">`, close: "</div>",
 		item: `<div class="csl-entry"><div class="margin">[{n}]</div><div class="inline">A. Author and B. Writer, “{title}.” Examples {year}.</div></div>`},
@@ -108,6 +108,13 @@ var listLayouts = []listLayout{
 		item: `<div><span>Ann Author and Bo Writer.</span> <a href="{link}">{title}</a>. <span>Examples {year}</span></div>`},
 	{name: "items in spans", link: true, dated: true,
 		item: `<span class="news-item"><span class="when">{date}</span> <a href="{link}">{title}</a></span>`},
+	{name: "plain citations in a table", open: "<table>", close: "</table>",
+		item: `<tr><td>[<a name="k{n}">{n}</a>]</td><td>Ann&nbsp;B. Author and Bo Writer. {title}. In <em>Examples</em>, pages 1-9, {year}.</td></tr>`},
+	{name: "citations under their keys", open: "<dl>", close: "</dl>",
+		item: `<dt>AW{yy}</dt><dd><p>Ann Author and Bo Writer. {title}. Technical report, {year}.</p></dd>`},
+	{name: "releases without headings", link: true, title: "version 2.{n}.0",
+		item: `<div class="post"><div><a href="{link}">version 2.{n}.0</a></div><div><p>These are the changes.</p>
+			<ul><li>{text}</li><li>{text}</li><li>{text} {text}</li><li>{text}</li><li>{text}</li></ul></div></div>`},
 	{name: "Japanese news", open: "<ul>", close: "</ul>", link: true, dated: true, title: "第{n}回研究会を開催しました",
 		item: `<li><span>{japanese}</span> <a href="{link}">第{n}回研究会を開催しました</a></li>`},
 }
@@ -124,7 +131,7 @@ func sampleItem(template string, n int) string {
 		"{title}", fmt.Sprintf("Notes on %s and their uses, part %d", subjects[n%len(subjects)], n),
 		"{text}", "We describe what was tried, what came of it and what is left to do for those who come after us.",
 		"{link}", fmt.Sprintf("items/%d.html", n), "{n}", fmt.Sprint(n), "{parity}", []string{"even", "odd"}[n%2],
-		"{year}", date.Format("2006"), "{iso}", date.Format(time.DateOnly), "{date}", date.Format("January 2, 2006"),
+		"{year}", date.Format("2006"), "{yy}", date.Format("06"), "{iso}", date.Format(time.DateOnly), "{date}", date.Format("January 2, 2006"),
 		"{japanese}", date.Format("2006年1月2日"),
 	).Replace(template)
 }

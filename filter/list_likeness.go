@@ -57,7 +57,8 @@ func (s listSurvey) isRecord(span itemSpan, m listMeasure, lead itemLead) bool {
 	}
 	if lead.heading == nil {
 		isEntry := span[0].DataAtom == atom.Li || span[0].DataAtom == atom.Dt || span[0].DataAtom == atom.Tr
-		return m.dates <= 2 && m.text < 1500 && (isEntry && lead.text >= 30 || lead.dates > 0 && lead.text >= 30)
+		isRelease := lead.marked && lead.versions > 0 && lead.hasList // its name is a link or in bold
+		return isRelease || m.dates <= 2 && m.text < 1500 && (isEntry && lead.text >= 30 || lead.dates > 0 && lead.text >= 30)
 	}
 	heading := s[lead.heading]
 	return heading.versions > 0 || heading.dates > 0 || span[0].DataAtom == atom.Article && m.headings <= 1 ||

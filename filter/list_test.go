@@ -65,6 +65,36 @@ func (l listLayout) check(page string, count int) error {
 	return nil
 }
 
+func TestShortListsAreFound(t *testing.T) {
+	lines := listLayout{link: true, item: `<b><a href="{link}">{title}</a></b><br>Ann Author, Bo Writer.<br><i>Example Letters</i>.<br><br>`}
+	if err := lines.check("<article><h1>Publications</h1><p>"+lines.list(4)+"</p></article>", 4); err != nil {
+		t.Errorf("lines in the page's only article: %v", err)
+	}
+	for frame, page := range listFrames("<h2>Publications</h2>" + listLayouts[0].list(1)) {
+		if err := listLayouts[0].check(page, 1); err != nil {
+			t.Errorf("a first paper, %s: %v", frame, err)
+		}
+	}
+}
+
+func TestCitedTitle(t *testing.T) {
+	for line, want := range map[string]string{
+		"A. Author. Folding maps. Example Letters, 2024.":                                       "Folding maps",
+		"Ann B. Author, Bo van Writer, et al. Do maps fold? In Examples, 2024.":                 "Do maps fold?",
+		"Author, A. B., & Writer, B. (2024, May). Maps vs. globes in U.S. schools. Letters, 3.": "Maps vs. globes in U.S. schools",
+		"Ann Author and Bo Writer: Folding maps. Letters (2024)":                                "Folding maps",
+		"Author, A., Writer, B. Folding Paper Maps. Example Notes. 2024.":                       "",
+		"Author A, Writer BC. Folding Paper Maps. Example Notes. 2024.":                         "",
+		"Spring Meeting. The board met in May 2024. Minutes follow.":                            "",
+		"Ann Author and Bo Writer. They will join us. Welcome!":                                 "",
+		"In 2024, we moved to a larger room. Come and see. It is bright.":                       "",
+	} {
+		if got := citedTitle(line); got != want {
+			t.Errorf("%q gives %q, want %q", line, got, want)
+		}
+	}
+}
+
 func TestPageWithoutListIsAnError(t *testing.T) {
 	for name, content := range map[string]string{
 		"nothing":  "",

@@ -27,6 +27,9 @@ func itemTitle(tree *html.Node, blocks []Block) (string, *html.Node) {
 	if first < 0 {
 		return "", nil
 	}
+	if first+1 < len(blocks) && isCitationKey(blocks[first].Text, blocks[first+1].Text) {
+		first++
+	}
 	line := withoutLinkLabels(blocks[first])
 	opening := joinBlocks(blocks[first:min(len(blocks), first+2)], " ")
 	isCitation := citationStart.MatchString(line)
@@ -52,6 +55,9 @@ func itemTitle(tree *html.Node, blocks []Block) (string, *html.Node) {
 	}
 	if isCitation && first+1 < len(blocks) && isOnlyNames(line) {
 		return withoutLinkLabels(blocks[first+1]), nil
+	}
+	if title := citedTitle(line); title != "" {
+		return title, nil
 	}
 	return shortTitle(line), nil
 }

@@ -49,7 +49,8 @@ func (s listSurvey) weigh(run *listRun) {
 	default:
 		run.records = records
 	}
-	if len(compact)*2 > run.items && !isHeadings && (run.items > 1 || !run.isLoose()) {
+	// A lone <article> with the page's title is the page, however short.
+	if len(compact)*2 > run.items && !isHeadings && (run.items > 1 || !run.isLoose() && s[run.heads[0]].titles == 0) {
 		run.compact = compact
 	}
 }
