@@ -174,6 +174,7 @@ func (s listSurvey) split(parent *html.Node, separator atom.Atom) []itemSpan {
 	lines, paragraphs = keep(lines, line), keep(paragraphs, paragraph)
 	if separator == atom.Hr && len(lines) > 2 {
 		lines[0] = s.withoutIntroduction(lines[0], lines[1])
+		lines = s.withoutEnds(lines)
 	}
 	if blankLines > 0 && len(paragraphs)*6 >= len(lines) {
 		return paragraphs
@@ -186,4 +187,22 @@ func (s listSurvey) withoutIntroduction(first, second itemSpan) itemSpan {
 	opening := second[slices.IndexFunc(second, func(n *html.Node) bool { return s[n].text > 0 })]
 	start := slices.IndexFunc(first, func(n *html.Node) bool { return s[n].text > 0 && n.DataAtom == opening.DataAtom })
 	return first[max(start, 0):]
+}
+
+// withoutEnds drops the page's head and foot, which lie outside the first and the
+// last rule. They show by having no heading where every item between has one.
+func (s listSurvey) withoutEnds(spans []itemSpan) []itemSpan {
+	const fewest = 2
+	isPlain := func(span itemSpan) bool { return s.sum(span).headings == 0 }
+	if between := spans[1 : len(spans)-1]; len(between) < fewest || slices.ContainsFunc(between, isPlain) {
+		return spans
+	}
+	if isPlain(spans[len(spans)-1]) {
+		spans = spans[:len(spans)-1]
+	}
+	// The top is where news arrives, so what has a date there is kept.
+	if isPlain(spans[0]) && s.sum(spans[0]).dates == 0 {
+		spans = spans[1:]
+	}
+	return spans
 }

@@ -77,6 +77,41 @@ func TestShortListsAreFound(t *testing.T) {
 	}
 }
 
+func TestRulesLeaveOutThePagesHeadAndFoot(t *testing.T) {
+	layout := listLayout{dated: true, item: `<hr><h3>{title}</h3><p>{date}: {text}</p>`}
+	page := "<div>Example Group, since 1999</div>" + layout.list(4) + "<hr><p>Last changed on 3 May 2024</p>"
+	doc, err := extractList(page, Options{Item: "hr"})
+	if err != nil || len(doc.Items) != 4 {
+		t.Fatalf("got %v, %v", doc, err)
+	}
+	if doc, err = extractList("<p>Closed on 5 May 2024</p>"+layout.list(4), Options{Item: "hr"}); err != nil || len(doc.Items) != 5 {
+		t.Fatalf("with a dated notice on top, got %v, %v", doc, err)
+	}
+}
+
+func TestReleaseLeadsToItselfAndNotToWhatItMentions(t *testing.T) {
+	const bullets = `<ul><li>Mend a crash (<a href="/bugs/7">bug 7</a>)</li><li><a href="/pull/8">Add a flag</a></li></ul>`
+	const sentence = `<p>This one needs <a href="/libs">newer libraries</a> than the last one did.</p>`
+	for name, c := range map[string]struct{ item, want string }{
+		"an id on the section":    {`<section id="version-2-1"><h2>Version 2.1</h2>` + sentence + bullets + "</section>", "lab/#version-2-1"},
+		"an id on the heading":    {`<section><h2 id="v2.1">v2.1</h2>` + bullets + "</section>", "lab/#v2.1"},
+		"an id that only counts":  {`<section id="id2"><h2>Version 2.1</h2>` + bullets + "</section>", ""},
+		"no id, and one sentence": {"<section><h2>Version 2.1</h2>" + sentence + "</section>", "libs"},
+		"buttons as bullets":      {`<section><h2>Version 2.1</h2><ul><li><a href="/get">Project page</a></li></ul></section>`, "get"},
+		"an id and a button":      {`<section id="version-2-1"><h2>Version 2.1</h2><a href="/get">Get it now</a></section>`, "get"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			doc, err := extractList(c.item, Options{Item: "section"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := strings.TrimPrefix(doc.Items[0].Link, "https://example.org/"); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
 func TestCitedTitle(t *testing.T) {
 	for line, want := range map[string]string{
 		"A. Author. Folding maps. Example Letters, 2024.":                                       "Folding maps",

@@ -135,7 +135,7 @@ func (w *jsonWriter) write(value any, path, heading string) {
 		return
 	}
 	label := ""
-	if path != "" {
+	if path != "" && path != "[]" { // a plain list, as a query often gives, reads better bare
 		label = path + ": "
 	}
 	w.lines.add(Block{Text: w.bullets + label + scalarText(value), Heading: heading, Place: path})

@@ -87,7 +87,7 @@ func TestSourceLines(t *testing.T) {
 		"file":            {"\x00\x01\x02", Options{}, "3 bytes, SHA-256 ae4b3280e56e2faf83f414a6e3dabe9d5fbe18976544c05fed121accb85b53fc"},
 		"JSON":            {shop, Options{}, "• items[].name: \"Blue\"\nitems[].price: 44.9\nitems[].tags[]: \"a\"\nitems[].tags[]: \"b\"\n• items[].name: \"Red\"\nitems[].price: 38.5\nitems[].tags: []\nshop: \"Kettles\""},
 		"JSON, odd keys":  {`{"a.b": 12345678901234567890, "": "\n"}`, Options{}, `"": "\n"` + "\n" + `"a.b": 12345678901234567890`},
-		"JSON, late é":    {`[` + strings.Repeat(" ", 2000) + `"é"]`, Options{}, `[]: "é"`},
+		"JSON, late é":    {`[` + strings.Repeat(" ", 2000) + `"é"]`, Options{}, `"é"`},
 		"JSON in UTF-16":  {inUTF16(`{"a": "é"}`), Options{JQ: "."}, `a: "é"`},
 		"JSON, too deep":  {strings.Repeat("[", 300) + strings.Repeat("]", 300), Options{}, "error: the JSON is nested more than 200 deep"},
 		"JSON, broken":    {`{"a": `, Options{JQ: "."}, "error: the page is not valid JSON: unexpected EOF"},
