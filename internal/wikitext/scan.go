@@ -41,7 +41,10 @@ const (
 	invisible = "\ufeff\u200b\u200e\u200f\u2060"
 )
 
-var nearLink = regexp.MustCompile(`(?i)^(?:\[\s+https?://|\[www\.|\[https?(?::/?[^/]|//)|\]\(https?://)`)
+// nearLink matches an address after its description, one with no scheme or a mistyped one, and Markdown.
+var nearLink = regexp.MustCompile(`(?i)^(?:\[[^\[\]]*\shttps?://|\[www\.|\[[a-z\d.-]+\.[a-z]{2,}/|\[https?(?::/?[^/]|//)|\[[htps]{2,6}[:;]//|\]\(https?://)`)
+
+const notALink = "this is not a link, so it is not watched; write it like [https://example.org/page A description]"
 
 // Scan yields the elements of text in order, in time linear in its length.
 func Scan(text string) iter.Seq[Element] {
@@ -81,7 +84,10 @@ func scanLine(line string) []Element {
 	if item := strings.TrimLeftFunc(content, isMarker); hasScheme(item) {
 		elements = bareLink(line, len(line)-len(item))
 	} else {
-		elements = bracketedLinks(line)
+		if strings.HasPrefix(item, "www.") {
+			elements = []Element{slip(len(line)-len(item), notALink)}
+		}
+		elements = append(elements, bracketedLinks(line)...)
 	}
 	for i := range elements {
 		elements[i].Numbered = content[0] == '#'
@@ -140,8 +146,8 @@ func bracketedLinks(line string) []Element {
 			found := bracketedLink(line, at)
 			elements = append(elements, found...)
 			at = found[0].End - 1
-		} else if nearLink.MatchString(line[at:min(len(line), at+32)]) {
-			elements = append(elements, slip(at, "this is not a link, so it is not watched; write it like [https://example.org/page A description]"))
+		} else if nearLink.MatchString(line[at:min(len(line), at+80)]) {
+			elements = append(elements, slip(at, notALink))
 		}
 	}
 	return elements
