@@ -38,7 +38,7 @@ var (
 	monthDayAfterYear  = regexp.MustCompile(`^(?:[-/.] ?|\s*[年년]\s*)(\d\d?|[A-Za-z]{3})(?:[-/.] ?|\s*[月월]\s*)(\d\d?)(?:\s*[日일]|\b|T)`)
 	monthAfterYear     = regexp.MustCompile(`^(?:[-/.](\d\d)(?:$|[\s:\])])|\s*[年년]\s*(\d\d?)\s*[月월])`)
 	numbersBeforeYear  = regexp.MustCompile(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?$`)
-	dayMonthBeforeYear = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|er)?[-. ]+(?:de |of )?(\pL+)[-., ]+(?:de )?$`)
+	dayMonthBeforeYear = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|er)?[-./ ]+(?:de |of )?(\pL+)[-./, ]+(?:de )?$`)
 	monthDayBeforeYear = regexp.MustCompile(`(\pL+)[. ]+(?:(\d\d?)(?:st|nd|rd|th)?)?[, ]*$`)
 	dayAndMonth        = regexp.MustCompile(`\b\d\d?[. ]+(\pL{3,})|(\pL{3,})[. ]+\d\d?\b`)
 )

@@ -64,7 +64,7 @@ func isWebLink(link string) bool {
 }
 
 var (
-	leadsToItem = regexp.MustCompile(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read|continue reading|full (?:story|text|article)|details|permalink|link|` +
+	leadsToItem = regexp.MustCompile(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
 		`announcement|release notes|apply(?: now)?|\.?pdf|doi\b.*|arxiv\b.*|paper|preprint|abstract|html|https?|mehr|weiterlesen|lire la suite|leer más|подробнее)\PL*$`)
 	asideFromItem = regexp.MustCompile(`(?i)^\PL*(?:bib|bibtex|cite|share|edit|comments?|reply|slides|poster)\PL*$`)
 	asideAddress  = regexp.MustCompile(`/(?:tags?|categor(?:y|ies)|authors?|topics?|users?|people)/|/~[^/]+/?$|\.bib$`)

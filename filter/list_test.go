@@ -90,7 +90,7 @@ func TestRulesLeaveOutThePagesHeadAndFoot(t *testing.T) {
 }
 
 func TestReleaseLeadsToItselfAndNotToWhatItMentions(t *testing.T) {
-	const bullets = `<ul><li>Mend a crash (<a href="/bugs/7">bug 7</a>)</li><li><a href="/pull/8">Add a flag</a></li></ul>`
+	const bullets = `<ul><li>Mend a crash (<a href="/bugs/7">bug 7</a>) in <a href="/api">read1()</a></li><li><a href="/pull/8">Add a flag</a></li></ul>`
 	const sentence = `<p>This one needs <a href="/libs">newer libraries</a> than the last one did.</p>`
 	for name, c := range map[string]struct{ item, want string }{
 		"an id on the section":    {`<section id="version-2-1"><h2>Version 2.1</h2>` + sentence + bullets + "</section>", "lab/#version-2-1"},
@@ -214,7 +214,7 @@ func TestPastedSelectorTakesNewYearsAndNotTheJumpList(t *testing.T) {
 
 func TestItemDates(t *testing.T) {
 	for text, want := range map[string]string{
-		"2024-03-05": "2024-03-05", "at 2024/3/5 10:00": "2024-03-05", "5.3.2024": "2024-03-05", "05-Mar-2024": "2024-03-05",
+		"2024-03-05": "2024-03-05", "at 2024/3/5 10:00": "2024-03-05", "5.3.2024": "2024-03-05", "05-Mar-2024": "2024-03-05", "05/Mar/2024": "2024-03-05",
 		"March 5th, 2024": "2024-03-05", "Tue, 5 Mar 2024": "2024-03-05", "5. März 2024": "2024-03-05", "5 de marzo de 2024": "2024-03-05",
 		"5 марта 2024": "2024-03-05", "2024年3月5日": "2024-03-05", "Sept. 2024": "2024-09-01", "[2024.03] news": "2024-03-01",
 		"03/25/2024": "2024-03-25", "25/03/2024": "2024-03-25", "2024-03-05T10:00": "2024-03-05",
