@@ -37,7 +37,9 @@ func generated(t *testing.T, kind, name string) (path string) {
 
 func TestManPageHasAllTheHelp(t *testing.T) {
 	man := testenv.Program(t, "man")
-	squeeze := func(text string) string { return strings.Join(strings.Fields(strings.ReplaceAll(text, "…", "...")), "") }
+	squeeze := func(text string) string {
+		return strings.Join(strings.Fields(strings.ReplaceAll(text, "…", "...")), "")
+	}
 	page := squeeze(outputOf(t, "", man, "--warnings", "--local-file", generated(t, "man", "pagefeed.1")))
 	model := kong.Must(&commands{}, valueMappers()...).Model
 	for _, command := range model.Leaves(true) {

@@ -51,6 +51,8 @@ func newRehearsal(t *testing.T) *rehearsal {
 	testenv.Program(t, "git")
 	t.Setenv("BRANCH", workflow.Env["BRANCH"])
 	t.Setenv("PAGEFEED_ALLOW_PRIVATE", "true")
+	t.Setenv("PAGEFEED_EVERY", "1ms") // the page is due in every run
+	t.Setenv("PAGEFEED_MIN_EVERY", "1ms")
 	outputOf(t, t.TempDir(), "bash", "-ec", `
 		git init -q --bare -b main "$1" && git init -q -b main && mkdir release
 		ln -s "$(command -v pagefeed)" release/pagefeed
@@ -77,9 +79,7 @@ func (r *rehearsal) newRunner() runner {
 
 func (r runner) try(name string) (output []byte, err error) {
 	step := r.steps[slices.IndexFunc(r.steps, func(s workflowStep) bool { return s.Name == name })]
-	// Without --due, no run has to wait for the page's turn.
-	script := strings.Replace(step.Run, " --due", "", 1)
-	command := exec.CommandContext(r.Context(), "bash", "-eo", "pipefail", "-c", script)
+	command := exec.CommandContext(r.Context(), "bash", "-eo", "pipefail", "-c", step.Run)
 	command.Dir = r.clone
 	command.Env = append(os.Environ(), "RUNNER_TEMP="+r.temp, "HOME="+r.temp, "GORACE=atexit_sleep_ms=0")
 	return command.CombinedOutput()
