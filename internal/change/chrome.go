@@ -3,6 +3,7 @@ package change
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"pagefeed/filter"
 )
@@ -63,7 +64,7 @@ func (c *comparison) dropChrome() {
 }
 
 var suggestionHeading = regexp.MustCompile(`(?i)^(?:(?:related|popular|recommended|trending|similar|suggested) (?:articles|posts|stories|reads|topics|content|products)|` +
-	`most (?:read|viewed|popular|shared)|trending(?: now)?|recommended for you|you (?:may|might) also (?:like|enjoy)|(?:customers|people) also (?:bought|viewed|read)|` +
+	`most (?:read|viewed|popular|shared)|trending(?: now)?|recommended for you|you (?:may|might|should) also (?:like|enjoy|read)|read next|(?:customers|people) also (?:bought|viewed|read)|` +
 	`meistgelesen|ähnliche (?:artikel|beiträge)|les plus lus|articles (?:similaires|associés)|(?:à )?lire aussi|lo más leído|art[ií](?:cul|g)os relacionados|mais lidas|` +
 	`читайте также|похожие статьи|相关文章|猜你喜欢|関連記事|人気記事):?$`)
 
@@ -83,7 +84,8 @@ func (c *comparison) dropSuggestions() {
 	c.sweep()
 }
 
-// suggestions returns the blocks that are all link, from such a heading up to the first that is not.
+// suggestions returns the blocks that are all link, or only a date, from such a
+// heading up to the first that is neither.
 func (v version) suggestions() map[int]bool {
 	const longestHeading = 40 // bytes
 	found, suggested, total, open := map[int]bool{}, 0, 0, false
@@ -92,16 +94,21 @@ func (v version) suggestions() map[int]bool {
 			continue
 		}
 		total += len(block.Text)
-		if open && isAllLink(block) {
+		if open && (isAllLink(block) || isOnlyDate(v.words(i))) {
 			found[i], suggested = true, suggested+len(block.Text)
 			continue
 		}
-		open = len(block.Text) <= longestHeading && len(block.Links) == 0 && v.isHeading(i) && suggestionHeading.MatchString(block.Text)
+		open = len(block.Text) <= longestHeading && len(block.Links) == 0 && suggestionHeading.MatchString(block.Text)
 	}
 	if suggested > total/3 {
 		return nil
 	}
 	return found
+}
+
+func isOnlyDate(words string) bool {
+	const longest = 60 // bytes
+	return len(words) <= longest && strings.Trim(timeOrDate.ReplaceAllString(words, ""), blank+" ,") == ""
 }
 
 // isRewording reports whether two texts start or end with the same words.

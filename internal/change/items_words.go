@@ -34,7 +34,7 @@ func withoutPassingText(text string) string {
 		text = itemPrice.ReplaceAllString(text, " ")
 	}
 	if slices.ContainsFunc(itemAgeCues, has) {
-		for _, m := range textMasks {
+		for _, m := range textMasks() {
 			if m.rule == ruleRelativeTime {
 				text = m.pattern.ReplaceAllString(text, "$1 ")
 			}

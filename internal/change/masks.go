@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // blank stands in a key for text that a rule left out.
@@ -44,102 +45,104 @@ var (
 	allowance = regexp.MustCompile(`(?i)000\b|\b[125]0+ ?[km]\b|` + allowanceWords)
 )
 
-var textMasks = []textMask{
-	{
-		rule: ruleRelativeTime, longest: 400, cues: strings.Fields("updated posted published edited modified added checked seen refreshed"),
-		pattern: regexp.MustCompile(`(?i)(\b(?:updated|posted|published|edited|modified|added|checked|seen|refreshed):? )` +
-			`(?:just now|today|yesterday|(?:this|last) (?:week|month|year)|` + spanEnglish + `(?: ago)?)` + phraseEnd),
-	},
-	{
-		rule: ruleRelativeTime, longest: 400, cues: []string{" ago", "just now"},
-		pattern: regexp.MustCompile(`(?i)()(?:\b` + spanEnglish + `\.? ago\b|\b(?:just now|(?:a moment|moments|seconds) ago)\b)()`),
-	},
-	{
-		rule: ruleRelativeTime, longest: 400, cues: nearDays,
-		pattern: regexp.MustCompile(`(?i)` + phraseStart + `(?:` + strings.Join(nearDays, "|") + `)($|,? ?(?:at |um |à |a las |às |в )?\d\d?:\d\d)`),
-	},
-	{
-		rule: ruleRelativeTime, longest: 400, cues: []string{"vor ", "gerade eben", "il y a ", "instant", "hace ", "há ", "atrás", "agora mesmo"},
-		pattern: regexp.MustCompile(`(?i)()(?:\bvor (?:etwa )?(?:\d+|eine[mr]|wenigen) (?:sek|sekunde|min|minute|stunde|std|tag|woche|monat|jahr)(?:e?n)?\b|gerade eben|` +
-			`\b(?:il y a|hace|há) (?:environ |cerca de |más de |plus d['e] ?)?` + spanRomance + `|` + spanRomance + ` atrás|à l['’]instant|agora mesmo)()`),
-	},
-	{
-		rule: ruleRelativeTime, longest: 400, cues: []string{"назад", "только что", "前", "刚刚", "たった今"},
-		pattern: regexp.MustCompile(`(?i)()(?:(?:\d+ )?(?:секунд|мин|час|день|дн|недел|месяц|год|лет)[а-я]*\.? назад|только что|` +
-			`\b\d{1,3} ?(?:秒钟?|分钟?|分鐘|小时|小時|時間|天|日|周|週間?|[个個かヶカ]月|年)前|刚刚|たった今)()`),
-		// The same words give a deadline: "up to 30 days before".
-		unless: regexp.MustCompile(`前(?:まで|迄|から|より)|[须需請请必]|\d月\d+日前|ください|締切|截止|予約|開始`),
-	},
-	{
-		rule: ruleRelativeTime, longest: 400, cues: []string{" fa", "geleden", "temu", "sedan", "siden", "yang lalu", "тому"},
-		pattern: regexp.MustCompile(`(?i)()(?:\b\d+ |\b(?:un[oa]?|een|en|ett) |\bun['’])(?:(?:second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]) fa\b|` +
-			`\pL+\.? (?:(?:geleden|temu|sedan|siden|yang lalu)\b|тому))()`),
-	},
-	{
-		rule: ruleRelativeTime, longest: 400, cues: []string{"전", "önce"},
-		// Only at the end of a phrase, where they mean "ago" and not "before".
-		pattern: regexp.MustCompile(`(?i)()\d+ ?(?:(?:초|분|시간|일|주|개월|달|년) ?전|(?:saniye|dakika|saat|gün|hafta|ay|yıl) önce)($| ?[·•|)])`),
-	},
+var textMasks = sync.OnceValue(func() []textMask {
+	return []textMask{
+		{
+			rule: ruleRelativeTime, longest: 400, cues: strings.Fields("updated posted published edited modified added checked seen refreshed"),
+			pattern: regexp.MustCompile(`(?i)(\b(?:updated|posted|published|edited|modified|added|checked|seen|refreshed):? )` +
+				`(?:just now|today|yesterday|(?:this|last) (?:week|month|year)|` + spanEnglish + `(?: ago)?)` + phraseEnd),
+		},
+		{
+			rule: ruleRelativeTime, longest: 400, cues: []string{" ago", "just now"},
+			pattern: regexp.MustCompile(`(?i)()(?:\b` + spanEnglish + `\.? ago\b|\b(?:just now|(?:a moment|moments|seconds) ago)\b)()`),
+		},
+		{
+			rule: ruleRelativeTime, longest: 400, cues: nearDays,
+			pattern: regexp.MustCompile(`(?i)` + phraseStart + `(?:` + strings.Join(nearDays, "|") + `)($|,? ?(?:at |um |à |a las |às |в )?\d\d?:\d\d)`),
+		},
+		{
+			rule: ruleRelativeTime, longest: 400, cues: []string{"vor ", "gerade eben", "il y a ", "instant", "hace ", "há ", "atrás", "agora mesmo"},
+			pattern: regexp.MustCompile(`(?i)()(?:\bvor (?:etwa )?(?:\d+|eine[mr]|wenigen) (?:sek|sekunde|min|minute|stunde|std|tag|woche|monat|jahr)(?:e?n)?\b|gerade eben|` +
+				`\b(?:il y a|hace|há) (?:environ |cerca de |más de |plus d['e] ?)?` + spanRomance + `|` + spanRomance + ` atrás|à l['’]instant|agora mesmo)()`),
+		},
+		{
+			rule: ruleRelativeTime, longest: 400, cues: []string{"назад", "только что", "前", "刚刚", "たった今"},
+			pattern: regexp.MustCompile(`(?i)()(?:(?:\d+ )?(?:секунд|мин|час|день|дн|недел|месяц|год|лет)[а-я]*\.? назад|только что|` +
+				`\b\d{1,3} ?(?:秒钟?|分钟?|分鐘|小时|小時|時間|天|日|周|週間?|[个個かヶカ]月|年)前|刚刚|たった今)()`),
+			// The same words give a deadline: "up to 30 days before".
+			unless: regexp.MustCompile(`前(?:まで|迄|から|より)|[须需請请必]|\d月\d+日前|ください|締切|截止|予約|開始`),
+		},
+		{
+			rule: ruleRelativeTime, longest: 400, cues: []string{" fa", "geleden", "temu", "sedan", "siden", "yang lalu", "тому"},
+			pattern: regexp.MustCompile(`(?i)()(?:\b\d+ |\b(?:un[oa]?|een|en|ett) |\bun['’])(?:(?:second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]) fa\b|` +
+				`\pL+\.? (?:(?:geleden|temu|sedan|siden|yang lalu)\b|тому))()`),
+		},
+		{
+			rule: ruleRelativeTime, longest: 400, cues: []string{"전", "önce"},
+			// Only at the end of a phrase, where they mean "ago" and not "before".
+			pattern: regexp.MustCompile(`(?i)()\d+ ?(?:(?:초|분|시간|일|주|개월|달|년) ?전|(?:saniye|dakika|saat|gün|hafta|ay|yıl) önce)($| ?[·•|)])`),
+		},
 
-	{
-		rule: ruleCounter, longest: 160, cues: viewCues, unless: allowance,
-		pattern: regexp.MustCompile(`(?i)()` + amount + ` ?` + views + `(?: today)?` + phraseEnd),
-	},
-	{
-		rule: ruleCounter, longest: 160, cues: []string{"share"}, unless: allowance,
-		pattern: regexp.MustCompile(`(?i)^()` + amount + ` ?shares?()$`),
-	},
-	{
-		rule: ruleCounter, longest: 160, cues: audienceCues, unless: allowance,
-		pattern: regexp.MustCompile(`(?i)` + phraseStart + amount + ` ?` + audience + `(?: today| now)?` + phraseEnd),
-	},
-	{
-		rule: ruleCounter, longest: 160, cues: slices.Concat(viewCues, audienceCues), unless: regexp.MustCompile(`(?i)` + allowanceWords),
-		pattern: regexp.MustCompile(`(?i)((?:^|[^a-z])(?:` + views + `|` + audience + `)(?: today)? ?[:：] ?|\b(?:viewed|visitor (?:number|no\.|count:?|#)) ?)` + amount + `()`),
-	},
-	{
-		rule: ruleCounter, longest: 160, cues: []string{" times"},
-		pattern: regexp.MustCompile(`(?i)((?:^|[·•|(] ?|\b(?:has|have) been )(?:read|viewed|visited|accessed|downloaded|shared) )` + amount + ` ?(times)`),
-	},
-	{
-		rule: ruleCounter, longest: 160, cues: []string{" this"},
-		pattern: regexp.MustCompile(`(?i)()` + amount + `(?: out of \d+)? (?:people |users |others |customers )?(found this (?:\w+ )?(?:helpful|useful)|(?:are )?(?:viewing|looking at) this)`),
-	},
+		{
+			rule: ruleCounter, longest: 160, cues: viewCues, unless: allowance,
+			pattern: regexp.MustCompile(`(?i)()` + amount + ` ?` + views + `(?: today)?` + phraseEnd),
+		},
+		{
+			rule: ruleCounter, longest: 160, cues: []string{"share"}, unless: allowance,
+			pattern: regexp.MustCompile(`(?i)^()` + amount + ` ?shares?()$`),
+		},
+		{
+			rule: ruleCounter, longest: 160, cues: audienceCues, unless: allowance,
+			pattern: regexp.MustCompile(`(?i)` + phraseStart + amount + ` ?` + audience + `(?: today| now)?` + phraseEnd),
+		},
+		{
+			rule: ruleCounter, longest: 160, cues: slices.Concat(viewCues, audienceCues), unless: regexp.MustCompile(`(?i)` + allowanceWords),
+			pattern: regexp.MustCompile(`(?i)((?:^|[^a-z])(?:` + views + `|` + audience + `)(?: today)? ?[:：] ?|\b(?:viewed|visitor (?:number|no\.|count:?|#)) ?)` + amount + `()`),
+		},
+		{
+			rule: ruleCounter, longest: 160, cues: []string{" times"},
+			pattern: regexp.MustCompile(`(?i)((?:^|[·•|(] ?|\b(?:has|have) been )(?:read|viewed|visited|accessed|downloaded|shared) )` + amount + ` ?(times)`),
+		},
+		{
+			rule: ruleCounter, longest: 160, cues: []string{" this"},
+			pattern: regexp.MustCompile(`(?i)()` + amount + `(?: out of \d+)? (?:people |users |others |customers )?(found this (?:\w+ )?(?:helpful|useful)|(?:are )?(?:viewing|looking at) this)`),
+		},
 
-	{
-		rule: ruleToken, longest: 400, cues: strings.Fields("request trace ray session correlation visitor instance your"),
-		pattern: regexp.MustCompile(`(?i)(\b(?:(?:request|trace|ray|session|correlation|visitor|instance)[ _-]?id|your ip(?: address)?(?: is)?)\b ?[:=#]? ?)[\w.:/+=|-]*\d[\w.:/+=|-]*()`),
-	},
-	{
-		rule: ruleToken, longest: 400, cues: []string{"served by"},
-		pattern: regexp.MustCompile(`(?i)(\bserved by:? )[a-z][\w.-]+\d[\w.-]*()`),
-	},
-	{
-		rule: ruleToken, longest: 400, cues: []string{"ed in ", " time"},
-		pattern: regexp.MustCompile(`(?i)(\b(?:generated|rendered|loaded|served|executed|processed|created) in |\b(?:load|render|generation|execution) time:? )[\d.,]+ ?(?:ms|milliseconds|s|secs?|seconds?)\b(?:,? (?:with |using |and )?\d+ (?:\w+ )?queries)?()`),
-	},
-	{
-		// A cache serves these too late for them to be known as clocks.
-		rule: ruleToken, longest: 200, cues: strings.Fields("generated rendered cached retrieved time"),
-		pattern: regexp.MustCompile(`(?i)((?:^|\b(?:page|site)(?: was)? )(?:generated|rendered|cached|retrieved)(?: on| at)?:? |\b(?:server|current) time(?: is)?:? )` +
-			`(?:(?:` + timeOrDate.String() + `)(?:,? (?:at )?|T)?)+()`),
-	},
-	{
-		rule: ruleToken, longest: 200, cues: strings.Fields("0 1 2 3 4 5 6 7 8 9"),
-		pattern: regexp.MustCompile(`()\b(?:[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,32})\b()`),
-		// A checksum is news, and a long decimal number is no hex id.
-		unless: regexp.MustCompile(`(?i)\b(?:sha|md5|checksum|commit|digest|hash|fingerprint|key|revision|version|release|iban|\d{16,}\b)`),
-	},
+		{
+			rule: ruleToken, longest: 400, cues: strings.Fields("request trace ray session correlation visitor instance your"),
+			pattern: regexp.MustCompile(`(?i)(\b(?:(?:request|trace|ray|session|correlation|visitor|instance)[ _-]?id|your ip(?: address)?(?: is)?)\b ?[:=#]? ?)[\w.:/+=|-]*\d[\w.:/+=|-]*()`),
+		},
+		{
+			rule: ruleToken, longest: 400, cues: []string{"served by"},
+			pattern: regexp.MustCompile(`(?i)(\bserved by:? )[a-z][\w.-]+\d[\w.-]*()`),
+		},
+		{
+			rule: ruleToken, longest: 400, cues: []string{"ed in ", " time"},
+			pattern: regexp.MustCompile(`(?i)(\b(?:generated|rendered|loaded|served|executed|processed|created) in |\b(?:load|render|generation|execution) time:? )[\d.,]+ ?(?:ms|milliseconds|s|secs?|seconds?)\b(?:,? (?:with |using |and )?\d+ (?:\w+ )?queries)?()`),
+		},
+		{
+			// A cache serves these too late for them to be known as clocks.
+			rule: ruleToken, longest: 200, cues: strings.Fields("generated rendered cached retrieved time"),
+			pattern: regexp.MustCompile(`(?i)((?:^|\b(?:page|site)(?: was)? )(?:generated|rendered|cached|retrieved)(?: on| at)?:? |\b(?:server|current) time(?: is)?:? )` +
+				`(?:(?:` + timeOrDate.String() + `)(?:,? (?:at )?|T)?)+()`),
+		},
+		{
+			rule: ruleToken, longest: 200, cues: strings.Fields("0 1 2 3 4 5 6 7 8 9"),
+			pattern: regexp.MustCompile(`()\b(?:[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,32})\b()`),
+			// A checksum is news, and a long decimal number is no hex id.
+			unless: regexp.MustCompile(`(?i)\b(?:sha|md5|checksum|commit|digest|hash|fingerprint|key|revision|version|release|iban|\d{16,}\b)`),
+		},
 
-	{
-		rule: ruleCopyright, longest: 400, cues: []string{"©", "(c)", "copyright"},
-		pattern: regexp.MustCompile(`((?:©|^\([cC]\))\D{0,40}|(?i:\bcopyright\b(?: \(c\))?(?: by)?)(?:[^\pL\d]|\p{Lu}[^\s\d]*){0,12})` + years + `()`),
-	},
-	{
-		rule: ruleCopyright, longest: 400, cues: []string{"©", "all rights reserved"},
-		pattern: regexp.MustCompile(`(?i)^()` + years + `( ?©|\D{1,60}all rights reserved)`),
-	},
-}
+		{
+			rule: ruleCopyright, longest: 400, cues: []string{"©", "(c)", "copyright"},
+			pattern: regexp.MustCompile(`((?:©|^\([cC]\))\D{0,40}|(?i:\bcopyright\b(?: \(c\))?(?: by)?)(?:[^\pL\d]|\p{Lu}[^\s\d]*){0,12})` + years + `()`),
+		},
+		{
+			rule: ruleCopyright, longest: 400, cues: []string{"©", "all rights reserved"},
+			pattern: regexp.MustCompile(`(?i)^()` + years + `( ?©|\D{1,60}all rights reserved)`),
+		},
+	}
+})
 
 var (
 	dayThenMonth = regexp.MustCompile(`\b(\d\d?) (January|February|March|April|May|June|July|August|September|October|November|December),? (\d{4})\b`)
@@ -155,7 +158,7 @@ func mask(text string) (masked string, by []rule) {
 		return text, nil
 	}
 	lower := strings.ToLower(text)
-	for _, m := range textMasks {
+	for _, m := range textMasks() {
 		if len(text) > m.longest || !slices.ContainsFunc(m.cues, func(cue string) bool { return strings.Contains(lower, cue) }) {
 			continue
 		}
@@ -194,7 +197,7 @@ func isBareCounter(before, text, after string) bool {
 		return false
 	}
 	isLabel := func(line string) bool { return line != "" && len(line) <= longestLabel }
-	byBefore, byAfter := counterLabel.MatchString(before), counterLabel.MatchString(after)
+	byBefore, byAfter := counterLabel.MatchString(before), counterLabel.MatchString(after) || strings.EqualFold(after, "shares")
 	return byBefore && (byAfter || !isLabel(after) || strings.HasSuffix(before, ":")) ||
 		byAfter && !isLabel(before) && !strings.HasSuffix(after, ":")
 }

@@ -25,6 +25,8 @@ var (
 	// Parameters that defeat a cache if their value is a hash or a time, and choose the content otherwise.
 	versionParameter = regexp.MustCompile(`(?i)^(?:v|ver|version|rev|t|h|hash|s|)=?(?:[0-9a-f]{8,}|[\d.]{10,})$`)
 	pathSession      = regexp.MustCompile(`(?i);(?:jsessionid|sid|phpsessid)=[^/]*|/\(S\(\w+\)\)`)
+	pageSuffix       = regexp.MustCompile(`(?:/index)?\.html?$|/$`)
+	logoAlt          = regexp.MustCompile(`(?i)\b(?:logo|avatar)$`)
 	pictureFile      = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico)$`)
 	// A build tool's hash of the content, after the name that a person gave the file.
 	assetHash  = regexp.MustCompile(`(\pL{3})[.-][0-9a-f]{8,}$`)
@@ -39,7 +41,7 @@ func targets(block filter.Block) []string {
 		all = append(all, linkTarget(link.URL))
 	}
 	for _, image := range block.Images {
-		if target := imageTarget(image.URL); target != "" {
+		if target := imageTarget(image.URL); target != "" && !logoAlt.MatchString(image.Alt) {
 			all = append(all, target)
 		}
 	}
@@ -51,7 +53,7 @@ func linkTarget(address string) string {
 	if err != nil || u.Host == "" {
 		return address
 	}
-	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + strings.TrimSuffix(pathSession.ReplaceAllString(u.Path, ""), "/")
+	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + pageSuffix.ReplaceAllString(pathSession.ReplaceAllString(u.Path, ""), "")
 	parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(parameter string) bool {
 		name, _, _ := strings.Cut(parameter, "=")
 		return name == "" || idleParameter.MatchString(name) || idleIfLong.MatchString(parameter) || versionParameter.MatchString(parameter)
