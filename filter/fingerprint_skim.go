@@ -100,11 +100,11 @@ func commentLength(source []byte) int {
 
 // element hashes a start tag, and the raw text after it if it has any.
 func (s *skimmer) element(source []byte) int {
-	tag := s.startTag(source)
-	if tag.length < 0 {
+	var tag skimmedTag
+	if s.startTag(source, &tag); tag.length < 0 {
 		return -1
 	}
-	s.foreign.open(tag)
+	s.foreign.open(&tag)
 	switch tag.atom {
 	case atom.Plaintext, atom.Frameset: // all that follows is read in another way
 		return -1
@@ -173,7 +173,7 @@ type foreignContent struct {
 
 func (f *foreignContent) possible() bool { return f.lost || len(f.elements) > 0 }
 
-func (f *foreignContent) open(tag skimmedTag) {
+func (f *foreignContent) open(tag *skimmedTag) {
 	const deepest = 100
 	if len(f.elements) == 0 && tag.atom != atom.Svg && tag.atom != atom.Math || f.lost {
 		return
@@ -181,7 +181,7 @@ func (f *foreignContent) open(tag skimmedTag) {
 	if n := len(f.elements); n == deepest || n > 0 && holdsHTML(f.elements[n-1].atom) {
 		f.lost = true
 	} else if !tag.selfClosing {
-		f.elements = append(f.elements, tag)
+		f.elements = append(f.elements, *tag)
 	}
 }
 

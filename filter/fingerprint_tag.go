@@ -15,13 +15,17 @@ type skimmedTag struct {
 	selectable  bool // it has an attribute that a selector may test
 }
 
-func (t skimmedTag) isCode() bool { return t.atom == atom.Script || t.atom == atom.Style }
+func (t *skimmedTag) isCode() bool { return t.atom == atom.Script || t.atom == atom.Style }
 
 // counts reports whether a document can depend on an attribute of the tag,
 // selectors aside. It covers the attributes that Extract names, and those that
 // steer the parser.
-func (t skimmedTag) counts(attribute []byte) bool {
-	switch string(bytes.TrimPrefix(attribute, []byte("xlink:"))) {
+func (t *skimmedTag) counts(attribute []byte) bool {
+	const prefix = "xlink:"
+	if len(attribute) > len(prefix) && string(attribute[:len(prefix)]) == prefix {
+		attribute = attribute[len(prefix):]
+	}
+	switch string(attribute) {
 	case attrID, attrClass, attrRole, attrHidden, attrAriaHidden, attrStyle:
 		return !t.isCode()
 	case attrHref, attrSrc, attrLazySrc, attrAlt, attrRel, attrType:
@@ -31,9 +35,10 @@ func (t skimmedTag) counts(attribute []byte) bool {
 	return t.atom == atom.AnnotationXml // its encoding attribute
 }
 
-func (s *skimmer) startTag(source []byte) skimmedTag {
+// startTag reads the tag that source starts with into tag, which is too large to be returned cheaply.
+func (s *skimmer) startTag(source []byte, tag *skimmedTag) {
 	at := skipName(source, len("<"))
-	tag := skimmedTag{name: source[len("<"):at], length: -1}
+	tag.name, tag.length = source[len("<"):at], -1
 	tag.atom = atom.Lookup(s.lower(tag.name))
 	s.write(fieldStartTag, tag.name)
 	valueEnd := 0
@@ -43,10 +48,10 @@ func (s *skimmer) startTag(source []byte) skimmedTag {
 		if len(value) > 0 {
 			valueEnd = at
 		}
-		s.attribute(&tag, name, value)
+		s.attribute(tag, name, value)
 	}
 	if at >= len(source) {
-		return tag
+		return
 	}
 	tag.length = at + 1
 	slash := source[at-1] == '/'
@@ -59,7 +64,6 @@ func (s *skimmer) startTag(source []byte) skimmedTag {
 	case slash:
 		s.write(fieldSelfClosing, nil)
 	}
-	return tag
 }
 
 func (s *skimmer) attribute(tag *skimmedTag, name, value []byte) {
@@ -102,7 +106,7 @@ func (s *skimmer) endTag(source []byte) int {
 // nextAttribute reads the attribute that starts at source[at].
 func nextAttribute(source []byte, at int) (name, value []byte, end int) {
 	end = at + 1 // a name may start with "="
-	for end < len(source) && !endsName(source[end]) && source[end] != '=' {
+	for end < len(source) && byteKinds[source[end]]&endsAttribute == 0 {
 		end++
 	}
 	name = source[at:end]
@@ -129,15 +133,21 @@ const longestName = 64
 // lower returns a name in lower case, valid until the next call. Only the start
 // of a very long one is kept.
 func (s *skimmer) lower(name []byte) []byte {
-	lowered := s.lowered[:min(len(name), longestName)]
-	for i := range lowered {
-		c := name[i]
-		if c-'A' <= 'Z'-'A' {
+	name = name[:min(len(name), longestName)]
+	var kinds byteKind
+	for _, c := range name {
+		kinds |= byteKinds[c]
+	}
+	if kinds&upperCase == 0 {
+		return name
+	}
+	for i, c := range name {
+		if byteKinds[c]&upperCase != 0 {
 			c += 'a' - 'A'
 		}
-		lowered[i] = c
+		s.lowered[i] = c
 	}
-	return lowered
+	return s.lowered[:len(name)]
 }
 
 func skipName(source []byte, at int) int {
@@ -156,18 +166,36 @@ func skipSpaces(source []byte, at int) int {
 
 // skipGaps passes over what may stand between attributes.
 func skipGaps(source []byte, at int) int {
-	for at < len(source) && (isMarkupSpace(source[at]) || source[at] == '/') {
+	for at < len(source) && byteKinds[source[at]]&attributeGap != 0 {
 		at++
 	}
 	return at
 }
 
-// Sets of bytes, as bit masks.
+// byteKind is the parts that a byte can play in a tag.
+type byteKind uint8
+
 const (
-	markupSpaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t' | 1<<'\f'
-	nameEnds            = markupSpaces | 1<<'/' | 1<<'>'
+	markupSpace byteKind = 1 << iota
+	attributeGap
+	endsTagName
+	endsAttribute // its name
+	upperCase
 )
 
-func isMarkupSpace(c byte) bool { return markupSpaces>>c&1 != 0 }
-func endsName(c byte) bool      { return nameEnds>>c&1 != 0 }
+var byteKinds = func() (kinds [256]byteKind) {
+	const spaces = " \n\r\t\f"
+	for kind, members := range map[byteKind]string{
+		markupSpace: spaces, attributeGap: spaces + "/", endsTagName: spaces + "/>", endsAttribute: spaces + "/>=",
+		upperCase: "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+	} {
+		for _, c := range members {
+			kinds[c] |= kind
+		}
+	}
+	return kinds
+}()
+
+func isMarkupSpace(c byte) bool { return byteKinds[c]&markupSpace != 0 }
+func endsName(c byte) bool      { return byteKinds[c]&endsTagName != 0 }
 func isASCIILetter(c byte) bool { return c|0x20-'a' <= 'z'-'a' }

@@ -165,7 +165,7 @@ func namedAttributes(t testing.TB) []string {
 
 func TestFingerprintCountsEveryNamedAttribute(t *testing.T) {
 	for _, name := range namedAttributes(t) {
-		if !(skimmedTag{}).counts([]byte(name)) {
+		if !(&skimmedTag{}).counts([]byte(name)) {
 			t.Errorf("Extract reads %s= and Fingerprint would miss a change in it: add it to skimmedTag.counts", name)
 		}
 	}
