@@ -103,16 +103,17 @@ func serveEncoded(t testing.TB, encoding string, body []byte) string {
 }
 
 func TestBodyIsDecompressedAndCutAtTheLimit(t *testing.T) {
-	const limit = scratchSize + 1000
+	const limit = 500_000
 	client := newClient(t, Options{AllowPrivate: true, MaxSize: limit})
 	for _, encoding := range []string{"identity", "chunked", "gzip", "br", "zstd", "deflate", "UTF-8"} {
-		for _, size := range []int{0, 5000, scratchSize, limit, limit + 1, 3 * limit} {
+		for _, size := range []int{0, 5000, limit - 1, limit, limit + 1, 3 * limit} {
 			t.Run(fmt.Sprint(encoding, "/", size), func(t *testing.T) {
 				text := bytes.Repeat([]byte("0123456789"), size/10+1)[:size]
 				got := mustGet(t, client, Request{URL: serveEncoded(t, encoding, compress(t, encoding, text))})
 				if !bytes.Equal(got.Body, text[:min(size, limit)]) || got.Cut != (size > limit) {
 					t.Errorf("got %d bytes, cut %v", len(got.Body), got.Cut)
 				}
+				got.Release() // later cases then get used buffers
 			})
 		}
 	}

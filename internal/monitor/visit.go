@@ -31,14 +31,26 @@ func (m *Monitor) visit(ctx context.Context, request fetch.Request, watches []*h
 		}
 		return checks
 	}
-	download := sync.OnceValues(func() (*fetch.Response, error) { return m.get(ctx, conditional(request, checks)) })
-	again := sync.OnceValues(func() (*fetch.Response, error) { return m.get(ctx, request) })
+	var responses []*fetch.Response
+	once := func(request fetch.Request) download {
+		return sync.OnceValues(func() (*fetch.Response, error) {
+			response, err := m.get(ctx, request)
+			if err == nil {
+				responses = append(responses, response)
+			}
+			return response, err
+		})
+	}
+	first, again := once(conditional(request, checks)), once(request)
 	for _, c := range checks {
-		err := m.contained(func() error { return c.run(ctx, download, again) })
+		err := m.contained(func() error { return c.run(ctx, first, again) })
 		if err != nil && ctx.Err() != nil {
 			c.aborted = ctx.Err() // being stopped is no failure of the page
 		}
 		c.finish(err)
+	}
+	for _, response := range responses {
+		response.Release() // results hold compressed copies
 	}
 	return checks
 }
