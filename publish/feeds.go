@@ -3,8 +3,11 @@ package publish
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/catalog"
@@ -36,17 +39,26 @@ func (s *site) writeFeeds(ctx context.Context) {
 	for _, feed := range s.feeds {
 		taken[feed.Name] = true
 	}
-	for _, feed := range s.feeds {
+	// A feed's files depend on no other's, so each processor takes one.
+	var writers errgroup.Group
+	writers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range s.feeds {
+		feed := &s.feeds[i]
 		names := []string{feed.Name}
 		for _, former := range feed.FormerNames {
 			if !taken[former] {
 				names, taken[former] = append(names, former), true
 			}
 		}
-		s.refresh(ctx, feed.shown.with(feed.logged).with(feed.withheld), feedFiles(names), func() error {
-			return s.writeFeed(ctx, feed.Feed, names)
-		})
+		source, files := feed.shown.with(feed.logged).with(feed.withheld), feedFiles(names)
+		if !s.fresh(ctx, source, files) {
+			writers.Go(func() error {
+				s.renew(source, files, s.writeFeed(ctx, feed.Feed, names))
+				return nil
+			})
+		}
 	}
+	_ = writers.Wait() // renew has noted each failure
 }
 
 // writeFeed gives each of a feed's names the same bytes, whose self link leads to the current one.

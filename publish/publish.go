@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"pagefeed/hashstore"
 )
@@ -93,11 +94,14 @@ type site struct {
 	feeds []feed
 	stamps
 
-	err      error // the first failure
+	mu       sync.Mutex // guards the failures and the current stamps
+	err      error      // the first failure
 	failures int
 }
 
 func (s *site) fail(err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if err != nil {
 		s.err = cmp.Or(s.err, err)
 		s.failures++

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -23,9 +22,8 @@ type stamp [12]byte
 
 type stamps struct {
 	settings stamp // what every file depends on
-	stored   []byte
 	known    map[stamp]bool
-	current  []byte
+	current  []stamp
 }
 
 func stampOf(data []byte) stamp {
@@ -53,9 +51,8 @@ var version = sync.OnceValue(func() string {
 func (s *site) loadStamps(ctx context.Context) error {
 	cursor, _, err := s.store.Cursor(ctx, stampsCursor)
 	s.settings = summarise(s.Options).with(stampOf([]byte(s.id + version())))
-	s.stored = cursor.Data
-	s.known = make(map[stamp]bool, len(s.stored)/len(stamp{}))
-	for chunk := range slices.Chunk(s.stored, len(stamp{})) {
+	s.known = make(map[stamp]bool, len(cursor.Data)/len(stamp{}))
+	for chunk := range slices.Chunk(cursor.Data, len(stamp{})) {
 		if len(chunk) == len(stamp{}) {
 			s.known[stamp(chunk)] = true
 		}
@@ -64,26 +61,46 @@ func (s *site) loadStamps(ctx context.Context) error {
 }
 
 func (s *site) saveStamps(ctx context.Context) error {
-	if bytes.Equal(s.current, s.stored) {
+	if len(s.current) == len(s.known) && !slices.ContainsFunc(s.current, func(a stamp) bool { return !s.known[a] }) {
 		return nil
 	}
-	return s.store.SetCursors(ctx, hashstore.Cursor{Name: stampsCursor, Data: s.current})
+	data := make([]byte, 0, len(s.current)*len(stamp{}))
+	for _, a := range s.current {
+		data = append(data, a[:]...)
+	}
+	return s.store.SetCursors(ctx, hashstore.Cursor{Name: stampsCursor, Data: data})
 }
 
 // refresh calls write unless the files are as it last left them for this source.
 func (s *site) refresh(ctx context.Context, source stamp, files []string, write func() error) {
+	if !s.fresh(ctx, source, files) {
+		s.renew(source, files, write())
+	}
+}
+
+// fresh reports whether there is nothing to write, and keeps the stamp that says so.
+func (s *site) fresh(ctx context.Context, source stamp, files []string) bool {
 	if ctx.Err() != nil {
-		return
+		return true
 	}
 	found := s.stampFiles(source, files)
-	if !s.known[found] {
-		if err := write(); err != nil {
-			s.fail(err)
-			return
-		}
-		found = s.stampFiles(source, files)
+	if s.known[found] {
+		s.keep(found)
 	}
-	s.current = append(s.current, found[:]...)
+	return s.known[found]
+}
+
+// renew stamps the files that have just been written, unless that failed.
+func (s *site) renew(source stamp, files []string, err error) {
+	if s.fail(err); err == nil {
+		s.keep(s.stampFiles(source, files))
+	}
+}
+
+func (s *site) keep(found stamp) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.current = append(s.current, found)
 }
 
 func (s *site) stampFiles(source stamp, files []string) stamp {
