@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,15 +19,23 @@ func collect[T any](ctx context.Context, s *Store, columns func(*T) []any, query
 		return nil, s.db.Explain(err)
 	}
 	defer rows.Close()
-	var all []T
-	for rows.Next() {
-		var row T
-		if err := rows.Scan(columns(&row)...); err != nil {
+	// One slice that grew with a long list would be copied five times over.
+	const chunkRows = 1024
+	var chunks [][]T
+	var last []T
+	var row, zero T
+	for fields := columns(&row); rows.Next(); row = zero {
+		if err := rows.Scan(fields...); err != nil {
 			return nil, s.db.Explain(err)
 		}
-		all = append(all, row)
+		if last = append(last, row); len(last) == chunkRows {
+			chunks, last = append(chunks, last), make([]T, 0, chunkRows)
+		}
 	}
-	return all, s.db.Explain(rows.Err())
+	if chunks != nil {
+		last = slices.Concat(append(chunks, last)...)
+	}
+	return last, s.db.Explain(rows.Err())
 }
 
 // execEach runs one statement for each item.

@@ -24,6 +24,8 @@ func (s *Store) Feeds(ctx context.Context) ([]Feed, error) {
 type WatchQuery struct {
 	IDs   []int64   // these only; nil for all
 	DueBy time.Time // those due at this time or before
+	// Troubled picks those that are off the list or ended, or whose last check failed.
+	Troubled bool
 }
 
 // Watches returns the watches that query picks, by id.
@@ -34,6 +36,10 @@ func (s *Store) Watches(ctx context.Context, query WatchQuery) ([]Watch, error) 
 	}
 	if !query.DueBy.IsZero() {
 		statement += ` AND due BETWEEN 1 AND ` + strconv.FormatInt(query.DueBy.UnixMicro(), 10)
+	}
+	if query.Troubled {
+		// The databases share no JSON functions. In a value, the quotes would be escaped.
+		statement += ` AND (removed <> 0 OR status LIKE '%"error":%' OR status LIKE '%"ended":%')`
 	}
 	watches, err := collect(ctx, s, func(w *Watch) []any {
 		l := &w.Listing

@@ -20,16 +20,17 @@ import (
 var noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
 var suite = map[string]func(*testing.T, *hashstore.Store){
-	"everything written is read back":        testRoundTrip,
-	"a stale result is dropped whole":        testStaleResult,
-	"an edit keeps the status":               testEditKeepsStatus,
-	"queries pick entries":                   testEntryQueries,
-	"pruning spares what a cursor needs":     testPruning,
-	"a purge takes one feed and no number":   testPurge,
-	"a reader beside writers misses nothing": testCommitOrder,
-	"cursors are found by prefix":            testCursors,
-	"a lock has one holder":                  testLocks,
-	"due times and rests":                    testTimes,
+	"everything written is read back":         testRoundTrip,
+	"a stale result is dropped whole":         testStaleResult,
+	"an edit keeps the status":                testEditKeepsStatus,
+	"queries pick entries":                    testEntryQueries,
+	"pruning spares what a cursor needs":      testPruning,
+	"a purge takes one feed and no number":    testPurge,
+	"a reader beside writers misses nothing":  testCommitOrder,
+	"cursors are found by prefix":             testCursors,
+	"a lock has one holder":                   testLocks,
+	"a long list yields its troubled watches": testTroubled,
+	"due times and rests":                     testTimes,
 }
 
 func TestStore(t *testing.T) {
@@ -103,6 +104,23 @@ func titles(t *testing.T, store *hashstore.Store, query hashstore.EntryQuery) st
 		all = append(all, entry.Title)
 	}
 	return strings.Join(all, " ")
+}
+
+func testTroubled(t *testing.T, store *hashstore.Store) {
+	const count = 1100 // more than collect reads in one chunk
+	arrange(t, store, count)
+	all := must(store.Watches(t.Context(), hashstore.WatchQuery{}))
+	same(t, []int64{int64(len(all)), all[0].ID, all[count-1].ID}, []int64{count, 1, count})
+
+	all[0].Status.Error, all[1].Status.Ended, all[2].Status.MovedTo = "timed out", true, `https://example.org/?{"error":1}`
+	must(store.Commit(t.Context(), hashstore.Batch{Results: []hashstore.Result{{Watch: all[0]}, {Watch: all[1]}, {Watch: all[2]}}}))
+	all[3].Listing.Removed = noon
+	ok(t, store.Arrange(t.Context(), hashstore.Arrangement{Watches: all[3:4]}))
+	var ids []int64
+	for _, w := range must(store.Watches(t.Context(), hashstore.WatchQuery{Troubled: true})) {
+		ids = append(ids, w.ID)
+	}
+	same(t, ids, []int64{1, 2, 4})
 }
 
 // snapshot is all that can be read from a store.

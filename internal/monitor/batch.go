@@ -114,7 +114,11 @@ func (m *Monitor) commit(ctx context.Context, checks []*check, report func(Repor
 	if err != nil {
 		return err
 	}
-	m.stored.send()
+	if slices.ContainsFunc(checks, func(c *check) bool { return !c.routine }) {
+		m.stored.send()
+	} else {
+		m.publishLater()
+	}
 	if report == nil {
 		return nil
 	}

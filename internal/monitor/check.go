@@ -2,11 +2,12 @@ package monitor
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"pagefeed/filter"
 	"pagefeed/hashstore"
@@ -28,6 +29,7 @@ type check struct {
 	// seen is the last good download, or empty if the recipe has changed since.
 	seen hashstore.Seen
 
+	routine bool   // of the published files, the result changes status.json alone
 	skipped string // why nothing was checked
 	aborted error  // why there is no result to store
 }
@@ -100,12 +102,12 @@ type reading struct {
 }
 
 func (c *check) received(response *fetch.Response) reading {
-	sum := sha256.New()
+	sum := xxhash.New()
 	fmt.Fprintln(sum, response.ContentType, response.Cut)
-	sum.Write(response.Body)
+	_, _ = sum.Write(response.Body) // a hash cannot fail
 	seen := c.seen
 	seen.ETag, seen.LastModified, seen.Downloaded = response.ETag, response.LastModified, c.began
-	seen.BodyHash = base64.RawStdEncoding.EncodeToString(sum.Sum(nil))
+	seen.BodyHash = strconv.FormatUint(sum.Sum64(), 16)
 	return reading{page: response.Page, date: response.Date, seen: seen}
 }
 
@@ -113,6 +115,7 @@ func (c *check) received(response *fetch.Response) reading {
 func (c *check) finish(err error) {
 	now := time.Now()
 	status := &c.Watch.Status
+	c.routine = err == nil && status.Error == "" && !status.Ended && len(c.Entries) == 0 && !status.Withheld.Equal(c.began)
 	if status.Ended {
 		status.Ended, status.FailingSince = false, time.Time{} // a revived watch gets its full time again
 	}

@@ -31,7 +31,7 @@ func (c *check) compare(ctx context.Context, latest reading, again download) err
 		if latest.seen.IsBaseline {
 			// The parts that today's options leave out may have changed. Were the old body
 			// kept, an edit of the options would report that.
-			c.saveBody(baselinePart, latest.page)
+			c.saveBaseline(latest)
 		}
 		status.Seen = latest.seen
 		return nil
@@ -90,10 +90,7 @@ func (c *check) input(ctx context.Context, latest reading) (change.Input, error)
 	if err != nil || old.Browser != c.line.Options.Browser {
 		return input, err
 	}
-	// The old body is read with today's options and address, so that an edit of
-	// the line raises no alert and hides none.
-	page := filter.Page{URL: latest.page.URL, ContentType: old.ContentType, Body: old.body, Cut: old.Cut}
-	input.Baseline, err = filter.Extract(page, c.line.Options.Filter)
+	input.Baseline, err = c.readBaseline(old, latest.page.URL)
 	if c.seen.Recipe != c.Watch.Status.Seen.Recipe && (err != nil || input.Baseline.Kind != latest.document.Kind) {
 		input.Baseline, err = nil, nil // the edited line cannot read it, or names another kind of source: the watch starts again
 	}
@@ -125,10 +122,10 @@ func (c *check) accept(decision change.Decision, latest reading) {
 	status := &c.Watch.Status
 	latest.seen.IsBaseline = decision.Baseline != change.KeepBaseline || decision.Verdict == change.Unchanged
 	if latest.seen.IsBaseline {
-		c.saveBody(baselinePart, latest.page)
+		c.saveBaseline(latest)
 	}
 	if decision.Holding || decision.Restless {
-		c.saveBody(heldPart, latest.page)
+		c.Parts.Set(heldPart, c.stored(latest.page).encode())
 	} else if undecided(status) {
 		c.Parts.Set(heldPart, nil)
 	}

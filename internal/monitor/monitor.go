@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -56,8 +57,9 @@ type Monitor struct {
 	readers chan struct{}
 	rests   rests
 
-	rescheduled signal // due times may have moved
-	stored      signal // the published files may be out of date
+	rescheduled signal      // due times may have moved
+	stored      signal      // the published files may be out of date
+	postponed   atomic.Bool // stored is about to be sent
 	warned      warnings
 }
 

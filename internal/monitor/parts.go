@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 
 	"pagefeed/filter"
@@ -24,17 +25,25 @@ const (
 	keepWithheld = 30 * day
 )
 
-// A storedBody is kept as one line of JSON and then the bytes of the page.
+// A storedBody is kept as one line of JSON, the bytes of the page, and for a baseline its document.
 type storedBody struct {
-	ContentType string `json:"type"`
-	Cut         bool   `json:"cut,omitzero"`
-	Browser     bool   `json:"browser,omitzero"`
-	body        []byte
+	ContentType  string `json:"type"`
+	Cut          bool   `json:"cut,omitzero"`
+	Browser      bool   `json:"browser,omitzero"`
+	ReadWith     string `json:"read_with,omitzero"`
+	DocumentSize uint   `json:"document,omitzero"`
+
+	body, document []byte
 }
 
-func (c *check) saveBody(part string, page filter.Page) {
-	header, _ := json.Marshal(storedBody{ContentType: page.ContentType, Cut: page.Cut, Browser: c.line.Options.Browser}) // plain fields cannot fail
-	c.Parts.Set(part, slices.Concat(header, []byte("\n"), page.Body))
+func (c *check) stored(page filter.Page) storedBody {
+	return storedBody{ContentType: page.ContentType, Cut: page.Cut, Browser: c.line.Options.Browser, body: page.Body}
+}
+
+func (s storedBody) encode() []byte {
+	s.DocumentSize = uint(len(s.document))
+	header, _ := json.Marshal(s) // plain fields cannot fail
+	return slices.Concat(header, []byte("\n"), s.body, s.document)
 }
 
 func (c *check) loadBody(ctx context.Context, part string) (storedBody, error) {
@@ -43,11 +52,15 @@ func (c *check) loadBody(ctx context.Context, part string) (storedBody, error) {
 	if err != nil {
 		return stored, err
 	}
-	header, body, _ := bytes.Cut(data, []byte("\n"))
-	if err := json.Unmarshal(header, &stored); err != nil {
+	header, rest, _ := bytes.Cut(data, []byte("\n"))
+	if err = json.Unmarshal(header, &stored); stored.DocumentSize > uint(len(rest)) {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil {
 		return stored, fmt.Errorf("its stored %s is damaged; `pagefeed purge` starts it afresh: %w", part, err)
 	}
-	stored.body = body
+	end := uint(len(rest)) - stored.DocumentSize
+	stored.body, stored.document = rest[:end:end], rest[end:]
 	return stored, nil
 }
 

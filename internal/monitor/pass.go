@@ -27,10 +27,14 @@ type Selection struct {
 // Pass reloads the list, checks the selected watches and publishes.
 func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error) {
 	var summary Summary
-	if err := m.Reload(ctx); err != nil {
+	watches, err := m.reload(ctx)
+	if err == nil && watches == nil {
+		watches, err = m.Store.Watches(ctx, hashstore.WatchQuery{})
+	}
+	if err != nil {
 		return summary, err
 	}
-	watches, names, err := m.selected(ctx, selection)
+	watches, names, err := m.selected(ctx, watches, selection)
 	if err != nil {
 		return summary, err
 	}
@@ -62,7 +66,7 @@ func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error
 }
 
 // selected returns the watches to check, and the name of each feed by its id.
-func (m *Monitor) selected(ctx context.Context, selection Selection) ([]hashstore.Watch, map[string]string, error) {
+func (m *Monitor) selected(ctx context.Context, watches []hashstore.Watch, selection Selection) ([]hashstore.Watch, map[string]string, error) {
 	feeds, err := m.Store.Feeds(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -72,10 +76,6 @@ func (m *Monitor) selected(ctx context.Context, selection Selection) ([]hashstor
 		names[feed.ID] = feed.Name
 	}
 	wanted, err := findFeeds(feeds, selection.Feeds)
-	if err != nil {
-		return nil, nil, err
-	}
-	watches, err := m.Store.Watches(ctx, hashstore.WatchQuery{})
 	if err != nil {
 		return nil, nil, err
 	}

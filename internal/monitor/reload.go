@@ -19,36 +19,49 @@ var ErrNoList = errors.New("there is no watchlist")
 // Reload reads the list and brings the stored watches in line with it. While
 // the list cannot be read they stand as they are, as the last good list.
 func (m *Monitor) Reload(ctx context.Context) error {
+	_, err := m.reload(ctx)
+	return err
+}
+
+// reload returns the stored watches if it has read them and left them as they are, and else nil.
+func (m *Monitor) reload(ctx context.Context) ([]hashstore.Watch, error) {
 	// The list is read under the lock, so that an older text never overwrites a newer one.
 	release, err := m.Store.Lock(ctx, "list")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer release()
 	defer m.rescheduled.send() // even with nothing to store, as when another process came first
 	feeds, err := m.Store.Feeds(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	list, err := m.Source.Read(ctx)
 	switch {
 	case err == nil:
 	case len(feeds) > 0 && ctx.Err() == nil:
 		m.warn(fmt.Sprintf("going on with the last good list: %v", err))
-		return nil
+		return nil, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%w at %s", ErrNoList, m.Source.Location)
+		return nil, fmt.Errorf("%w at %s", ErrNoList, m.Source.Location)
 	default:
-		return err
+		return nil, err
 	}
 	m.warn(m.faults(list)...)
 
-	edit, err := m.arrange(ctx, list, feeds)
-	if err != nil || len(edit.Feeds)+len(edit.Watches) == 0 {
-		return err
+	stored, err := m.Store.Watches(ctx, hashstore.WatchQuery{})
+	if err != nil {
+		return nil, err
+	}
+	edit, err := m.arrange(ctx, list, feeds, stored)
+	if err != nil {
+		return nil, err
+	}
+	if len(edit.Feeds)+len(edit.Watches) == 0 {
+		return stored, nil
 	}
 	defer m.stored.send()
-	return m.Store.Arrange(ctx, edit)
+	return nil, m.Store.Arrange(ctx, edit)
 }
 
 func (m *Monitor) faults(list watch.List) []string {
@@ -84,12 +97,8 @@ func (m *Monitor) warn(messages ...string) {
 }
 
 // arrange works out how the store differs from the list.
-func (m *Monitor) arrange(ctx context.Context, list watch.List, feeds []hashstore.Feed) (hashstore.Arrangement, error) {
+func (m *Monitor) arrange(ctx context.Context, list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch) (hashstore.Arrangement, error) {
 	now := time.Now()
-	stored, err := m.Store.Watches(ctx, hashstore.WatchQuery{})
-	if err != nil {
-		return hashstore.Arrangement{}, err
-	}
 	if len(feeds) > 0 {
 		return m.difference(list, feeds, stored, now), nil
 	}

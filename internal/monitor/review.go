@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"pagefeed/hashstore"
@@ -14,7 +15,10 @@ const networkDown = "no host answers, so the network here seems to be down; thes
 // must not blame a page for our own network, and `ended`. It reports whether
 // it forgave an outage of the network.
 func (m *Monitor) review(ctx context.Context, reached bool) (forgave bool, err error) {
-	watches, err := m.Store.Watches(ctx, hashstore.WatchQuery{})
+	watches, err := m.Store.Watches(ctx, hashstore.WatchQuery{Troubled: true})
+	if slices.ContainsFunc(watches, func(w hashstore.Watch) bool { return w.Status.Unreachable }) {
+		watches, err = m.Store.Watches(ctx, hashstore.WatchQuery{}) // the others tell whether our own network is up
+	}
 	if err != nil {
 		return false, err
 	}

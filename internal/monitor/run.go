@@ -81,6 +81,17 @@ func (m *Monitor) logFault(ctx context.Context, err error) {
 	}
 }
 
+// publishLater lets checks with no news share one publishing, which costs as
+// much as the list is long. It waits no longer than a page does for its next check.
+func (m *Monitor) publishLater() {
+	if m.postponed.CompareAndSwap(false, true) {
+		time.AfterFunc(min(maxSleep, m.MinEvery, m.Every), func() {
+			m.postponed.Store(false)
+			m.stored.send()
+		})
+	}
+}
+
 // settle brings the published files up to date.
 func (m *Monitor) settle(ctx context.Context) error {
 	forgave, err := m.review(ctx, false)
