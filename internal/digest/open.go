@@ -103,7 +103,8 @@ func midnight(t time.Time, daysLater int) time.Time {
 }
 
 func (s series) lasts(r record, period time.Duration) bool {
-	return r.Number > 0 && s.Now.Before(Next(r.Made.In(s.Now.Location()), period))
+	setBack := r.Made.Sub(s.Now) > time.Hour // the clock was wrong when the edition was made
+	return r.Number > 0 && !setBack && s.Now.Before(Next(r.Made.In(s.Now.Location()), period))
 }
 
 func (s series) current(ctx context.Context) (record, error) {

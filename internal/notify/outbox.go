@@ -68,12 +68,18 @@ func openOutbox(ctx context.Context, store *hashstore.Store, r route) (*outbox, 
 		return nil, fmt.Errorf("the stored outbox of %s is damaged: %w", r.name, err)
 	}
 
+	// Times from before the clock was set back could keep the target waiting for years.
+	setBack := cursor.Used.Sub(now) > time.Hour
+	if setBack {
+		box.Digested = now
+	}
+
 	// The hash is too short to give a password away.
 	settings := fmt.Sprintf("%.3x", sha256.Sum256([]byte(r.settings)))
-	if cursor.Holds && box.Settings == settings {
+	if cursor.Holds && box.Settings == settings && !setBack {
 		return box, nil
 	}
-	// The edit may be the cure, so nothing waits any longer.
+	// The edit, or the right time, may be the cure, so nothing waits any longer.
 	box.Settings, box.Failures, box.RetryAt = settings, 0, time.Time{}
 	box.Again, box.SetAside = append(box.SetAside, box.Again...), nil
 	return box, box.save(ctx, store, r.name)
