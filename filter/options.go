@@ -60,7 +60,7 @@ func (o Options) Validate() error {
 	}
 	if o.XPath != "" {
 		if _, err := xpath.Compile(o.XPath); err != nil {
-			return fmt.Errorf("%q is not an XPath expression: %w", o.XPath, err)
+			return fmt.Errorf("%.80q is not an XPath expression: %w", o.XPath, err)
 		}
 		if xpathPattern.MatchString(xpathString.ReplaceAllString(o.XPath, "")) {
 			return fmt.Errorf("matches() and replace() are not supported, in %.80q: use contains(), or mask=", o.XPath)
@@ -72,7 +72,7 @@ func (o Options) Validate() error {
 			_, err = gojq.Compile(query)
 		}
 		if err != nil {
-			return fmt.Errorf("%q is not a jq query: %w", o.JQ, err)
+			return fmt.Errorf("%.80q is not a jq query: %w", o.JQ, err)
 		}
 	}
 	if o.Charset != "" {
