@@ -126,8 +126,9 @@ func (b *lockedBuffer) Write(line []byte) (int, error) {
 }
 
 // simulate runs a test in simulated time, which starts at midnight UTC on Saturday 1 January 2000.
-func simulate(t *testing.T, test func(*rig)) {
-	s := newSite(t)
+func simulate(t *testing.T, test func(*rig)) { simulateOn(t, newSite(t), test) }
+
+func simulateOn(t *testing.T, s *site, test func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{T: t, site: s}
 		client := fetch.New(fetch.Options{AllowPrivate: true})
