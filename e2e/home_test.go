@@ -14,6 +14,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // A home is a folder in which pagefeed runs with its default paths, and a site for it to watch.
@@ -68,7 +69,7 @@ func (h *home) start(args ...string) *process {
 	ctx, cancel := context.WithTimeout(h.t.Context(), 2*patience)
 	p := &process{Cmd: exec.CommandContext(ctx, command[0], command[1:]...), t: h.t, ended: make(chan struct{})}
 	p.Dir, p.Stdout, p.Stderr = h.dir, &p.out, &p.log
-	p.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + h.dir, "PAGEFEED_ALLOW_PRIVATE=true", "GOMAXPROCS=2"}
+	p.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + h.dir, "TMPDIR=" + os.TempDir(), "PAGEFEED_ALLOW_PRIVATE=true", "GOMAXPROCS=2"}
 	p.SysProcAttr = &syscall.SysProcAttr{Credential: h.user}
 	ok(h.t, p.Start())
 	go func() {
@@ -92,6 +93,25 @@ func (p *process) exits(status int) *process {
 		p.t.Fatalf("%s: %s, want %d\n%.2000s\n%.2000s", p.Args, p.ProcessState, status, &p.out, &p.log)
 	}
 	return p
+}
+
+// peakMemory waits for the process to end, and returns the most megabytes that it was
+// seen to hold. The figure that the kernel gives afterwards starts from the test's own.
+func (p *process) peakMemory() (megabytes int) {
+	p.t.Helper()
+	for {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid)) // it may just have ended
+		var kibibytes int
+		if _, peak, found := strings.Cut(string(status), "VmHWM:"); found {
+			must(fmt.Sscan(peak, &kibibytes))
+		}
+		megabytes = max(megabytes, kibibytes*1024/1e6)
+		select {
+		case <-p.ended:
+			return megabytes
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
 }
 
 func (p *process) signal(signal os.Signal) *process {

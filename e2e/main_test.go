@@ -30,8 +30,10 @@ func TestMain(m *testing.M) {
 	dir := must(os.MkdirTemp("", "pagefeed-e2e-"))
 	defer os.RemoveAll(dir) //nolint:errcheck // only litter
 	binary = filepath.Join(dir, "pagefeed")
-	// The race detector would multiply the memory that some tests cap.
-	if output, err := exec.Command("go", "build", "-race=false", "-o", binary, "../cmd/pagefeed").CombinedOutput(); err != nil {
+	// As a release is built: the race detector would multiply the memory that some tests cap.
+	build := exec.Command("go", "build", "-race=false", "-o", binary, "../cmd/pagefeed")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))
 	}
 	if err := os.Chmod(dir, 0o755); err != nil { // one test runs it as another user
