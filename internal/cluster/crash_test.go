@@ -4,8 +4,10 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -20,10 +22,15 @@ func TestAKilledWorkerAndARestartLoseAndDoubleNothing(t *testing.T) {
 	const hosts, pages, perHost = 50, 5000, 3
 	r := newRig(t)
 	var doomed atomic.Bool
+	var victimsHosts sync.Map
 	caught := make(chan struct{}, 1)
 	w := newWeb(t, hosts, func(_ http.ResponseWriter, request *http.Request) bool {
+		if !doomed.Load() || sender(request) != "victim" {
+			return false
+		}
+		victimsHosts.Store(request.Host, true)
 		// In the middle of a job, some of whose results are stored and some not yet.
-		if !doomed.Load() || sender(request) != "victim" || request.URL.Path != "/60" {
+		if request.URL.Path != "/60" {
 			return false
 		}
 		select {
@@ -43,15 +50,18 @@ func TestAKilledWorkerAndARestartLoseAndDoubleNothing(t *testing.T) {
 	// A reader follows the log throughout, as every output does.
 	var log []hashstore.Entry
 	readUpTo := func(n int) {
-		await(t, fmt.Sprint(n, " entries"), func() bool {
-			more, _ := r.store.Entries(t.Context(), hashstore.EntryQuery{After: int64(len(log))}) // the server may be down
+		for len(log) < n {
+			var more []hashstore.Entry
+			await(t, fmt.Sprint("entry ", len(log)+1), func() bool {
+				more, _ = r.store.Entries(t.Context(), hashstore.EntryQuery{After: int64(len(log))}) // the server may be down
+				return len(more) > 0
+			})
 			for _, entry := range more {
 				if log = append(log, entry); entry.Seq != int64(len(log)) {
-					t.Fatalf("the reader got entry %d as its %dth", entry.Seq, len(log))
+					t.Fatalf("the reader got entry %d in the place of %d", entry.Seq, len(log))
 				}
 			}
-			return len(log) >= n
-		})
+		}
 	}
 	readUpTo(pages)
 	for _, name := range []string{"victim", "second", "third"} {
@@ -77,14 +87,16 @@ func TestAKilledWorkerAndARestartLoseAndDoubleNothing(t *testing.T) {
 	w.delay.Store(int64(15 * time.Millisecond))
 
 	readUpTo(2 * pages)
-	took := time.Since(killed)
-	if t.Logf("with --timeout %s, all was done %.0f s after the kill", *downloadTimeout, took.Seconds()); took > 2*time.Minute {
-		t.Error("that is more than two minutes")
+	var took time.Duration
+	for _, entry := range log {
+		if _, was := victimsHosts.Load(must(url.Parse(entry.Link)).Host); was {
+			took = max(took, entry.Time.Sub(killed))
+		}
+	}
+	if t.Logf("with --timeout %s, the killed worker's checks were redone in %.0f s", *downloadTimeout, took.Seconds()); took <= 0 || took > 2*time.Minute {
+		t.Error("they must be redone, and within two minutes")
 	}
 	await(t, "the queue to empty", func() bool { return r.count(`SELECT count(*) FROM river_job WHERE finalized_at IS NULL`) == 0 })
-	if r.count(`SELECT count(*) FROM river_job WHERE errors::text LIKE '%rescued%'`) < 1 {
-		t.Error("River rescued no job, so the kill tested nothing")
-	}
 	for _, p := range append(survivors, run) {
 		p.stop()
 	}

@@ -73,6 +73,15 @@ func (w *web) requestsFrom(process string) int {
 	return w.requests[process]
 }
 
+func (w *web) allRequests() (n int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, requests := range w.requests {
+		n += requests
+	}
+	return n
+}
+
 func (w *web) mostAtOnce() int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
