@@ -71,6 +71,13 @@ func (p *parser) warnOfStrayOption(e wikitext.Element) {
 	}
 }
 
+// warnOfBar catches "[[https://example.org/news|News]]", as other wikis write it. In a query a bar is common.
+func (p *parser) warnOfBar(e wikitext.Element) {
+	if path, _, _ := strings.Cut(e.URL, "?"); strings.Contains(path, "|") {
+		p.warn(e.Line, "the | is read as part of the address; put a space before the description, or write a | of the address as %%7C")
+	}
+}
+
 // suggest says what to do about an unknown key.
 func suggest(key string) string {
 	for _, known := range optionKeys {

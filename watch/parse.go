@@ -76,6 +76,7 @@ func (p *parser) walk(text string, visit func(link)) {
 				p.warn(e.Line, "# makes a numbered list and does not switch a link off; put the line between <!-- and --> for that, or start it with *")
 			}
 			p.warnOfStrayOption(e)
+			p.warnOfBar(e)
 			visit(p.link(e, scopes[len(scopes)-1]))
 		}
 	}

@@ -162,6 +162,7 @@ func TestProblems(t *testing.T) {
 		{"no scheme and no brackets", "* www.a.test A", "", "not a link", true},
 		{"mistyped scheme", "[htps://a.test A]", "", "not a link", true},
 		{"description first", "[My page https://a.test]", "", "not a link", true},
+		{"bar before the description", "[[https://a.test/news|A]]", "[https://a.test/news|A a.test]", "put a space", true},
 		{"missing ]", "[https://a.test A [https://b.test B]", "[https://a.test A &#91;https://b.test B]", "second link", true},
 		{"open heading", "== G == every=6h", "", "not a heading", true},
 		{"open comment", "<!-- [https://a.test A]", "", "never closed", true},
