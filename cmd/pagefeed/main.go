@@ -70,10 +70,11 @@ func main() {
 }
 
 func execute(ctx context.Context, args []string) (status int) {
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
-	} else if args[0] == "help" {
-		args = append(args[1:], "--help")
+	case args[0] == "help", args[0] == "version":
+		args = append(args[1:], "--"+args[0])
 	}
 	var cli commands
 	sources := &settingSources{}
@@ -87,7 +88,7 @@ func execute(ctx context.Context, args []string) (status int) {
 	}
 	if err != nil {
 		complain(err)
-		fmt.Fprintln(os.Stderr, "See `pagefeed --help`.")
+		fmt.Fprintf(os.Stderr, "See `%s --help`.\n", misusedCommand(err))
 		return 2
 	}
 
@@ -106,6 +107,14 @@ func execute(ctx context.Context, args []string) (status int) {
 		complain(err)
 	}
 	return 1
+}
+
+// misusedCommand returns as much of the command as was understood, such as "pagefeed lint".
+func misusedCommand(err error) string {
+	if misuse, ok := errors.AsType[*kong.ParseError](err); ok && misuse.Context != nil && misuse.Context.Selected() != nil {
+		return misuse.Context.Selected().FullPath()
+	}
+	return "pagefeed"
 }
 
 func complain(err error) {
