@@ -183,7 +183,11 @@ func (e *editor) showWatch(w http.ResponseWriter, r *http.Request, status int, s
 	}
 	if len(stored) == 0 {
 		s.Bookmarklet = bookmarklet(e.site(r) + "edit/add")
-		e.show(w, status, "watch", "Add a page", s)
+		title := "Add a page"
+		if e.Source.Writable() != nil {
+			title = "Try a page"
+		}
+		e.show(w, status, "watch", title, s)
 		return nil
 	}
 	rows, err := e.rows(r.Context(), stored)
