@@ -24,7 +24,7 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
-	{"passes", "five kinds of pass over real pages, beside urlwatch (the default)", (*bench).passes},
+	{"passes", "six kinds of pass over real pages, beside urlwatch (the default)", (*bench).passes},
 	{"replay", "every page history of the corpus, beside urlwatch", (*bench).replay},
 	{"scale", "10,000 small pages against 100,000", (*bench).scale},
 	{"size", "one page, up to the size limit", (*bench).size},

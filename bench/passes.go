@@ -22,15 +22,19 @@ type pass struct {
 	name    string
 	speedup float64 // the target
 
-	first, validators, nonces, edits bool
+	first, validators, nonces bool
+
+	edited int  // how many of each ten pages have gained a paragraph by now
+	news   bool // the last of them in this pass
 }
 
 var passes = []pass{
 	{name: "The first pass", speedup: 1 / 1.25, first: true, validators: true},
 	{name: "Every page answers 304", speedup: 12, validators: true},
 	{name: "The same bytes, no validators", speedup: 10},
-	{name: "A new nonce in each response", speedup: 6, nonces: true},
-	{name: "New nonces, and one page in ten has changed", speedup: 4, nonces: true, edits: true},
+	{name: "One page in ten has changed", speedup: 4, edited: 1, news: true},
+	{name: "A new nonce in each response", speedup: 6, nonces: true, edited: 1},
+	{name: "New nonces, and one page in ten has changed", speedup: 4, nonces: true, edited: 2, news: true},
 }
 
 const passMemory = 120e6
@@ -39,7 +43,7 @@ func (p pass) outcome(page int) hashstore.Outcome {
 	switch {
 	case p.first:
 		return hashstore.OutcomeStarted
-	case p.edits && page%10 == 0:
+	case p.news && page%10 == p.edited-1:
 		return hashstore.OutcomeChanged
 	}
 	return hashstore.OutcomeUnchanged
@@ -69,7 +73,7 @@ func (l livePage) with(nonce, edit string) []byte {
 	return slices.Concat(l.head, inserted, l.rest)
 }
 
-// passRig is the pages of the five passes, and their server.
+// passRig is the pages of the passes, and their server.
 type passRig struct {
 	*farm
 	pages []livePage
@@ -125,7 +129,7 @@ func (p pass) row(ourRounds, peerRounds []cost, pages int) []string {
 	speedup := ratio(peer.cpu, ours.cpu)
 	return []string{
 		p.name, cpu, millis(peer.cpu / time.Duration(pages)),
-		fmt.Sprintf("%.1f", speedup), target(fmt.Sprintf("%.2g", p.speedup), speedup >= p.speedup), memory, megabytes(peer.memory),
+		fmt.Sprintf("%.3g", speedup), target(fmt.Sprintf("%.2g", p.speedup), speedup >= p.speedup), memory, megabytes(peer.memory),
 	}
 }
 
@@ -170,7 +174,7 @@ func (r passRig) sendPage(w http.ResponseWriter, p pass, page int) {
 	if p.nonces {
 		nonce = rand.Text()
 	}
-	if p.outcome(page) == hashstore.OutcomeChanged {
+	if page%10 < p.edited {
 		edit = "<p>" + announcement(page) + "</p>"
 	}
 	body := r.pages[page].with(nonce, edit)

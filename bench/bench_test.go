@@ -1,0 +1,83 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"pagefeed/hashstore"
+)
+
+func TestEachPassServesWhatItExpects(t *testing.T) {
+	for i, p := range passes[1:] {
+		changed := 0
+		for page := range 100 {
+			gained := page%10 < p.edited && page%10 >= passes[i].edited
+			if gained != (p.outcome(page) == hashstore.OutcomeChanged) {
+				t.Fatalf("%s: page %d is expected to be %s", p.name, page, p.outcome(page))
+			}
+			if gained {
+				changed++
+			}
+		}
+		if p.news && changed != 10 {
+			t.Errorf("%s: %d pages in 100 change", p.name, changed)
+		}
+	}
+}
+
+func TestAnEditGoesIntoTheBody(t *testing.T) {
+	page := cutAtBody([]byte(`<script>"<body>"</script><BODY class="a>b">Text`))
+	if string(page.rest) != "Text" {
+		t.Errorf("cut before %q", page.rest)
+	}
+}
+
+func TestOnlyAMissedTargetIsMarked(t *testing.T) {
+	p := pass{speedup: 4}
+	peer := []cost{{cpu: 8 * time.Second}}
+	for _, c := range []struct {
+		name   string
+		rounds []cost
+		missed int
+	}{
+		{"one slow round", []cost{{cpu: time.Minute}, {cpu: time.Second}, {cpu: 2 * time.Second}}, 0},
+		{"two slow rounds", []cost{{cpu: 3 * time.Second}, {cpu: time.Second}, {cpu: 3 * time.Second}}, 1},
+		{"one high peak", []cost{{cpu: time.Second}, {cpu: time.Second, memory: passMemory}, {cpu: time.Second}}, 1},
+	} {
+		if row := strings.Join(p.row(c.rounds, peer, 500), "|"); strings.Count(row, "missed") != c.missed {
+			t.Errorf("%s: %s", c.name, row)
+		}
+	}
+}
+
+func TestBusiestSpan(t *testing.T) {
+	var times []time.Time
+	for _, second := range []int64{30, 0, 12, 9, 18, 19} {
+		times = append(times, time.Unix(second, 0))
+	}
+	if most := busiest(times, 10*time.Second); most != 3 {
+		t.Errorf("got %d", most)
+	}
+}
+
+func TestATableReplacesOnlyItsOwn(t *testing.T) {
+	const before, after = "<!-- size -->\nkept\n<!-- /size -->\n<!-- idle -->\n", "<!-- /idle -->\nEnd\n"
+	document := filepath.Join(t.TempDir(), "speed.md")
+	if err := os.WriteFile(document, []byte(before+"old\n"+after), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	result := newTable("A", "B")
+	result.add("1", "2")
+	if err := result.replaceIn(document, "idle"); err != nil {
+		t.Fatal(err)
+	}
+	if result.replaceIn(document, "scale") == nil {
+		t.Error("a table with no place gave no error")
+	}
+	if text, _ := os.ReadFile(document); string(text) != before+"| A | B |\n|---|---|\n| 1 | 2 |\n"+after {
+		t.Errorf("got:\n%s", text)
+	}
+}
