@@ -123,7 +123,9 @@ func (c *check) finish(err error) {
 		c.Parts, c.Entries = hashstore.Parts{}, nil // a failed check moves nothing
 		status.Outcome, status.Error = hashstore.OutcomeFailed, plain.Cut(plain.Line(err.Error()), maxErrorLength)
 		status.Unreachable = fetch.Unreachable(err)
-		if status.Failures++; status.FailingSince.IsZero() || status.FailingSince.After(now) {
+		// A jump of the clock, either way, is no time spent failing.
+		jumped := status.FailingSince.After(now) || now.Sub(status.Checked) > c.m.GiveUpAfter
+		if status.Failures++; status.FailingSince.IsZero() || jumped {
 			status.FailingSince = c.began
 		}
 	} else {

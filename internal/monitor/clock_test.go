@@ -51,3 +51,14 @@ func TestAClockThatJumpsAheadAndBackLosesNothing(t *testing.T) {
 		r.want(strings.Index(hall, "Sundays") < strings.Index(hall, "Mondays"), true)
 	})
 }
+
+// A machine with no battery starts decades behind, when no certificate is valid yet.
+func TestAClockThatJumpsAheadGivesNoWatchUp(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.FailAfter = 1
+		r.list("[@/missing Hall]")
+		r.want(r.pass(), "hall:failing")
+		time.Sleep(25 * 365 * day)
+		r.want(r.pass(), "")
+	})
+}
