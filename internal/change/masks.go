@@ -74,8 +74,9 @@ var textMasks = sync.OnceValue(func() []textMask {
 		},
 		{
 			rule: ruleRelativeTime, longest: 400, cues: []string{" fa", "geleden", "temu", "sedan", "siden", "yang lalu", "тому"},
-			pattern: regexp.MustCompile(`(?i)()(?:\b\d+ |\b(?:un[oa]?|een|en|ett) |\bun['’])(?:(?:second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]) fa\b|` +
-				`\pL+\.? (?:(?:geleden|temu|sedan|siden|yang lalu)\b|тому))()`),
+			pattern: regexp.MustCompile(`(?i)()(?:\b\d{1,3} |\b(?:un[oa]?|een|en|ett) |\bun['’])(?:(?:second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]) fa\b|` +
+				`(?:se[ck]|min|uu?r|tim|dag|wee?k|veck|u[gk]e|maand|mån|jaar|år|godz|dni|dzień|ty[dg]|miesi|rok|lat|detik|menit|jam|hari|bulan|tahun|сек|хв|год|дн|день|тиж|міс|р[іо]к)` +
+				`\pL*\.? (?:(?:geleden|temu|sedan|siden|yang lalu)\b|тому))()`),
 		},
 		{
 			rule: ruleRelativeTime, longest: 400, cues: []string{"전", "önce"},

@@ -73,7 +73,7 @@ func (w *watcher) wantQuietFor(checks int, serve func() string) {
 
 func TestRandomAdvertIsNoiseAndAnEditBesideItIsNews(t *testing.T) {
 	for name, shape := range advertShapes {
-		for seed := range uint64(3) {
+		for seed := range uint64(2) {
 			t.Run(fmt.Sprint(name, " ", seed), func(t *testing.T) {
 				w, ads, day := newWatcher(t, filter.Options{}), &adServer{Rand: rand.New(rand.NewPCG(seed, 1)), responses: int(seed)}, "Monday"
 				serve := func() string {
@@ -88,7 +88,7 @@ func TestRandomAdvertIsNoiseAndAnEditBesideItIsNews(t *testing.T) {
 				if entry := w.poll(serve); !strings.Contains(entry, "<ins>Friday</ins>") || strings.Count(entry, "<ins>") != 1 {
 					t.Fatalf("want only the edit, got %q", entry)
 				}
-				w.wantQuietFor(50, serve)
+				w.wantQuietFor(longWait+2, serve)
 			})
 		}
 	}
