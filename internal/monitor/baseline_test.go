@@ -20,7 +20,7 @@ func TestTheStoredDocumentIsWhatAParseGives(t *testing.T) {
 		r.list("[@/page Page]", "[@/feed Feed]")
 		r.pass()
 		for _, w := range r.watches() {
-			c := r.newCheck(&w)
+			c := r.newCheck(queued(&w))
 			old := must(c.loadBody(r.Context(), baselinePart))
 			parse := func(url string) *filter.Document {
 				return must(filter.Extract(filter.Page{URL: url, ContentType: old.ContentType, Body: old.body}, filter.Options{}))

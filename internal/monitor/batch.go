@@ -68,19 +68,19 @@ func (m *Monitor) checkWhile(ctx context.Context, watches []hashstore.Watch, rep
 
 // enqueue makes one job of the watches that can share a download.
 func (m *Monitor) enqueue(ctx context.Context, watches []hashstore.Watch, proceed func() bool, finished chan<- *check) {
-	var requests []fetch.Request
-	sharers := map[fetch.Request][]*hashstore.Watch{}
+	sharers := make([][]queuedWatch, 0, len(watches))
+	places := make(map[fetch.Request]int, len(watches))
 	for i := range watches {
-		line, _ := parseLink(watches[i].Listing.Link) // its check reports the error
-		line.URL = watches[i].Listing.URL
-		request := requestFor(line)
-		if sharers[request] = append(sharers[request], &watches[i]); len(sharers[request]) == 1 {
-			requests = append(requests, request)
+		w := queued(&watches[i])
+		if place, shared := places[requestFor(w.line)]; shared {
+			sharers[place] = append(sharers[place], w)
+		} else {
+			places[requestFor(w.line)], sharers = len(sharers), append(sharers, []queuedWatch{w})
 		}
 	}
 	var downloads, tabs []job
-	for _, request := range requests {
-		watches := sharers[request]
+	for _, watches := range sharers {
+		request := requestFor(watches[0].line)
 		j := job{host: fetch.Host(request.URL), run: func() {
 			if !proceed() {
 				for range watches {

@@ -37,9 +37,21 @@ type check struct {
 // A download gives the same answer to every watch that shares it.
 type download func() (*fetch.Response, error)
 
-func (m *Monitor) newCheck(w *hashstore.Watch) *check {
-	c := &check{Result: hashstore.Result{Watch: *w}, m: m, began: time.Now(), seen: w.Status.Seen}
-	c.line, c.badLine = parseLink(w.Listing.Link)
+// A queuedWatch waits for its check, with its stored line read back.
+type queuedWatch struct {
+	*hashstore.Watch
+	line    watch.Watch
+	badLine error
+}
+
+func queued(w *hashstore.Watch) queuedWatch {
+	line, err := parseLink(w.Listing.Link)
+	line.URL = w.Listing.URL // known even if the line cannot be read
+	return queuedWatch{w, line, err}
+}
+
+func (m *Monitor) newCheck(w queuedWatch) *check {
+	c := &check{Result: hashstore.Result{Watch: *w.Watch}, m: m, began: time.Now(), line: w.line, badLine: w.badLine, seen: w.Status.Seen}
 	if recipe := shortHash(fmt.Sprint(filter.Version, " ", c.line.URL, " ", c.line.Options)); recipe != c.seen.Recipe {
 		c.seen = hashstore.Seen{Recipe: recipe}
 	}

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"pagefeed/hashstore"
 	"pagefeed/internal/fetch"
 	"pagefeed/watch"
 )
@@ -18,7 +17,7 @@ func requestFor(line watch.Watch) fetch.Request {
 }
 
 // visit downloads one page and checks each of its watches against it.
-func (m *Monitor) visit(ctx context.Context, request fetch.Request, watches []*hashstore.Watch) []*check {
+func (m *Monitor) visit(ctx context.Context, request fetch.Request, watches []queuedWatch) []*check {
 	checks := make([]*check, len(watches))
 	for i, w := range watches {
 		checks[i] = m.newCheck(w)
