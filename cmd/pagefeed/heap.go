@@ -7,12 +7,10 @@ import (
 	"runtime/metrics"
 )
 
-// Go lets garbage grow as large as the live heap before it collects. With a very
-// long list or page that would double what a small machine must hold.
-const (
-	mostGarbage    = 64 << 20
-	leastGCPercent = 25 // any less, and collecting would cost more than checking
-)
+// Go lets garbage grow as large as the live heap before it collects, which
+// doubles what a small machine must hold. Here it may grow to this much, plus a
+// quarter of the live heap.
+const garbageAllowance = 16 << 20
 
 func init() {
 	if os.Getenv("GOGC") == "" {
@@ -24,7 +22,7 @@ func init() {
 func limitGarbage(percent uint64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	next := max(100*mostGarbage/max(live[0].Value.Uint64(), mostGarbage), leastGCPercent)
+	next := min(100, 25+100*garbageAllowance/(live[0].Value.Uint64()+1))
 	if next != percent {
 		debug.SetGCPercent(int(next))
 	}
