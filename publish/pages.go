@@ -29,7 +29,9 @@ func render[T indexPage | historyPage](name string, page T) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+func styleSheet() []byte { return []byte("/* Written by pagefeed. */\n" + theme.CSS + pageStyle) }
+
 func (s *site) writeStyle(ctx context.Context) {
-	style := []byte("/* Written by pagefeed. */\n" + theme.CSS + pageStyle)
+	style := styleSheet()
 	s.refresh(ctx, stampOf(style), []string{styleFile}, func() error { return s.put(style, styleFile) })
 }

@@ -120,6 +120,7 @@ func (s *site) withhold(id int64, withheld hashstore.Withheld) {
 func TestUnchangedFeedsAreNotRead(t *testing.T) {
 	s := sampleSite(t)
 	s.write()
+	must(t, publish.Write(t.Context(), s.store, publish.Options{Dir: t.TempDir()})) // as a standby does
 	before := s.files()["feeds/kettle.xml"]
 	s.put("feeds/kettle.xml", strings.Repeat("x", int(before.Size())))
 	must(t, os.Chtimes(s.path("feeds/kettle.xml"), before.ModTime(), before.ModTime()))

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -9,11 +10,14 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"time"
 
 	"pagefeed/hashstore"
 )
 
-const stampsCursor = "publish:stamps"
+// Each of these cursors holds the stamps of one directory, so that a standby
+// with a directory of its own does not displace those of the first.
+var stampsCursors = [...]string{"publish:stamps", "publish:stamps:2", "publish:stamps:3"}
 
 // A stamp is a hash of what some files were made from, and of the sizes and
 // times that they then had. While it stays the same, there is no need to render
@@ -21,7 +25,8 @@ const stampsCursor = "publish:stamps"
 type stamp [12]byte
 
 type stamps struct {
-	settings stamp // what every file depends on
+	settings stamp  // what every file depends on
+	cursor   string // where this directory's are kept
 	known    map[stamp]bool
 	current  []stamp
 }
@@ -49,8 +54,9 @@ var version = sync.OnceValue(func() string {
 })
 
 func (s *site) loadStamps(ctx context.Context) error {
-	cursor, _, err := s.store.Cursor(ctx, stampsCursor)
 	s.settings = summarise(s.Options).with(stampOf([]byte(s.id + version())))
+	cursor, err := s.findStamps(ctx)
+	s.cursor = cursor.Name
 	s.known = make(map[stamp]bool, len(cursor.Data)/len(stamp{}))
 	for chunk := range slices.Chunk(cursor.Data, len(stamp{})) {
 		if len(chunk) == len(stamp{}) {
@@ -58,6 +64,22 @@ func (s *site) loadStamps(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// findStamps returns the cursor that knows this directory's style sheet, or else the one longest unused.
+func (s *site) findStamps(ctx context.Context) (hashstore.Cursor, error) {
+	style := s.stampFiles(stampOf(styleSheet()), []string{styleFile})
+	var oldest hashstore.Cursor
+	for i, name := range stampsCursors {
+		cursor, _, err := s.store.Cursor(ctx, name)
+		if err != nil || bytes.Contains(cursor.Data, style[:]) {
+			return cursor, err
+		}
+		if i == 0 || cursor.Used.Before(oldest.Used) {
+			oldest = cursor
+		}
+	}
+	return oldest, nil
 }
 
 func (s *site) saveStamps(ctx context.Context) error {
@@ -68,7 +90,7 @@ func (s *site) saveStamps(ctx context.Context) error {
 	for _, a := range s.current {
 		data = append(data, a[:]...)
 	}
-	return s.store.SetCursors(ctx, hashstore.Cursor{Name: stampsCursor, Data: data})
+	return s.store.SetCursors(ctx, hashstore.Cursor{Name: s.cursor, Used: time.Now(), Data: data})
 }
 
 // refresh calls write unless the files are as it last left them for this source.
