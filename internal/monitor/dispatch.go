@@ -31,8 +31,10 @@ func (m *Monitor) dispatcher(ctx context.Context) func() (time.Duration, error) 
 		if err != nil {
 			return 0, err
 		}
-		if wasAway || head != lastHead {
+		if head != lastHead {
 			m.stored.send()
+		} else if wasAway {
+			m.publishLater()
 		}
 		if wasAway, lastHead = away, head; away {
 			return busyPoll, nil
