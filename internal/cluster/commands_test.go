@@ -38,7 +38,8 @@ func TestEveryCommandWorksOnPostgreSQL(t *testing.T) {
 	run := r.run("run", "--listen", site)
 	run.says("serving the feeds")
 	ask := func(method, path string) string {
-		response := must(http.DefaultClient.Do(must(http.NewRequest(method, "http://"+site+path, nil))))
+		response, err := http.DefaultClient.Do(must(http.NewRequest(method, "http://"+site+path, nil)))
+		ok(t, err)
 		defer response.Body.Close()
 		body := string(must(io.ReadAll(response.Body)))
 		r.keepsSecret(path, body)

@@ -28,14 +28,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var binary = sync.OnceValue(func() string {
+var binary = sync.OnceValues(func() (string, error) {
 	const source = "../../cmd/pagefeed"
 	must(os.ReadDir(source)) // so that `go test` reuses no result after the commands have changed
 	path := filepath.Join(binaryDir, "pagefeed")
 	if output, err := exec.Command("go", "build", "-race=false", "-o", path, source).CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("%v\n%s", err, output))
+		return "", fmt.Errorf("building pagefeed: %w\n%s", err, output)
 	}
-	return path
+	return path, nil
 })
 
 // A rig is a PostgreSQL state, and a folder with its list, for real processes.
@@ -98,7 +98,9 @@ func (r *rig) entries() int { return r.count(`SELECT seq FROM counter`) }
 func (r *rig) makeDue() { must(r.db.Exec(`UPDATE watches SET due = 1`)) }
 
 func (r *rig) command(args ...string) *exec.Cmd {
-	command := exec.Command(binary(), args...)
+	path, err := binary()
+	ok(r.t, err)
+	command := exec.Command(path, args...)
 	command.Dir = r.home
 	command.Env = append(os.Environ(), "PAGEFEED_STATE="+r.state, "PAGEFEED_ALLOW_PRIVATE=true", "PAGEFEED_LOG_LEVEL=debug")
 	return command

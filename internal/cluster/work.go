@@ -77,7 +77,7 @@ func (w *worker) Work(ctx context.Context, job *river.Job[hostChecks]) error {
 		err = m.CheckDue(ctx, job.Args.Watches, min(longestTurn, rules.Timeout/2))
 	}
 	if err == nil || ctx.Err() != nil {
-		return nil //nolint:nilerr // stopped or out of time: what is left is still due, and goes into the host's next job
+		return nil // stopped or out of time: what is left is still due, and goes into the host's next job
 	}
 	w.cluster.Monitor.Log.Error().Err(err).Str("host", job.Args.Host).Msg("checks could not be stored, and will be done again")
 	return err
