@@ -56,7 +56,7 @@ func readHTML(page Page, o Options) (*Document, error) {
 		err = doc.fill(source, roots, base, o)
 	}
 	if err != nil && doc.NeedsBrowser {
-		err = fmt.Errorf("%w; the page is built by scripts, so try render=browser", err)
+		err = fmt.Errorf("%w; the page is built by scripts, so it needs render=browser, and perhaps wait=", err)
 	}
 	if err != nil {
 		return nil, err

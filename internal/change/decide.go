@@ -24,7 +24,7 @@ func Decide(in Input) (Decision, error) {
 		return Decision{}, err
 	}
 	if in.Baseline != nil && in.Baseline.Kind == filter.KindFeed {
-		return Decision{}, errors.New("the address served a feed before and now serves something else; if that lasts, remove the watch and add it anew")
+		return Decision{}, errors.New("the address served a feed before and now serves something else; look for its new address, or run `pagefeed purge` on it to watch the page")
 	}
 	if _, _, err := bounded(in.Options, in.Latest); err != nil {
 		return Decision{}, err

@@ -22,12 +22,13 @@ type standInKind struct {
 	plain bool
 }
 
-const needsBrowserFix = "try render=browser"
+// needsBrowserFix is worded for a watch that has render=browser already, too.
+const needsBrowserFix = "it needs render=browser, and perhaps wait="
 
 var standInKinds = sync.OnceValue(func() []standInKind {
 	return []standInKind{
 		{
-			cause: "a challenge page", fix: needsBrowserFix + ", or a feed that the site offers", plain: true,
+			cause: "a challenge page", fix: "a feed that the site offers may work, or render=browser", plain: true,
 			phrases: regexp.MustCompile(`(?im)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
 				`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:robot|human)|` +
 				`(?:complete|solve) the (?:security check|captcha)|pardon our interruption|unusual traffic from your|enable javascript and cookies to continue|` +
