@@ -42,11 +42,12 @@ func TestWhatIsNewsAndWhatIsNot(t *testing.T) {
 	}
 	results := h.check()
 	for name, step := range steps {
-		if results[name].Outcome != step.outcome {
+		switch {
+		case results[name].Outcome != step.outcome:
 			t.Errorf("%s: %v, want %s", name, results[name], step.outcome)
-		} else if step.outcome == "changed" {
+		case step.outcome == "changed":
 			contains(t, h.feed(name).Entries[1].Content, step.shown)
-		} else {
+		default:
 			h.wantEntries(name, "started")
 		}
 	}

@@ -82,8 +82,8 @@ func (h *home) start(args ...string) *process {
 }
 
 // startRun starts `run` with checks as frequent as it allows.
-func (h *home) startRun(args ...string) *process {
-	return h.start(append([]string{"run", "--every", "1s", "--min-every", "1s"}, args...)...)
+func (h *home) startRun() *process {
+	return h.start("run", "--every", "1s", "--min-every", "1s")
 }
 
 // exits waits for the process to end with a status.

@@ -44,7 +44,7 @@ func TestMain(m *testing.M) {
 
 // dependOnSources keeps `go test` from reusing a result after the program has changed.
 var dependOnSources = sync.OnceValue(func() error {
-	return filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+	return filepath.WalkDir("..", func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() == ".git" && entry.IsDir() {
 			return fs.SkipDir
 		}
