@@ -120,5 +120,5 @@ func TestAStateInAFolderThatCannotBeWritten(t *testing.T) {
 	b := newBoards(newHome(t))
 	b.dropRoot()
 	b.protect(".")
-	contains(t, b.fails("check"), "pagefeed.db", "permission denied")
+	contains(t, b.fails("check"), "pagefeed.db", "must be writable")
 }

@@ -69,11 +69,14 @@ func (b *boards) feeds() map[string]feed {
 func TestADamagedStateIsRefused(t *testing.T) {
 	t.Parallel()
 	for name, spoil := range map[string]func(state string) string{
-		"half a header": func(s string) string { return s[:50] },
-		"one page":      func(s string) string { return s[:sqlitePage] },
-		"half":          func(s string) string { return s[:len(s)/2] },
-		"zeros":         func(s string) string { return strings.Repeat("\x00", len(s)) },
-		"text":          func(string) string { return strings.Repeat("not a state\n", 500) },
+		"empty":               func(string) string { return "" },
+		"one byte":            func(s string) string { return s[:1] },
+		"short of some bytes": func(s string) string { return s[:len(s)-1000] },
+		"half a header":       func(s string) string { return s[:50] },
+		"one page":            func(s string) string { return s[:sqlitePage] },
+		"half":                func(s string) string { return s[:len(s)/2] },
+		"zeros":               func(s string) string { return strings.Repeat("\x00", len(s)) },
+		"text":                func(string) string { return strings.Repeat("not a state\n", 500) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := withHistory(t)
@@ -106,7 +109,7 @@ func TestADamagedPageOfTheStateLosesNothing(t *testing.T) {
 		if <-p.ended; p.ProcessState.Success() {
 			b.wantEachNoticeOnce()
 		} else {
-			contains(t, p.exits(1).log.String(), "state pagefeed.db")
+			contains(t, p.exits(1).log.String(), "restore it from a backup")
 		}
 		b.wantContinuation(before)
 	}

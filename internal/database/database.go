@@ -3,6 +3,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -23,6 +24,7 @@ type DB struct {
 
 	dialect goose.Dialect
 	locks   locker
+	file    string // the path of a SQLite state, and else empty
 	// writers queues this process's transactions on SQLite, where the
 	// alternative is to poll. It is nil on PostgreSQL.
 	writers chan struct{}
@@ -50,6 +52,11 @@ func (db *DB) migrate(ctx context.Context) error {
 		return err
 	}
 	defer release()
+	if db.file != "" {
+		if err := db.prepareFile(ctx); err != nil {
+			return err
+		}
+	}
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -61,7 +68,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	stored, known, err := provider.GetVersions(ctx)
 	switch {
 	case err != nil:
-		return err
+		return cmp.Or(db.damage(ctx), err)
 	case stored > known:
 		return fmt.Errorf("a newer pagefeed wrote it (format %d; this one reads up to %d): upgrade pagefeed", stored, known)
 	case stored < known:

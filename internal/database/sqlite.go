@@ -47,7 +47,7 @@ func openSQLite(location string) (*DB, error) {
 		if keywords.MatchString(location) {
 			return nil, errors.New("give a PostgreSQL state as a URL, postgres://user:password@host:5432/database, not as keywords")
 		}
-		source, connections = "file:"+url.PathEscape(filepath.ToSlash(location)), 4
+		source, connections, db.file = sqliteSource(location), 4, location
 		db.locks = fileLocks{dir: location + "-locks"}
 	}
 	var err error
@@ -59,20 +59,33 @@ func openSQLite(location string) (*DB, error) {
 	return db, nil
 }
 
+func sqliteSource(path string) string { return "file:" + url.PathEscape(filepath.ToSlash(path)) }
+
+const (
+	whenDamaged    = "; the file is damaged: restore it from a backup, or move it away and pagefeed will read the published entries back"
+	whenUnwritable = "; the file, any -wal and -shm files beside it, and its folder must be writable"
+)
+
 func sqliteRemedy(err error) string {
+	switch {
+	case errors.Is(err, errCutShort):
+		return whenDamaged
+	case errors.Is(err, fs.ErrPermission):
+		return whenUnwritable
+	}
 	cause, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
 		return ""
 	}
 	switch cause.Code() & 0xff {
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
-		return "; the file is damaged: restore it from a backup, or move it away and pagefeed will read the published entries back"
+		return whenDamaged
 	case codes.SQLITE_FULL:
 		return "; free some space and run again, and nothing will be lost"
 	case codes.SQLITE_IOERR:
 		return "; the disk may be full or failing"
 	case codes.SQLITE_CANTOPEN, codes.SQLITE_READONLY:
-		return "; the file and its folder must be writable"
+		return whenUnwritable
 	}
 	return ""
 }
