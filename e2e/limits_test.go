@@ -72,9 +72,15 @@ const rssHead, rssTail = `<rss version="2.0"><channel><title>Hall</title>`, `</c
 
 func TestAPagePastALimitFailsAlone(t *testing.T) {
 	t.Parallel()
+	var unclosed strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&unclosed, "<b id=%d>", i)
+	}
 	for _, e := range []excess{
 		{"endless", "", endless, "larger than the size limit"},
 		{"compressed", "", bomb, "larger than the size limit"},
+		{"HTML elements", "", repeated("", "<p>x", 5e6, ""), "1000000 elements"},
+		{"HTML that multiplies", "", repeated("<p>"+unclosed.String(), "<p>x", 100_000, ""), "too much memory"},
 		{"JSON nesting", "jq=.", repeated("", "[", 5e6, ""), "200"},
 		{"JSON values", "", repeated("[", "0,", 9e6, "0]"), "2000000"},
 		{"XML nesting", "", repeated(`<?xml version="1.0"?>`, "<x>", 5e6, ""), "200"},

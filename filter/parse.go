@@ -2,6 +2,7 @@ package filter
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,9 +30,12 @@ func parsePage(source []byte) (*html.Node, pageHead, error) {
 }
 
 func parseTree(source []byte, scripting bool) (*html.Node, error) {
+	if hasTooManyTags(source) {
+		return nil, errPageCost
+	}
 	option := html.ParseOptionEnableScripting(scripting)
-	tree, err := html.ParseWithOptions(bytes.NewReader(source), option)
-	if err != nil {
+	tree, err := html.ParseWithOptions(&heapWatcher{rest: source}, option)
+	if err != nil && !errors.Is(err, errPageCost) {
 		// The parser refuses more than 512 open elements, which unclosed tags soon reach.
 		tree, err = html.ParseWithOptions(bytes.NewReader(flattened(source)), option)
 	}
