@@ -113,6 +113,7 @@ func TestACostlyPatternOrSelectorFailsAlone(t *testing.T) {
 		{"ignore in a feed", "ignore=" + selector, repeated(rssHead+"<item><description>", "&lt;div>x", 200, "</description></item>"+rssTail), refusal},
 		{"mask", "mask=a*b|a", repeated("<p>", "a", 2e6, ""), refusal},
 		{"mask in a list", "mask=a*b|a item=p", repeated("<p>", "a", 2e6, ""), refusal},
+		{"when", "when=a*b|a item=p", repeated("<p>", "a", 2e6, ""), refusal},
 		{"jq pattern", `jq='.[0] | gsub("a*b|a"; "")'`, repeated(`["`, "a", 2e6, `"]`), refusal},
 	}
 	var processes []*process

@@ -3,37 +3,37 @@ package change
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pagefeed/filter"
 	"pagefeed/internal/diff"
+	"pagefeed/internal/metered"
 	"pagefeed/internal/plain"
 	"pagefeed/watch"
 )
 
 // passes applies only=added, when= and unless= to text that is new as a whole,
 // such as an item. A change to a page has reportPasses.
-func passes(o watch.Options, added string) (ok bool, why Withheld) {
+func passes(o watch.Options, allowance *metered.Allowance, added string) (ok bool, why Withheld) {
 	report := diff.Report{Added: added}
 	if added != "" {
 		report.Passages = []diff.Passage{{Text: added, Added: []diff.Span{{End: len(added)}}}}
 	}
-	return reportPasses(o, report)
+	return reportPasses(o, allowance, report)
 }
 
 // reportPasses applies only=added, when= and unless= to a change. A match counts
 // if some of it is new: when="In stock" takes "Out of stock → In stock", and
 // when=Berlin leaves "Berlin → Berlin, Paris".
-func reportPasses(o watch.Options, report diff.Report) (ok bool, why Withheld) {
+func reportPasses(o watch.Options, allowance *metered.Allowance, report diff.Report) (ok bool, why Withheld) {
 	switch {
 	case o.OnlyAdded && report.Added == "":
 		why = Withheld{Rule: "only=added", Advice: "Nothing was added. Remove only=added to hear of removals."}
-	case o.When != "" && !matchesAdded(o.When, report.Passages):
+	case o.When != "" && !matchesAdded(allowance, o.When, report.Passages):
 		why = Withheld{Rule: "when=", Advice: fmt.Sprintf("No added text matches %q. Widen or remove when= to hear of such changes.", o.When)}
-	case o.Unless != "" && matchesAdded(o.Unless, report.Passages):
+	case o.Unless != "" && matchesAdded(allowance, o.Unless, report.Passages):
 		why = Withheld{Rule: "unless=", Advice: fmt.Sprintf("The added text matches %q. Narrow or remove unless= to hear of such changes.", o.Unless)}
 	default:
 		return true, Withheld{}
@@ -42,14 +42,14 @@ func reportPasses(o watch.Options, report diff.Report) (ok bool, why Withheld) {
 	return false, why
 }
 
-func matchesAdded(pattern string, passages []diff.Passage) bool {
-	expression, err := regexp.Compile("(?m)" + pattern)
+func matchesAdded(allowance *metered.Allowance, pattern string, passages []diff.Passage) bool {
+	expression, err := allowance.Pattern("(?m)" + pattern)
 	if err != nil {
 		return false // the watchlist refuses such a line
 	}
 	for _, passage := range passages {
 		added := passage.Added
-		for _, match := range expression.FindAllStringIndex(passage.Text, -1) {
+		for _, match := range expression.FindAll(passage.Text) {
 			for len(added) > 0 && added[0].End <= match[0] {
 				added = added[1:]
 			}

@@ -7,6 +7,7 @@ import (
 
 	"pagefeed/filter"
 	"pagefeed/internal/diff"
+	"pagefeed/internal/metered"
 	"pagefeed/watch"
 )
 
@@ -38,7 +39,7 @@ func TestConditionsOnAChange(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			before, after := conditionLines(c.before), conditionLines(c.after)
-			ok, why := reportPasses(c.options, diff.Describe(before, after, diff.Align(before, after)))
+			ok, why := reportPasses(c.options, new(metered.Allowance), diff.Describe(before, after, diff.Align(before, after)))
 			if ok != (c.rule == "") || why.Rule != c.rule || !ok && (why.Text == "" || why.Advice == "") {
 				t.Errorf("got %v, %+v; want rule %q", ok, why, c.rule)
 			}
@@ -49,7 +50,7 @@ func TestConditionsOnAChange(t *testing.T) {
 func TestConditionsOnAnItem(t *testing.T) {
 	const item = "Engineer\nBerlin"
 	for pattern, want := range map[string]bool{"^Berlin": true, "Engineer$": true, "Paris": false} {
-		if ok, _ := passes(watch.Options{When: pattern}, item); ok != want {
+		if ok, _ := passes(watch.Options{When: pattern}, new(metered.Allowance), item); ok != want {
 			t.Errorf("when=%s gave %v", pattern, ok)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"pagefeed/filter"
 	"pagefeed/internal/diff"
+	"pagefeed/internal/metered"
 	"pagefeed/watch"
 )
 
@@ -101,7 +102,10 @@ func report(in Input, decision Decision, doc *filter.Document, edits []diff.Edit
 		return Decision{}, err
 	}
 	if ok {
-		ok, why = reportPasses(in.Options, described)
+		var allowance metered.Allowance
+		if ok, why = reportPasses(in.Options, &allowance, described); allowance.Err() != nil {
+			return Decision{}, allowance.Err()
+		}
 	}
 	if !ok {
 		decision.Verdict, decision.Withheld = Noise, append(decision.Withheld, why)

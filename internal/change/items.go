@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pagefeed/filter"
+	"pagefeed/internal/metered"
 )
 
 // decideItems reports the items of a list or a feed that were not there before.
@@ -39,15 +40,19 @@ func decideItems(in Input) (Decision, error) {
 	if !inBounds && len(fresh) > 0 {
 		fresh, decision.Withheld = nil, append(decision.Withheld, outOfBounds)
 	}
+	var allowance metered.Allowance
 	fresh = slices.DeleteFunc(fresh, func(item *listedItem) bool {
 		const mostWithheld = 20
-		ok, why := passes(in.Options, item.Title+"\n"+item.Text)
+		ok, why := passes(in.Options, &allowance, item.Title+"\n"+item.Text)
 		if !ok && len(decision.Withheld) < mostWithheld {
 			why.Place = itemNewsTitle(item.Item)
 			decision.Withheld = append(decision.Withheld, why)
 		}
 		return !ok
 	})
+	if err := allowance.Err(); err != nil {
+		return Decision{}, err
+	}
 	if started {
 		fresh = fresh[max(0, len(fresh)-max(0, in.Backlog)):]
 	}
