@@ -25,6 +25,7 @@ type home struct {
 
 	ulimit string // arguments to the shell's ulimit, for the commands that follow
 	user   *syscall.Credential
+	env    []string
 }
 
 func newHome(t *testing.T) *home {
@@ -70,6 +71,7 @@ func (h *home) start(args ...string) *process {
 	p := &process{Cmd: exec.CommandContext(ctx, command[0], command[1:]...), t: h.t, ended: make(chan struct{})}
 	p.Dir, p.Stdout, p.Stderr = h.dir, &p.out, &p.log
 	p.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + h.dir, "TMPDIR=" + os.TempDir(), "PAGEFEED_ALLOW_PRIVATE=true", "GOMAXPROCS=2"}
+	p.Env = append(p.Env, h.env...)
 	p.SysProcAttr = &syscall.SysProcAttr{Credential: h.user}
 	ok(h.t, p.Start())
 	go func() {

@@ -1,8 +1,8 @@
 // Package filter turns the bytes of a page into a document: the blocks of text,
 // or the items, that two checks of the page are compared by.
 //
-// It does no I/O and reads no clock. The same page and options always give the
-// same document.
+// It does no I/O. The same page and options always give the same document,
+// unless they pass a limit on time or memory, which is an error.
 package filter
 
 import "time"
