@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -89,7 +90,7 @@ func TestKilledAtRandomMoments(t *testing.T) {
 		b.post(boardNames[k.random.IntN(len(boardNames))])
 		k.strike(b.start("check"))
 		_, temporary := b.published()
-		if unfinished += len(temporary); len(temporary) > 1 {
+		if unfinished += len(temporary); len(temporary) > runtime.GOMAXPROCS(0) { // one for each writer
 			t.Fatalf("temporary files pile up: %s", temporary)
 		}
 	}
