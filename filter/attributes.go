@@ -6,7 +6,7 @@ import "golang.org/x/net/html"
 // Fingerprint must cover each of them, so every one added makes its shortcut rarer.
 const (
 	attrHref    = "href"     // of a, base and link
-	attrSrc     = "src"      // of img
+	attrSrc     = "src"      // of img, and of an iframe that embeds something
 	attrLazySrc = "data-src" // of img
 	attrAlt     = "alt"      // of img
 	attrRel     = "rel"      // of link
@@ -18,6 +18,8 @@ const (
 	attrRole       = "role"
 	attrHidden     = "hidden"
 	attrAriaHidden = "aria-hidden"
+	attrAriaLabel  = "aria-label" // only of an icon
+	attrExpanded   = "aria-expanded"
 	attrStyle      = "style" // only as far as hiddenByStyle reads it
 )
 

@@ -18,6 +18,7 @@ func textBlocks(roots []*html.Node, base *url.URL, o Options) []Block {
 		links:      !o.NoLinks && !o.NoHTML,
 		images:     !o.NoImages && !o.NoHTML,
 		markChrome: o.Mode == ModeAuto && o.Select == "" && o.XPath == "",
+		labels:     o.Mode != ModeItems,
 		regions:    regions{{}},
 	}
 	for _, root := range roots {
@@ -37,6 +38,7 @@ func textBlocks(roots []*html.Node, base *url.URL, o Options) []Block {
 type blockWriter struct {
 	base                      *url.URL
 	links, images, markChrome bool
+	labels                    bool // icons and frames get words, which an item has no use for
 
 	line     openLine
 	heading  string
@@ -55,6 +57,9 @@ type setting struct {
 	heading bool
 	link    bool
 	item    bool // in an article or a list item
+	main    bool
+	ranked  bool // in a numbered list
+	struck  bool
 }
 
 func (w *blockWriter) children(n *html.Node, s setting) {
@@ -69,11 +74,11 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 		w.text(n.Data, s)
 	case n.Type == html.DocumentNode:
 		w.children(n, s)
-	case n.Type != html.ElementNode || unseen(n):
+	case n.Type != html.ElementNode || unseen(n) && n.DataAtom != atom.Iframe:
 	case !w.markChrome:
 		w.element(n, s)
 	default:
-		if kind, guessed := chromeKind(n, s.item); kind != "" {
+		if kind, guessed := chromeKind(n, s.item, s.main && w.heading != ""); kind != "" {
 			w.chrome(n, w.regions.open(kind, guessed, s.region), s)
 		} else {
 			w.element(n, s)
@@ -100,7 +105,9 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 		w.inline(n, s)
 		return
 	}
-	if s.row && (n.DataAtom == atom.Td || n.DataAtom == atom.Th) && n != firstCell(n.Parent) {
+	cell := s.row && (n.DataAtom == atom.Td || n.DataAtom == atom.Th)
+	if cell && n != firstCell(n.Parent) {
+		w.line.strike = false
 		w.line.write(" | ", "")
 	}
 	w.breakLine(s)
@@ -117,10 +124,16 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 		inner.row = isDataRow(n)
 	case atom.Article, atom.Li, atom.Blockquote:
 		inner.item = true
+	case atom.Ol, atom.Ul:
+		inner.ranked = n.DataAtom == atom.Ol
 	case atom.Main:
-		w.regions[s.region].main = true
+		w.regions[s.region].main, inner.main = true, true
 	}
+	written := len(w.line.text) + len(w.line.images)
 	w.children(n, inner)
+	if cell && w.labels && written == len(w.line.text)+len(w.line.images) {
+		w.text(iconText(n), inner)
+	}
 	if s.row {
 		w.line.space = true
 	} else {
@@ -139,6 +152,14 @@ func (w *blockWriter) inline(n *html.Node, s setting) {
 			w.line.images = append(w.line.images, Image{URL: source, Alt: plain.Line(attribute(n, attrAlt))})
 			w.line.link(w.target(s), len(w.line.text))
 		}
+	case n.DataAtom == atom.Iframe:
+		if source := embedSource(n); source != "" && w.labels && w.links {
+			s.link, s.href = true, targetURL(w.base, source)
+			w.text(" "+embedLabel+" ", s)
+		}
+		return
+	case n.DataAtom == atom.Del, n.DataAtom == atom.S, n.DataAtom == atom.Strike:
+		s.struck = true
 	case n.DataAtom == atom.Button:
 		w.line.space = true
 		defer func() { w.line.space = true }()
@@ -157,7 +178,7 @@ func (w *blockWriter) text(text string, s setting) {
 		if !found {
 			break
 		}
-		w.line.place = s.place
+		w.line.place, w.line.strike = s.place, s.struck
 		w.line.write(line, w.target(s))
 		w.breakLine(s)
 		text = rest
@@ -165,6 +186,7 @@ func (w *blockWriter) text(text string, s setting) {
 	if w.line.empty() {
 		w.line.place = s.place
 	}
+	w.line.strike = s.struck
 	w.line.write(unprotectedText(text, s.href), w.target(s))
 }
 
@@ -185,13 +207,14 @@ func (w *blockWriter) breakLine(s setting) {
 }
 
 func (w *blockWriter) endLine(s setting) {
+	w.line.endStrike()
 	line := w.line
 	w.line = openLine{text: line.text[:0]}
 	text := string(line.text)
 	if len(line.images) == 0 && (text == "" || s.row && strings.Trim(text, "| ") == "") {
 		return
 	}
-	w.blocks = append(w.blocks, Block{Text: text, Links: line.links, Images: line.images, Heading: w.heading, Place: line.place})
+	w.blocks = append(w.blocks, Block{Text: text, Links: line.links, Images: line.images, Heading: w.heading, Place: line.place, Ranked: s.ranked})
 	w.regionOf = append(w.regionOf, s.region)
 	if s.heading && text != "" {
 		w.heading = plain.Cut(text, maxTitle)

@@ -27,13 +27,17 @@ const (
 // chromeKind returns the kind of page furniture that the element looks like, or
 // "", and whether that is only a guess from its id or class. Headers, asides and
 // buttons are not furniture: they carry announcements and "Sold out". Nor is the
-// footer of an article or a list item.
-func chromeKind(n *html.Node, inItem bool) (kind string, guessed bool) {
+// footer of an article or a list item. inText says that the element follows a
+// heading and is inside <main>, where <footer> and <nav> belong to the text unless
+// their names say otherwise.
+func chromeKind(n *html.Node, inItem, inText bool) (kind string, guessed bool) {
 	switch n.DataAtom {
 	case atom.Html, atom.Body, atom.Main, atom.Td, atom.Th:
 		return "", false
 	case atom.Nav:
-		return chromeNavigation, false
+		if !inText {
+			return chromeNavigation, false
+		}
 	case atom.Select, atom.Textarea:
 		return chromeForm, false
 	case atom.Dialog:
@@ -57,14 +61,32 @@ func chromeKind(n *html.Node, inItem bool) (kind string, guessed bool) {
 		}
 	}
 	switch {
-	case n.DataAtom == atom.Footer && !inItem && !names.ofItem:
+	case n.DataAtom == atom.Footer && !inItem && !inText && !names.ofItem:
 		return chromeFooter, false
 	case names.kind != "" && (names.kind != chromeFooter || !inItem):
 		return names.kind, hiddenAs == "" && !names.vendor
-	case names.folds:
+	case names.folds, hiddenAs != "" && followsToggle(n):
 		return "", false
 	}
 	return hiddenAs, false
+}
+
+// followsToggle reports whether the element comes after the control that unfolds
+// it, which may be wrapped in a heading.
+func followsToggle(n *html.Node) bool {
+	before := n.PrevSibling
+	for before != nil && before.Type != html.ElementNode {
+		before = before.PrevSibling
+	}
+	if before == nil {
+		return false
+	}
+	for child := range before.ChildNodes() {
+		if attribute(child, attrExpanded) != "" {
+			return true
+		}
+	}
+	return attribute(before, attrExpanded) != ""
 }
 
 // isNamedByItsWords reports whether the element's id is likely to be made from
@@ -169,7 +191,7 @@ func (r region) misleads(page region, alike int) bool {
 	case r.kind == chromeNavigation:
 		return r.linked == 0 || r.prose > r.linked+label
 	case r.kind == chromeShare:
-		return r.prose > enoughText
+		return r.prose > enoughText || r.prose > r.linked+label
 	case r.kind == chromeRelated && r.linked == 0:
 		return true
 	case r.kind == chromeRelated, r.kind == chromeAdvert, r.kind == chromeCarousel:

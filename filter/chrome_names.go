@@ -27,7 +27,7 @@ type hint struct {
 
 func hintOf(word string) hint {
 	switch word {
-	case "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "breadcrumb", "breadcrumbs", "pagination", "toc":
+	case "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "breadcrumb", "breadcrumbs", "pagination", "pager", "toc":
 		return hint{kind: chromeNavigation, certain: true}
 	case "footer":
 		return hint{kind: chromeFooter, certain: true}
@@ -52,7 +52,7 @@ func hintOf(word string) hint {
 		return hint{kind: chromeAdvert, certain: true}
 	case "ad", "ads", "advert", "sponsored":
 		return hint{kind: chromeAdvert, alone: true}
-	case "captcha", "recaptcha", "grecaptcha", "livechat", "chatbot":
+	case "captcha", "recaptcha", "grecaptcha", "livechat", "chatbot", "honeypot":
 		return hint{kind: chromeWidget, certain: true}
 	case "carousel", "slider", "slideshow", "swiper", "slick":
 		return hint{kind: chromeCarousel, certain: true}

@@ -42,6 +42,9 @@ type Document struct {
 	NeedsBrowser   bool     // the page has scripts, and next to no text without them
 }
 
+// Struck stands on both sides of text that is struck out, such as a former price.
+const Struck = "~~"
+
 // Block is one line of a document: a paragraph, a heading, a list item or a
 // table row with " | " between its cells.
 type Block struct {
@@ -51,6 +54,7 @@ type Block struct {
 	Heading string // the text of the nearest heading above
 	Place   string // where in the page; blocks that replace one another share it
 	Chrome  string // the page furniture that holds it, such as "navigation"; empty for content
+	Ranked  bool   // it is in a numbered list, so its position means something
 }
 
 // Link is the absolute target of the words Text[Start:End] of its block.

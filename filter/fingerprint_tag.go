@@ -26,11 +26,13 @@ func (t *skimmedTag) counts(attribute []byte) bool {
 		attribute = attribute[len(prefix):]
 	}
 	switch string(attribute) {
-	case attrID, attrClass, attrRole, attrHidden, attrAriaHidden, attrStyle:
+	case attrID, attrClass, attrRole, attrHidden, attrAriaHidden, attrExpanded, attrStyle:
 		return !t.isCode()
+	case attrAriaLabel:
+		return mayBeIcon(t.atom)
 	case attrHref, attrSrc, attrLazySrc, attrAlt, attrRel, attrType:
 		// The feeds that link elements offer are no part of a document's hash.
-		return !t.isCode() && t.atom != atom.Link && t.atom != atom.Iframe
+		return !t.isCode() && t.atom != atom.Link
 	}
 	return t.atom == atom.AnnotationXml // its encoding attribute
 }
@@ -74,9 +76,20 @@ func (s *skimmer) attribute(tag *skimmedTag, name, value []byte) {
 	}
 	tag.selectable = tag.selectable || tested
 	s.write(fieldAttribute, name)
-	if tested || string(lowered) != attrStyle || bytes.IndexByte(value, '&') >= 0 || hiddenByStyle(string(value)) {
+	if tested || bytes.IndexByte(value, '&') >= 0 || tag.valueCounts(lowered, value) {
 		s.write(fieldValue, value)
 	}
+}
+
+// valueCounts is false for the values that Extract reads only to find that they do not matter.
+func (t *skimmedTag) valueCounts(attribute, value []byte) bool {
+	switch {
+	case string(attribute) == attrStyle:
+		return hiddenByStyle(string(value))
+	case t.atom == atom.Iframe && bytes.HasSuffix(attribute, []byte(attrSrc)):
+		return embedAddress.Match(value)
+	}
+	return true
 }
 
 // selectorsTest reports whether select= or ignore= may read an attribute.

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/html/atom"
 )
 
 func fingerprinted(body string) Page {
@@ -66,6 +68,8 @@ func TestFingerprintNoticesWhatCounts(t *testing.T) {
 	}{
 		"text":                          {template: `<p>@`},
 		"link":                          {template: `<A HREF=/@>Text</A>`},
+		"embedded video":                {template: `<p>Text<iframe src="/embed/@"></iframe>`},
+		"label of an icon":              {template: `<table><tr><td>A<td><svg aria-label="@"></svg></table>`},
 		"link in a drawing":             {template: `<svg><a xlink:href="/@">Text</a></svg>`},
 		"base":                          {template: `<base href="/@/"><a href="b">Text</a>`},
 		"image by its old name":         {template: `<p>Text<image src="/@.png">`},
@@ -165,7 +169,7 @@ func namedAttributes(t testing.TB) []string {
 
 func TestFingerprintCountsEveryNamedAttribute(t *testing.T) {
 	for _, name := range namedAttributes(t) {
-		if !(&skimmedTag{}).counts([]byte(name)) {
+		if !(&skimmedTag{atom: atom.Span}).counts([]byte(name)) {
 			t.Errorf("Extract reads %s= and Fingerprint would miss a change in it: add it to skimmedTag.counts", name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"strconv"
 )
 
 // Hash returns the SHA-256, in hexadecimal, of all that a decision about the
@@ -18,7 +19,7 @@ func (d *Document) Hash() string {
 	}
 	w.number(int64(len(d.Blocks)), int64(len(d.Items)))
 	for _, block := range d.Blocks {
-		w.text(block.Text, block.Heading, block.Place, block.Chrome)
+		w.text(block.Text, block.Heading, block.Place, block.Chrome, strconv.FormatBool(block.Ranked))
 		w.number(int64(len(block.Links)), int64(len(block.Images)))
 		for _, link := range block.Links {
 			w.text(link.URL)

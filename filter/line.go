@@ -16,6 +16,8 @@ type openLine struct {
 	images []Image
 	place  string
 	linked bool // the last link is still open
+	strike bool // what is written now is struck out
+	struck bool // and the last character was
 }
 
 func (l *openLine) empty() bool { return len(l.text) == 0 && len(l.images) == 0 }
@@ -37,8 +39,14 @@ func (l *openLine) write(text, href string) {
 				continue
 			}
 		}
+		if !l.strike {
+			l.endStrike()
+		}
 		if l.space && len(l.text) > 0 {
 			l.text = append(l.text, ' ')
+		}
+		if l.strike && !l.struck {
+			l.text, l.struck = append(l.text, Struck...), true
 		}
 		if start < 0 {
 			start = len(l.text)
@@ -47,6 +55,12 @@ func (l *openLine) write(text, href string) {
 	}
 	if start >= 0 {
 		l.link(href, start)
+	}
+}
+
+func (l *openLine) endStrike() {
+	if l.struck {
+		l.text, l.struck = append(l.text, Struck...), false
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"pagefeed/filter"
 )
@@ -14,6 +16,9 @@ const (
 	decorativeChrome = "decorative"
 	carouselChrome   = "carousel"
 	navigationChrome = "navigation"
+	footerChrome     = "footer"
+	formChrome       = "form"
+	dialogChrome     = "dialog"
 	relatedChrome    = "related"
 )
 
@@ -30,14 +35,15 @@ func withHiddenApart(blocks []filter.Block) []filter.Block {
 }
 
 // dropChrome leaves out the page's furniture, except where it is likely to carry
-// news: a hidden sentence that is reworded, as a folded answer may be, a slide
-// that has something new to say, and a new section in a menu.
+// news: a line that is reworded in a way that matters, a slide or a dialog that
+// has something new to say, and a new section in a menu.
 func (c *comparison) dropChrome() {
 	known := make(map[string]bool, len(c.before.blocks))
 	for _, block := range c.before.blocks {
 		known[block.Text] = true
 	}
 	section := c.newMenuSection(known)
+	pleads := sync.OnceValue(func() bool { return slices.ContainsFunc(c.after.blocks, isPlea) })
 	for i := range c.edits {
 		e := &c.edits[i]
 		if e.New >= 0 {
@@ -45,12 +51,13 @@ func (c *comparison) dropChrome() {
 			fresh := !known[block.Text]
 			switch {
 			case block.Chrome == "", section[e.New]:
-			case fresh && e.Old >= 0 && isHiddenSentence(c.before.blocks[e.Old]) && isHiddenSentence(block):
+			case fresh && e.Old >= 0 && c.rewordsFurniture(*e):
 				c.hold(e, ruleFurniture, shortWait)
 				continue
 			case fresh && block.Chrome == carouselChrome && e.Old >= 0 && c.before.blocks[e.Old].Chrome == carouselChrome && isRewording(c.before.text(e.Old), block.Text):
 				continue
-			case fresh && block.Chrome == carouselChrome && wordCount(block.Text) > 2:
+			case fresh && block.Chrome == carouselChrome && wordCount(block.Text) > 2,
+				fresh && block.Chrome == dialogChrome && isSentence(block.Text) && !pleads():
 				c.hold(e, ruleFurniture, shortWait)
 			default:
 				c.dropNew(e, chromeRule(block.Chrome))
@@ -64,7 +71,7 @@ func (c *comparison) dropChrome() {
 }
 
 var suggestionHeading = regexp.MustCompile(`(?i)^(?:(?:related|popular|recommended|trending|similar|suggested) (?:articles|posts|stories|reads|topics|content|products)|` +
-	`most (?:read|viewed|popular|shared)|trending(?: now)?|recommended for you|you (?:may|might|should) also (?:like|enjoy|read)|read next|(?:customers|people) also (?:bought|viewed|read)|` +
+	`most (?:read|viewed|popular|shared)|trending(?: now)?|recommended for you|you (?:may|might|should) also (?:like|enjoy|read)|read next|recently viewed(?: articles| items| products)?|(?:customers|people) also (?:bought|viewed|read)|` +
 	`meistgelesen|ähnliche (?:artikel|beiträge)|les plus lus|articles (?:similaires|associés)|(?:à )?lire aussi|lo más leído|art[ií](?:cul|g)os relacionados|mais lidas|` +
 	`читайте также|похожие статьи|相关文章|猜你喜欢|関連記事|人気記事):?$`)
 
@@ -117,9 +124,44 @@ func isRewording(before, after string) bool {
 	return head > 0 || tail > 1
 }
 
+// rewordsFurniture reports whether an edit within furniture may be news: a hidden
+// sentence, as a folded answer is, the owner or the address in a footer, and a
+// choice in a form that gains or loses a remark such as "sold out".
+func (c *comparison) rewordsFurniture(e edit) bool {
+	before, after := c.before.blocks[e.Old], c.after.blocks[e.New]
+	switch {
+	case before.Chrome == footerChrome && after.Chrome == footerChrome:
+		return wordCount(after.Text) > 3 && len(after.Links) == 0 && len(before.Links) == 0 &&
+			!slices.Equal(plainWords(c.before.words(e.Old)), plainWords(c.after.words(e.New)))
+	case before.Chrome == formChrome && after.Chrome == formChrome:
+		was, is := plainWords(before.Text), plainWords(after.Text)
+		return len(was) != len(is) && (strings.HasPrefix(before.Text, after.Text+" ") || strings.HasPrefix(after.Text, before.Text+" "))
+	}
+	return isHiddenSentence(before) && isHiddenSentence(after)
+}
+
+// plainWords returns the words of a line that are no part of a date, a number or an id.
+func plainWords(text string) []string {
+	return slices.DeleteFunc(strings.Fields(timeOrDate.ReplaceAllString(text, "0")), func(word string) bool {
+		return strings.ContainsFunc(word, unicode.IsDigit) || !strings.ContainsFunc(word, unicode.IsLetter)
+	})
+}
+
+var plea = regexp.MustCompile(`(?i)cookie|consent|newsletter|subscribe|sign up|survey|feedback`)
+
+// isPlea reports whether a block is part of a dialog that wants something from the visitor.
+func isPlea(block filter.Block) bool {
+	return block.Chrome == dialogChrome && plea.MatchString(block.Text)
+}
+
+// isSentence tells a statement from a label, also in a script without spaces.
+func isSentence(text string) bool {
+	const words, bytes = 8, 60
+	return wordCount(text) >= words || len(text) >= bytes
+}
+
 func isHiddenSentence(block filter.Block) bool {
-	const sentence = 60 // bytes
-	return (block.Chrome == hiddenChrome || block.Chrome == decorativeChrome) && len(block.Text) >= sentence
+	return (block.Chrome == hiddenChrome || block.Chrome == decorativeChrome) && isSentence(block.Text)
 }
 
 // newMenuSection returns the blocks of a run of new entries by which a menu grew:

@@ -28,6 +28,7 @@ var (
 
 // doubtClocks holds a line that showed the time of the baseline then and shows
 // the time now. Once it falls behind it is news: "last updated", not a clock.
+// The same goes for a countdown.
 func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
 	const longest = 300   // bytes
 	const mostEdits = 500 // a clock is no matter in a change so large, and the search is slow
@@ -39,6 +40,11 @@ func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
 		before, after := c.before.words(e.Old), c.after.words(e.New)
 		if c.before.key(e.Old)[len(before):] != c.after.key(e.New)[len(after):] {
 			continue // its links differ too
+		}
+		if countsDown(before, after, now.Sub(time.Unix(memory.Taken, 0))) {
+			c.hold(e, ruleCountdown, forever)
+			e.restless = true
+			continue
 		}
 		shape := timeOrDate.ReplaceAllString(after, blank)
 		if shape == after || len(before) > 2*len(after) || timeOrDate.ReplaceAllString(before, blank) != shape {

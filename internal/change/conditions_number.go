@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pagefeed/filter"
 )
 
 var (
@@ -14,6 +16,8 @@ var (
 		`(\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*)(?:\D|$)`)
 	// The zero is left out of "$.99".
 	barePoint = regexp.MustCompile(`(^|[-−\s\p{Sc}])\.(\d)`)
+	// A price that is struck out is the former one.
+	struckOut = regexp.MustCompile(filter.Struck + `.*?` + filter.Struck)
 	// A JSON number is the whole of its line's value.
 	jsonNumber = regexp.MustCompile(`(?:^\s*|: )(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?),?$`)
 )
@@ -26,6 +30,7 @@ func firstNumber(line string, json bool) (float64, bool) {
 		number, err := strconv.ParseFloat(match[1], 64)
 		return number, err == nil
 	}
+	line = struckOut.ReplaceAllString(line, "|")
 	match := shopNumber.FindStringSubmatch(barePoint.ReplaceAllString(strings.Map(plainDigits, line), "${1}0.$2"))
 	if match == nil {
 		return 0, false

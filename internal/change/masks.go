@@ -33,6 +33,7 @@ const (
 
 	years    = `(?:19|20)\d\d(?: ?[-–—,] ?(?:19|20)\d\d)*`
 	amount   = `\d(?:[\d.,' ]*\d)? ?(?:[km]\b|万)?\+?`
+	many     = `(?:\d{1,3}(?:,\d{3})+|\d+(?:\.\d)?k)`
 	views    = `(?:(?:page ?)?views?|likes?|hits|reads|retweets|reposts|aufrufe|zugriffe|vues|vistas|visualizaciones|visualizzazioni|weergaven|wyświetle(?:ń|nia)|조회수?|visualizações|просмотр[аоы]?в?|次浏览|次阅读|次观看|回視聴|浏览次数|浏览量?|阅读量|閲覧数)`
 	audience = `(?:visits|visitors?|followers?|subscribers|(?:users|members|guests|people|visitors) online|besucher|visites|visiteurs|visitas)`
 )
@@ -55,6 +56,13 @@ var textMasks = sync.OnceValue(func() []textMask {
 		{
 			rule: ruleRelativeTime, longest: 400, cues: []string{" ago", "just now"},
 			pattern: regexp.MustCompile(`(?i)()(?:\b` + spanEnglish + `\.? ago\b|\b(?:just now|(?:a moment|moments|seconds) ago)\b)()`),
+			// The same words state a rule: "if your last dose was at least 6 months ago".
+			unless: regexp.MustCompile(`(?i)\bat least ` + spanEnglish + ` ago|\bago or (?:more|longer|earlier|less)|\b(?:if|unless|must|who)\b[^.·|]* (?:more|less) than ` + unitsEnglish + ` ago`),
+		},
+		{
+			// Hours with minutes are the time left until today's dispatch.
+			rule: ruleRelativeTime, longest: 400, cues: []string{"order within"},
+			pattern: regexp.MustCompile(`(?i)(\border within )(?:\d+ ?h\w*,? (?:and )?)?\d+ ?min\w*()`),
 		},
 		{
 			rule: ruleRelativeTime, longest: 400, cues: nearDays,
@@ -99,6 +107,15 @@ var textMasks = sync.OnceValue(func() []textMask {
 		{
 			rule: ruleCounter, longest: 160, cues: slices.Concat(viewCues, audienceCues), unless: regexp.MustCompile(`(?i)` + allowanceWords),
 			pattern: regexp.MustCompile(`(?i)((?:^|[^a-z])(?:` + views + `|` + audience + `)(?: today)? ?[:：] ?|\b(?:viewed|visitor (?:number|no\.|count:?|#)) ?)` + amount + `()`),
+		},
+		{
+			// Only with four digits or more: "5 stars" is a rating, and "50 downloads" an allowance.
+			rule: ruleCounter, longest: 160, cues: []string{"star", "download"}, unless: allowance,
+			pattern: regexp.MustCompile(`(?i)` + phraseStart + `(?:` + many + ` (?:stars|downloads)|(?:stars?|downloads):? ` + many + `)($| ?[·•|)])`),
+		},
+		{
+			rule: ruleCounter, longest: 160, cues: []string{"like"}, unless: allowance,
+			pattern: regexp.MustCompile(`(?i)^(likes? )` + amount + `()$`),
 		},
 		{
 			rule: ruleCounter, longest: 160, cues: []string{" times"},
@@ -147,7 +164,7 @@ var textMasks = sync.OnceValue(func() []textMask {
 
 var (
 	dayThenMonth = regexp.MustCompile(`\b(\d\d?) (January|February|March|April|May|June|July|August|September|October|November|December),? (\d{4})\b`)
-	fillerLine   = regexp.MustCompile(`(?i)^(?:advertisement|sponsored|anzeige|werbung|publicité|publicidade?|реклама|广告|広告|loading(?:\.\.\.|…))$`)
+	fillerLine   = regexp.MustCompile(`(?i)^(?:advertisement|sponsored|anzeige|werbung|publicité|publicidade?|реклама|广告|広告|loading(?:\.\.\.|…)|skip to (?:main )?content|back to top|copy(?: code| to clipboard)?|\d+ min(?:ute)? read)$`)
 	bareAmount   = regexp.MustCompile(`(?i)^` + amount + `$`)
 	counterLabel = regexp.MustCompile(`(?i)^(?:` + views + `|` + audience + `)[:：]?$`)
 )

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -35,7 +36,12 @@ func (c *comparison) dropRearranged() {
 	c.sweep()
 }
 
-// flow is a run of blocks without its spaces and line breaks, except between digits.
+// typography evens out the marks that editors and themes choose for themselves.
+var typography = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`, "–", "-", "—", "-", "‑", "-", "…", "...", "¶", " ",
+	"(opens in a new tab)", "", "(opens in new tab)", "", "(opens in a new window)", "", "(opens in new window)", "")
+
+// flow is a run of blocks without its typography, and without its spaces and line
+// breaks except between digits.
 type flow struct {
 	text    []rune
 	targets []string
@@ -44,7 +50,7 @@ type flow struct {
 func (f *flow) add(key string) *flow {
 	words, targets, _ := strings.Cut(key, "\n")
 	spaced := true
-	for _, r := range words {
+	for _, r := range typography.Replace(strings.TrimPrefix(words, "• ")) {
 		if r == ' ' {
 			spaced = true
 			continue
@@ -92,12 +98,14 @@ func (c *comparison) dropMoved() {
 // inContext returns a block's key with what gives the block its meaning. A line
 // that moves from "Planned" to "Cancelled" is news, so it goes with its heading.
 // A value such as "12" or "Down" also goes with the label before it, and a heading
-// with the line after it.
+// with the line after it. A line of a numbered list goes with its position.
 func (v version) inContext(i int, repeats map[string]int) string {
 	block := v.blocks[i]
 	switch {
 	case v.isHeading(i):
 		return v.key(i) + "\x00" + v.words(i+1)
+	case block.Ranked:
+		return block.Heading + "\x00" + strconv.Itoa(v.rank(i)) + "\x00" + v.key(i)
 	case !v.isValue(i, repeats[block.Text] > 1):
 		return block.Heading + "\x00" + v.key(i)
 	}
@@ -106,6 +114,16 @@ func (v version) inContext(i int, repeats map[string]int) string {
 		label = v.words(i - 1)
 	}
 	return block.Heading + "\x00" + label + "\x00" + v.key(i)
+}
+
+// rank returns how many lines of its numbered list come before a block, as far as anyone reads.
+func (v version) rank(i int) int {
+	const lowest = 200
+	above := 0
+	for above < min(i, lowest) && v.blocks[i-above-1].Ranked {
+		above++
+	}
+	return above
 }
 
 // isValue reports whether a block says nothing without the one before it: it is

@@ -27,6 +27,7 @@ const (
 // Rules that hold a difference until it has lasted.
 const (
 	ruleClock     rule = "clock"
+	ruleCountdown rule = "countdown"
 	ruleVaries    rule = "varies"
 	ruleOneServer rule = "one-download"
 	ruleRemoval   rule = "removal"
@@ -68,9 +69,11 @@ func (r rule) advice(place string) string {
 	case ruleOrder:
 		return "It only moved." + useText
 	case ruleLayout:
-		return "The same words are spaced or broken into lines differently." + useText
+		return "The same words have other spaces, line breaks or quotation marks." + useText
 	case ruleClock:
 		return "It shows the current date or time, and is reported if it stops doing so." + useText
+	case ruleCountdown:
+		return "It counts down with the time, and is reported if its end is moved or reached." + useText
 	case ruleVaries:
 		return "It differs between two downloads moments apart." + pick
 	case ruleOneServer:
@@ -82,7 +85,7 @@ func (r rule) advice(place string) string {
 	case ruleTarget:
 		return "Only a link or an image differs, in a way that often does not last." + held
 	case ruleFurniture:
-		return "It is a hidden sentence, or a new slide in a carousel." + held
+		return "It is in the page's furniture, such as a footer or a dialog, but may be news." + held
 	case ruleReplaced:
 		return "Nearly all of the page differs, as when another page is served by mistake." + held
 	}

@@ -142,6 +142,37 @@ func TestClockIsNoise(t *testing.T) {
 	}
 }
 
+func TestCountdownIsNoiseUntilItsEndMoves(t *testing.T) {
+	for name, format := range map[string]func(hours int) string{
+		"days":  func(hours int) string { return fmt.Sprintf("%d days left to enrol", hours/24) },
+		"hours": func(hours int) string { return fmt.Sprintf("Sale ends in %dd %dh 10m", hours/24, hours%24) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWatcher(t, filter.Options{})
+			page := func(hours int, fee string) string {
+				return libraryPage("<p>" + format(hours) + "</p><p>Fee: " + fee + "</p>")
+			}
+			for hours := 300; hours > 240; hours-- {
+				w.wantQuiet(page(hours, "10"))
+			}
+			w.wantWithheld(ruleCountdown)
+			if entry := w.wantNews("12", page(240, "12")); strings.Count(entry, "<ins>") != 1 {
+				t.Errorf("want only the fee, got %q", entry)
+			}
+			w.wantQuiet(page(239, "12"))
+			w.wantNews("", page(238+48, "12"))
+			w.wantNews("", page(48, "12"))
+		})
+	}
+}
+
+func TestBoundPassesOverAFormerPrice(t *testing.T) {
+	w, limit := newWatcher(t, filter.Options{Select: ".price"}), 40.0
+	w.in.Options.Below = &limit
+	w.wantQuiet("<p class=price>$45</p>")
+	w.wantNews("39", "<p class=price><del><b>$</b>45</del> <ins>$39</ins></p>")
+}
+
 func TestTimeThatStaysIsContent(t *testing.T) {
 	w := newWatcher(t, filter.Options{})
 	page := func(line string) string { return libraryPage("<p>" + line + "</p>") }

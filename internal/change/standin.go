@@ -59,7 +59,7 @@ var standInKinds = sync.OnceValue(func() []standInKind {
 				`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
 				`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
 				`(?:not |un)available in your (?:country|region)|request could not be satisfied|rate limit(?:ed| exceeded)|no healthy upstream|` +
-				`(?:does not|doesn['’]t|no longer) exists?|n['’]existe p(?:as|lus)|existiert nicht|no existe|não existe|` +
+				`(?:log|sign) in to continue|you must (?:log|sign) in|(?:does not|doesn['’]t|no longer) exists?|n['’]existe p(?:as|lus)|existiert nicht|no existe|não existe|` +
 				`fehler ist aufgetreten|nicht gefunden|une erreur|introuvable|no encontrada|não encontrada|ошибка|не найдена|页面不存在|エラーが発生|見つかりません`),
 		},
 	}

@@ -17,7 +17,7 @@ var (
 	idleParameter = regexp.MustCompile(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref|ref_|ref_src|referr?er|spm|` +
 		`gad_\w+|srsltid|trk|tracking_?id|hsctatracking|(?:anonymous|visitor|device|distinct|request|correlation)_?id|ajs_\w+|` +
 		`\w*sess(?:ion)?_?id|cfid|\w*token|\w*nonce|csrf\w*|code_challenge|sig|signature|hmac|hdnts|expires?|key-pair-id|awsaccesskeyid|googleaccessid|` +
-		`cb|cache\w*|nocache|bust|rand|random|rnd|ts|timestamp|itok|dpl)$`)
+		`cb|cache\w*|nocache|bust|rand|random|rnd|ts|timestamp|itok|dpl|hl)$`)
 	// Parameters that do so if their value is long: session=2025 is a parliament's, and sid=812 a story's.
 	idleIfLong = regexp.MustCompile(`(?i)^(?:sid|\w*sess(?:ion)?|policy|state|si|s[et]|sk[et])=.{16,}$`)
 	// Parameters that choose how a picture is delivered.

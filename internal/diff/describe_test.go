@@ -57,7 +57,7 @@ func TestDescribe(t *testing.T) {
 		},
 		"word removed": {
 			markup: `<p>` + filler + filler + `We do {not |}sell your data.`,
-			title:  "− not", fragment: "We%20do%20sell%20your%20data",
+			title:  "− not (We do not sell your)", fragment: "We%20do%20sell%20your%20data",
 			lines: []string{"− … We do <del>not</del> sell your data.", "+ … We do sell your data."},
 		},
 		"sentence added": {
@@ -67,7 +67,7 @@ func TestDescribe(t *testing.T) {
 		},
 		"row": {
 			markup: `<table><tr><td>Oslo<td>12<tr><td>Rome<td>{9|12}</table>`,
-			title:  "9 → 12", fragment: "Rome-,12", added: "12",
+			title:  "Rome | 9 → 12", fragment: "Rome-,12", added: "12",
 			lines: []string{"Oslo | 12", "− Rome | <del>9</del>", "+ Rome | <ins>12</ins>"},
 		},
 		"small figure in a sentence": {
@@ -213,4 +213,12 @@ func FuzzDescribe(f *testing.F) {
 			t.Errorf("foreign markup in %q", rest)
 		}
 	})
+}
+
+func TestTitleNamesAllThatWasStruckOut(t *testing.T) {
+	before := []filter.Block{{Text: "Fees are due now and are refunded within two weeks of a request. Ask us."}}
+	after := []filter.Block{{Text: "Fees are due now and ~~are refunded within two weeks of a request~~. Ask us."}}
+	if got, want := Describe(before, after, Align(before, after)).Title, "+ ~~are refunded within two weeks of a request~~"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

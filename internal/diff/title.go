@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pagefeed/filter"
 	"pagefeed/internal/plain"
 )
 
@@ -70,19 +71,67 @@ func (d description) title(c comparison) string {
 	if strings.Contains(was, "://") && strings.Contains(is, "://") {
 		was, is = distinguish(was, is)
 	}
+	if was == "" && strings.HasPrefix(is, filter.Struck) {
+		// Only the marks are new, and the news is what stands between them.
+		first := slices.IndexFunc(c.new, isNewText)
+		if parts := strings.SplitN(c.new[max(first, 0):].String(), filter.Struck, 3); len(parts) == 3 {
+			is = filter.Struck + parts[1] + filter.Struck
+		}
+	}
 	var title string
 	switch {
 	case was == "":
-		title = plus + plain.Cut(is, whole)
+		title = plus + plain.Cut(is, whole) + c.new.setting(is)
 	case is == "":
-		title = minus + plain.Cut(was, whole)
+		title = minus + plain.Cut(was, whole) + c.old.setting(was)
 	default:
 		title = plain.Cut(was, side) + " → " + plain.Cut(is, side)
+		if isBare(was) && isBare(is) && !slices.ContainsFunc(c.new, isCurrency) {
+			title = c.new.leadIn() + title // "Deaths: 40 → 43", not "40 → 43"
+		}
 	}
 	if others := d.edits - 1; others > 0 {
 		title += fmt.Sprintf(" (and %s)", count(others, "more change"))
 	}
 	return plain.Line(title)
+}
+
+// isBare reports whether text is a number with nothing to say what it counts.
+func isBare(text string) bool {
+	return isFigure(text) && !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsSymbol(r) })
+}
+
+func isCurrency(t token) bool {
+	return strings.ContainsFunc(t.text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+}
+
+// setting returns the words around a line's gist, in brackets, if the gist is a
+// single word such as "not".
+func (l line) setting(gist string) string {
+	const each, longest = 2, 60 // tokens on a side, and characters
+	at := slices.IndexFunc(l, isNewText)
+	if at < 0 || l[at].text != gist || len(l) <= each {
+		return ""
+	}
+	return " (" + plain.Cut(l[max(at-each, 0):min(at+each+1, len(l))].String(), longest) + ")"
+}
+
+// leadIn returns the few words before a line's first change, and a space, if they
+// are set apart from it.
+func (l line) leadIn() string {
+	const few = 5 // tokens
+	end := slices.IndexFunc(l, isNewText)
+	for end > 0 && !l[end].spaced {
+		end--
+	}
+	start := max(end-few, 0)
+	for start < end && (!l[start].isWord() || start > 0 && !l[start].spaced) {
+		start++
+	}
+	if start >= end {
+		return ""
+	}
+	return plain.Cut(l[start:end].String(), 40) + " "
 }
 
 // distinguish drops the start that two addresses share, up to a slash.
