@@ -111,5 +111,6 @@ func (db *DB) Explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("state %s: %w%s", db.Name, err, sqliteRemedy(err))
+	err = connectionCause(err)
+	return fmt.Errorf("state %s: %w%s", db.Name, err, cmp.Or(sqliteRemedy(err), postgresRemedy(err)))
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -82,6 +83,44 @@ func TestNoErrorShowsThePassword(t *testing.T) {
 		if err := Copy(t.Context(), location, "copy.db"); err == nil || strings.Contains(err.Error(), "sesame") {
 			t.Errorf("copying %s gave %v", location, err)
 		}
+	}
+}
+
+func TestAMistakenPathLeavesNothingBehind(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("data", 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for location, want := range map[string]string{":memory:": `written "memory:"`, "data": "it is a folder"} {
+		if _, err := Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("opening %s gave %v", location, err)
+		}
+	}
+	if left, _ := filepath.Glob("*"); !slices.Equal(left, []string{"data"}) {
+		t.Errorf("the folder holds %q", left)
+	}
+}
+
+func TestAFailureToOpenPostgresGivesOneCause(t *testing.T) {
+	location := testenv.StartPostgres(t).NewDatabase()
+	if _, err := open(t, location).Exec(`CREATE USER guest PASSWORD '` + testenv.PostgresPassword + `'`); err != nil {
+		t.Fatal(err)
+	}
+	// The server has no TLS, so the driver makes two attempts.
+	location = strings.Replace(location, "sslmode=disable", "sslmode=prefer", 1)
+	for want, location := range map[string]string{
+		"password authentication failed": strings.Replace(location, testenv.PostgresPassword, "wrong", 1),
+		"with createdb":                  strings.Replace(location, "?", "_missing?", 1),
+		"should own the database":        strings.Replace(location, "//pagefeed:", "//guest:", 1),
+		"cannot connect as me: ":         fmt.Sprintf("postgres://me@127.0.0.1:%d/db?sslmode=prefer", testenv.FreePort(t)),
+	} {
+		_, err := Open(t.Context(), location)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "TLS") || strings.Contains(err.Error(), "\n") {
+			t.Errorf("got %v, want one line with %q", err, want)
+		}
+	}
+	if _, err := Open(t.Context(), strings.Replace(location, "=prefer", "=require", 1)); err == nil || !strings.Contains(err.Error(), "TLS") {
+		t.Errorf("requiring TLS gave %v", err)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 )
@@ -69,6 +70,37 @@ func parseURL(location string) (*pgx.ConnConfig, error) {
 		return nil, errBadURL
 	}
 	return config, nil
+}
+
+// connectionCause picks the attempt that explains a failure to connect, and passes any other error on.
+// The driver tries with TLS and then without, and lists both, so a wrong password reads like a fault of TLS.
+func connectionCause(err error) error {
+	failure, ok := errors.AsType[*pgconn.ConnectError](err)
+	if !ok {
+		return err
+	}
+	cause := failure.Unwrap()
+	if answer, ok := errors.AsType[*pgconn.PgError](cause); ok {
+		cause = answer
+	} else if joined, ok := cause.(interface{ Unwrap() []error }); ok {
+		attempts := joined.Unwrap()
+		cause = attempts[len(attempts)-1]
+	}
+	return fmt.Errorf("cannot connect as %s: %w", failure.Config.User, cause)
+}
+
+func postgresRemedy(err error) string {
+	answer, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return ""
+	}
+	switch answer.Code {
+	case "3D000": // invalid_catalog_name
+		return "; make it first, with createdb --owner USER NAME"
+	case "42501": // insufficient_privilege
+		return "; the user should own the database and the tables in it"
+	}
+	return ""
 }
 
 // LimitSession has the server end a session within a minute if its machine

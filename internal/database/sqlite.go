@@ -26,9 +26,14 @@ const sqliteSettings = "?_txlock=immediate&_busy_timeout=120000&_foreign_keys=on
 // keywords matches PostgreSQL's other form of address. Taken for a file's name, its password would be in every message.
 var keywords = regexp.MustCompile(`(^|\s)(host|dbname|password)\s*=`)
 
+// IsFile reports whether location is the path of a SQLite file.
+func IsFile(location string) bool {
+	return location != Memory && !IsPostgres(location) && !strings.Contains(location, "://") && !keywords.MatchString(location) // Open refuses the last two
+}
+
 // Exists reports whether opening location would find a state rather than make a file.
 func Exists(location string) bool {
-	if location == Memory || IsPostgres(location) || strings.Contains(location, "://") || keywords.MatchString(location) { // Open refuses the last two
+	if !IsFile(location) {
 		return true
 	}
 	_, err := os.Stat(location)
@@ -47,6 +52,12 @@ func openSQLite(location string) (*DB, error) {
 		if keywords.MatchString(location) {
 			return nil, errors.New("give a PostgreSQL state as a URL, postgres://user:password@host:5432/database, not as keywords")
 		}
+		if location == ":memory:" { // SQLite's own spelling, which would become a file of that name
+			return nil, fmt.Errorf("a state in memory is written %q", Memory)
+		}
+		if info, err := os.Stat(location); err == nil && info.IsDir() {
+			return nil, db.Explain(fmt.Errorf("it is a folder; name a file, such as %s", filepath.Join(location, "pagefeed.db")))
+		}
 		source, connections, db.file = sqliteSource(location), 4, location
 		db.locks = fileLocks{dir: location + "-locks"}
 	}
@@ -62,7 +73,7 @@ func openSQLite(location string) (*DB, error) {
 func sqliteSource(path string) string { return "file:" + url.PathEscape(filepath.ToSlash(path)) }
 
 const (
-	whenDamaged    = "; the file is damaged: restore it from a backup, or move it away and pagefeed will read the published entries back"
+	whenDamaged    = "; the file is damaged, or is some other file. If it was the state, restore it from a backup, or move it away and pagefeed will read the published entries back"
 	whenUnwritable = "; the file, any -wal and -shm files beside it, and its folder must be writable"
 )
 
