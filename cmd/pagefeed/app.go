@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
+	"github.com/alecthomas/kong"
 	"github.com/rs/zerolog"
 
 	"pagefeed/filter"
@@ -60,6 +62,18 @@ func (a *app) readStore(ctx context.Context) (*hashstore.Store, error) {
 		a.State = database.Memory
 	}
 	return a.openStore(ctx)
+}
+
+// keepPrivate refuses a state inside --out, where anyone could download it.
+func (a *app) keepPrivate(state string) error {
+	if !database.IsFile(state) {
+		return nil
+	}
+	within, err := filepath.Rel(kong.ExpandPath(a.Out), kong.ExpandPath(state))
+	if err == nil && filepath.IsLocal(within) {
+		return fmt.Errorf("the state %s would be published, since it is inside --out %s; give --out a folder of its own", state, a.Out)
+	}
+	return nil
 }
 
 func (a *app) openClient() (*fetch.Client, error) {
@@ -122,6 +136,9 @@ func (a *app) publishing() publish.Options {
 }
 
 func (a *app) openMonitor(ctx context.Context) (*monitor.Monitor, error) {
+	if err := a.keepPrivate(a.State); err != nil {
+		return nil, err
+	}
 	client, err := a.openClient()
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ type migrateCommand struct {
 }
 
 func (migrateCommand) Help() string {
-	return `Stop pagefeed first: what it stores after the copy stays behind. The old state is left as it is.
+	return `A backup can be made while pagefeed runs. To move, stop pagefeed first: what it stores after the copy stays behind. The old state is left as it is.
 
 Examples:
 
@@ -21,9 +21,12 @@ Examples:
 }
 
 func (c migrateCommand) Run(ctx context.Context, a *app) error {
+	if err := a.keepPrivate(c.To); err != nil {
+		return err
+	}
 	if err := database.Copy(ctx, a.State, c.To); err != nil {
 		return err
 	}
-	fmt.Println("Copied the state. Give the new one as --state from now on.")
+	fmt.Println("Copied the state. To go on with the copy, give it as --state and put the old one away.")
 	return nil
 }
