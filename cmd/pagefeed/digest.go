@@ -14,7 +14,7 @@ type digestCommand struct {
 	Period   time.Duration `default:"1d" help:"The time between editions."`
 	Previous int           `placeholder:"N" xor:"edition" help:"Open the edition N before the latest."`
 	Refresh  bool          `xor:"edition" help:"Try failed watches again, into today's edition."`
-	Format   string        `enum:",text,markdown,html" default:"" placeholder:"FORMAT" help:"text, markdown or html. By default a terminal gets colour and a pager."`
+	Format   *string       `enum:"text,markdown,html" placeholder:"FORMAT" help:"text, markdown or html. By default a terminal gets colour and a pager."`
 }
 
 func (digestCommand) Help() string {
@@ -55,5 +55,8 @@ func (c digestCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return edition.Show(ctx, os.Stdout, c.Format)
+	if c.Format == nil {
+		return edition.Show(ctx, os.Stdout, "")
+	}
+	return edition.Show(ctx, os.Stdout, *c.Format)
 }
