@@ -87,7 +87,7 @@ func (t *skimmedTag) valueCounts(attribute, value []byte) bool {
 	case string(attribute) == attrStyle:
 		return hiddenByStyle(string(value))
 	case t.atom == atom.Iframe && bytes.HasSuffix(attribute, []byte(attrSrc)):
-		return embedAddress.Match(value)
+		return embedAddress().Match(value)
 	}
 	return true
 }

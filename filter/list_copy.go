@@ -3,11 +3,12 @@ package filter
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/lazy"
 )
 
 // isUnreadInItem reports whether n is no part of what an item says.
@@ -89,7 +90,7 @@ func (r itemReader) itemHTML(item *html.Node) string {
 			if n.Parent.Parent == item {
 				n.DataAtom, n.Data = atom.Div, "div"
 			}
-		case n.Parent == item && needsOwnParent.MatchString(n.Data):
+		case n.Parent == item && needsOwnParent().MatchString(n.Data):
 			n.DataAtom, n.Data = atom.Div, "div"
 		}
 		if last := len(n.Attr) - 1; last >= 0 && n.Attr[last].Key == attrClass {
@@ -103,7 +104,7 @@ func (r itemReader) itemHTML(item *html.Node) string {
 	return strings.TrimSpace(out.String())
 }
 
-var needsOwnParent = regexp.MustCompile(`^(?:li|dt|dd|tr)$`)
+var needsOwnParent = lazy.Regexp(`^(?:li|dt|dd|tr)$`)
 
 // itemLine returns n's text as one line.
 func itemLine(n *html.Node) string {

@@ -1,10 +1,11 @@
 package filter
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"pagefeed/internal/lazy"
 )
 
 // Month names in English, German, French, Spanish, Portuguese, Italian, Dutch and Russian.
@@ -32,15 +33,15 @@ var itemMonths = func() map[string]time.Month {
 }()
 
 var (
-	itemYear = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
+	itemYear = lazy.Regexp(`\b(?:19|20)\d\d\b`)
 
 	// The forms of a date, each as it stands before or after the year.
-	monthDayAfterYear  = regexp.MustCompile(`^(?:[-/.] ?|\s*[年년]\s*)(\d\d?|[A-Za-z]{3})(?:[-/.] ?|\s*[月월]\s*)(\d\d?)(?:\s*[日일]|\b|T)`)
-	monthAfterYear     = regexp.MustCompile(`^(?:[-/.](\d\d)(?:$|[\s:\])])|\s*[年년]\s*(\d\d?)\s*[月월])`)
-	numbersBeforeYear  = regexp.MustCompile(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?$`)
-	dayMonthBeforeYear = regexp.MustCompile(`\b(\d\d?)(?:st|nd|rd|th|er)?[-./ ]+(?:de |of )?(\pL+)[-./, ]+(?:de )?$`)
-	monthDayBeforeYear = regexp.MustCompile(`(\pL+)[. ]+(?:(\d\d?)(?:st|nd|rd|th)?)?[, ]*$`)
-	dayAndMonth        = regexp.MustCompile(`\b\d\d?[. ]+(\pL{3,})|(\pL{3,})[. ]+\d\d?\b`)
+	monthDayAfterYear  = lazy.Regexp(`^(?:[-/.] ?|\s*[年년]\s*)(\d\d?|[A-Za-z]{3})(?:[-/.] ?|\s*[月월]\s*)(\d\d?)(?:\s*[日일]|\b|T)`)
+	monthAfterYear     = lazy.Regexp(`^(?:[-/.](\d\d)(?:$|[\s:\])])|\s*[年년]\s*(\d\d?)\s*[月월])`)
+	numbersBeforeYear  = lazy.Regexp(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?$`)
+	dayMonthBeforeYear = lazy.Regexp(`\b(\d\d?)(?:st|nd|rd|th|er)?[-./ ]+(?:de |of )?(\pL+)[-./, ]+(?:de )?$`)
+	monthDayBeforeYear = lazy.Regexp(`(\pL+)[. ]+(?:(\d\d?)(?:st|nd|rd|th)?)?[, ]*$`)
+	dayAndMonth        = lazy.Regexp(`\b\d\d?[. ]+(\pL{3,})|(\pL{3,})[. ]+\d\d?\b`)
 )
 
 // An itemDate is a date at text[start:end].
@@ -52,7 +53,7 @@ type itemDate struct {
 
 // findItemDate returns the first date in text that has a year and a month.
 func findItemDate(text string) (itemDate, bool) {
-	for _, year := range itemYear.FindAllStringIndex(text, 8) {
+	for _, year := range itemYear().FindAllStringIndex(text, 8) {
 		if date, ok := dateAroundYear(text, year[0], year[1]); ok {
 			return date, true
 		}
@@ -66,19 +67,19 @@ func dateAroundYear(text string, start, end int) (itemDate, bool) {
 	year, _ := strconv.Atoi(text[start:end])
 	var month, day string
 	ambiguous := false
-	if m := monthDayAfterYear.FindStringSubmatch(after); m != nil {
+	if m := monthDayAfterYear().FindStringSubmatch(after); m != nil {
 		month, day, end = m[1], m[2], end+len(m[0])
-	} else if m := numbersBeforeYear.FindStringSubmatch(before); m != nil {
+	} else if m := numbersBeforeYear().FindStringSubmatch(before); m != nil {
 		day, month, start = m[1], m[3], start-len(m[0])
 		if itemMonth(month) == 0 {
 			day, month = month, day
 		}
 		ambiguous = m[2] != "." && itemMonth(day) != 0 && itemMonth(day) != itemMonth(month)
-	} else if m := dayMonthBeforeYear.FindStringSubmatch(before); m != nil && itemMonth(m[2]) != 0 {
+	} else if m := dayMonthBeforeYear().FindStringSubmatch(before); m != nil && itemMonth(m[2]) != 0 {
 		day, month, start = m[1], m[2], start-len(m[0])
-	} else if m := monthDayBeforeYear.FindStringSubmatch(before); m != nil && itemMonth(m[1]) != 0 {
+	} else if m := monthDayBeforeYear().FindStringSubmatch(before); m != nil && itemMonth(m[1]) != 0 {
 		month, day, start = m[1], m[2], start-len(m[0])
-	} else if m := monthAfterYear.FindStringSubmatch(after); m != nil {
+	} else if m := monthAfterYear().FindStringSubmatch(after); m != nil {
 		month, end = m[1]+m[2], end+len(m[0])
 	}
 	dayNumber, _ := strconv.Atoi(day)
@@ -105,7 +106,7 @@ func hasDayAndMonth(text string) bool {
 	if len(text) > 24 {
 		return false
 	}
-	m := dayAndMonth.FindStringSubmatch(text)
+	m := dayAndMonth().FindStringSubmatch(text)
 	return m != nil && itemMonth(m[1]+m[2]) != 0
 }
 
@@ -127,13 +128,13 @@ func isOnlyDate(line string) bool {
 	case ok:
 		line = line[:date.start] + line[date.end:]
 	case hasDayAndMonth(line):
-		line = dayAndMonth.ReplaceAllString(line, "")
-	case itemYear.MatchString(line):
-		line = itemYear.ReplaceAllString(line, "")
+		line = dayAndMonth().ReplaceAllString(line, "")
+	case itemYear().MatchString(line):
+		line = itemYear().ReplaceAllString(line, "")
 	default:
 		return false
 	}
-	return dateTrimmings.MatchString(line)
+	return dateTrimmings().MatchString(line)
 }
 
-var dateTrimmings = regexp.MustCompile(`(?i)^(?:[^\pL\d]|\d\d?:\d\d(?::\d\d)?|posted|published|updated|date|year|on|at|in|and|before|earlier|[ap]m|utc|gmt|年|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)*$`)
+var dateTrimmings = lazy.Regexp(`(?i)^(?:[^\pL\d]|\d\d?:\d\d(?::\d\d)?|posted|published|updated|date|year|on|at|in|and|before|earlier|[ap]m|utc|gmt|年|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)*$`)

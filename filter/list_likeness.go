@@ -34,7 +34,7 @@ func (s listSurvey) lead(span itemSpan) (lead itemLead) {
 			}
 			lead.add(m)
 		case n.Type == html.TextNode || n.DataAtom == atom.Time:
-			lead.marked = lead.marked || lead.text < 4 && (m.dates > 0 || citationStart.MatchString(strings.TrimSpace(n.Data)))
+			lead.marked = lead.marked || lead.text < 4 && (m.dates > 0 || citationStart().MatchString(strings.TrimSpace(n.Data)))
 			lead.add(m)
 		default:
 			lead.marked = lead.marked || lead.text < 4 && (n.DataAtom == atom.A || n.DataAtom == atom.B || n.DataAtom == atom.Strong)

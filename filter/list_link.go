@@ -1,12 +1,13 @@
 package filter
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/lazy"
 )
 
 // link returns the title's link, or else the one that most likely leads to
@@ -36,11 +37,11 @@ func (r itemReader) link(span itemSpan, tree, titleNode *html.Node, title string
 				rank = 1000
 			case strings.HasPrefix(link.URL, page.String()+"#"):
 				continue
-			case leadsToItem.MatchString(label), strings.Contains(link.URL, "doi.org/10."):
+			case leadsToItem().MatchString(label), strings.Contains(link.URL, "doi.org/10."):
 				rank = 900
-			case passing[link.URL], links > mostLinks, titleWords(label) > 1 && isOnlyNames(label) && citationStart.MatchString(block.Text):
+			case passing[link.URL], links > mostLinks, titleWords(label) > 1 && isOnlyNames(label) && citationStart().MatchString(block.Text):
 				continue // one of many in a long text, or an author's page
-			case asideFromItem.MatchString(label) || asideAddress.MatchString(link.URL):
+			case asideFromItem().MatchString(label) || asideAddress().MatchString(link.URL):
 				rank = 1
 			case label == "": // a picture
 				rank = 15
@@ -64,10 +65,10 @@ func isWebLink(link string) bool {
 }
 
 var (
-	leadsToItem = regexp.MustCompile(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
+	leadsToItem = lazy.Regexp(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
 		`announcement|release notes|apply(?: now)?|\.?pdf|doi\b.*|arxiv\b.*|paper|preprint|abstract|html|https?|mehr|weiterlesen|lire la suite|leer más|подробнее)\PL*$`)
-	asideFromItem = regexp.MustCompile(`(?i)^\PL*(?:bib|bibtex|cite|share|edit|comments?|reply|slides|poster)\PL*$`)
-	asideAddress  = regexp.MustCompile(`/(?:tags?|categor(?:y|ies)|authors?|topics?|users?|people)/|/~[^/]+/?$|\.bib$`)
+	asideFromItem = lazy.Regexp(`(?i)^\PL*(?:bib|bibtex|cite|share|edit|comments?|reply|slides|poster)\PL*$`)
+	asideAddress  = lazy.Regexp(`/(?:tags?|categor(?:y|ies)|authors?|topics?|users?|people)/|/~[^/]+/?$|\.bib$`)
 )
 
 // linksInPassing returns the addresses that an item with a heading only

@@ -83,5 +83,5 @@ func (s listSurvey) dropProse(run *listRun) {
 // standsApart reports whether a paragraph is no citation, and is built unlike an item.
 func (s listSurvey) standsApart(span, item itemSpan) bool {
 	alike := s.shape(span[0], 1) == s.shape(item[0], 1) && s[span[0]].breaks > 0 == (s[item[0]].breaks > 0) && s.lead(span).marked == s.lead(item).marked
-	return !alike && !citationStart.MatchString(itemLine(span[0]))
+	return !alike && !citationStart().MatchString(itemLine(span[0]))
 }

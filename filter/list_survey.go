@@ -1,13 +1,14 @@
 package filter
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/lazy"
 )
 
 // A listSurvey has the measures of every node, taken in one pass, so that
@@ -34,7 +35,7 @@ type listMeasure struct {
 	follows bool // a paragraph that belongs to the title paragraph above it
 }
 
-var itemVersion = regexp.MustCompile(`\d\.\d+\.\d|\bv\d+\.\d|(?i:version|release)\s+\d+\.\d`)
+var itemVersion = lazy.Regexp(`\d\.\d+\.\d|\bv\d+\.\d|(?i:version|release)\s+\d+\.\d`)
 
 func surveyList(roots []*html.Node) listSurvey {
 	survey := listSurvey{}
@@ -122,10 +123,10 @@ func measureListText(text string) (m listMeasure) {
 	text = strings.Join(strings.Fields(text[:min(len(text), 1000)]), " ")
 	if date, _ := findItemDate(text); date.hasDay || hasDayAndMonth(text) {
 		m.dates = 1
-	} else if itemVersion.MatchString(text) {
+	} else if itemVersion().MatchString(text) {
 		m.versions = 1
 	}
-	if itemYear.MatchString(text) {
+	if itemYear().MatchString(text) {
 		m.years = 1
 	}
 	return m

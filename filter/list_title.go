@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/lazy"
 )
 
 // A titleMark is an element that may hold an item's title.
@@ -32,13 +33,13 @@ func itemTitle(tree *html.Node, blocks []Block) (string, *html.Node) {
 	}
 	line := withoutLinkLabels(blocks[first])
 	opening := joinBlocks(blocks[first:min(len(blocks), first+2)], " ")
-	isCitation := citationStart.MatchString(line)
-	if m := quotedTitle.FindStringSubmatch(opening); m != nil && isCitation {
+	isCitation := citationStart().MatchString(line)
+	if m := quotedTitle().FindStringSubmatch(opening); m != nil && isCitation {
 		return strings.TrimRight(m[1], ",."), nil
 	}
 	for _, mark := range slices.Concat(links, stressed) {
 		at, words := strings.Index(opening, mark.text), titleWords(mark.text)
-		if at < 0 || venueName.MatchString(mark.text) && at > 0 || strings.HasSuffix(opening[:at], " In ") {
+		if at < 0 || venueName().MatchString(mark.text) && at > 0 || strings.HasSuffix(opening[:at], " In ") {
 			continue
 		}
 		rest := strings.TrimLeft(opening[at+len(mark.text):], " ")
@@ -49,7 +50,7 @@ func itemTitle(tree *html.Node, blocks []Block) (string, *html.Node) {
 		switch {
 		case leads && !midSentence && (words >= 4 || words >= 2 && !isCitation && !strings.Contains(line, " | ")),
 			leads && len(mark.text)*3 > len(line)*2,
-			isCitation && words >= 4 && !citationStart.MatchString(mark.text):
+			isCitation && words >= 4 && !citationStart().MatchString(mark.text):
 			return mark.text, mark.node
 		}
 	}
@@ -68,7 +69,7 @@ func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) 
 	add := func(marks []titleMark, n *html.Node) []titleMark {
 		budget--
 		text := itemLine(n)
-		if !saysSomething(text) || len(text) > 400 || leadsToItem.MatchString(text) {
+		if !saysSomething(text) || len(text) > 400 || leadsToItem().MatchString(text) {
 			return marks
 		}
 		return append(marks, titleMark{n, text})
@@ -100,11 +101,11 @@ var (
 	titleNames      = []string{"title", "headline", "papertitle", "titleline"}
 	otherTitleNames = []string{"journal", "venue", "sub", "source", "container", "category"}
 
-	quotedTitle = regexp.MustCompile(`["“„«]\s*([^"“”«»]{12,300}?)\s*["”“»]`)
-	venueName   = regexp.MustCompile(`\b(?:Proc\.|Proceedings|Journal|Conference|Transactions|Symposium|Workshop|Letters|Review|Annals)`)
+	quotedTitle = lazy.Regexp(`["“„«]\s*([^"“”«»]{12,300}?)\s*["”“»]`)
+	venueName   = lazy.Regexp(`\b(?:Proc\.|Proceedings|Journal|Conference|Transactions|Symposium|Workshop|Letters|Review|Annals)`)
 
 	// A citation begins with authors: "A. Author, …", "Author, A. …", "Ann Author and Bo Writer …".
-	citationStart = regexp.MustCompile(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
+	citationStart = lazy.Regexp(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
 		`\p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}[\pL'-]+\*?(?:,| and| &) \p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}|\p{Lu}\p{Ll}+ \p{Lu}[\pL'-]+[.,:] )`)
 )
 
@@ -140,7 +141,7 @@ func withoutLinkLabels(block Block) string {
 	for _, link := range slices.Backward(block.Links) {
 		label := block.Text[link.Start:link.End]
 		if link.End > len(line) || strings.Trim(line[link.End:], " |,.)]}") != "" || link.Start == 0 ||
-			!leadsToItem.MatchString(label) && !asideFromItem.MatchString(label) && !strings.HasSuffix(line[:link.Start], "[") && !strings.HasPrefix(label, "[") {
+			!leadsToItem().MatchString(label) && !asideFromItem().MatchString(label) && !strings.HasSuffix(line[:link.Start], "[") && !strings.HasPrefix(label, "[") {
 			break
 		}
 		line = strings.TrimRight(line[:link.Start], " |,([{")
@@ -159,7 +160,7 @@ func shortTitle(line string) string {
 			line = strings.TrimLeft(rest, " :-–—|")
 		}
 	}
-	if len(line) > 120 && !citationStart.MatchString(line) {
+	if len(line) > 120 && !citationStart().MatchString(line) {
 		if end := strings.Index(line[40:], ". "); end >= 0 {
 			return line[:40+end]
 		}

@@ -2,12 +2,12 @@ package filter
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/antchfx/xpath"
 	"github.com/itchyny/gojq"
 	"golang.org/x/net/html/charset"
 
+	"pagefeed/internal/lazy"
 	"pagefeed/internal/metered"
 )
 
@@ -39,8 +39,8 @@ type Options struct {
 
 // XPath 2.0 added regular expressions, which its library could not interrupt.
 var (
-	xpathPattern = regexp.MustCompile(`(?:matches|replace)[\s\pZ\x0b\x85]*\(`)
-	xpathString  = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	xpathPattern = lazy.Regexp(`(?:matches|replace)[\s\pZ\x0b\x85]*\(`)
+	xpathString  = lazy.Regexp(`"[^"]*"|'[^']*'`)
 )
 
 // Validate reports the first selector, query, pattern or encoding that cannot be used.
@@ -62,7 +62,7 @@ func (o Options) Validate() error {
 		if _, err := xpath.Compile(o.XPath); err != nil {
 			return fmt.Errorf("%.80q is not an XPath expression: %w", o.XPath, err)
 		}
-		if xpathPattern.MatchString(xpathString.ReplaceAllString(o.XPath, "")) {
+		if xpathPattern().MatchString(xpathString().ReplaceAllString(o.XPath, "")) {
 			return fmt.Errorf("matches() and replace() are not supported, in %.80q: use contains(), or mask=", o.XPath)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,8 @@ import (
 	jsonfeed "github.com/mmcdole/gofeed/json"
 	"github.com/mmcdole/gofeed/rss"
 	"golang.org/x/net/html"
+
+	"pagefeed/internal/lazy"
 )
 
 // parsedFeed is what this file, the only one that knows gofeed, makes of a feed.
@@ -55,7 +56,7 @@ func parseRSS(text []byte) (parsedFeed, error) {
 }
 
 // htmlElement finds the Atom elements that hold markup, which gofeed does not tell.
-var htmlElement = regexp.MustCompile(`^<[^<>]*\stype\s*=\s*["'][^"']*html`)
+var htmlElement = lazy.Regexp(`^<[^<>]*\stype\s*=\s*["'][^"']*html`)
 
 func parseAtom(text []byte) (parsedFeed, error) {
 	source, err := new(atomfeed.Parser).Parse(bytes.NewReader(text))
@@ -68,7 +69,7 @@ func parseAtom(text []byte) (parsedFeed, error) {
 	}
 	isHTML := map[string]bool{}
 	for tag := range xmlTags(text) {
-		if htmlElement.Match(text[tag.start:tag.end]) {
+		if htmlElement().Match(text[tag.start:tag.end]) {
 			isHTML[tag.localName()] = true
 		}
 	}
@@ -153,7 +154,7 @@ func mediaDescription(entry *gofeed.Item) string {
 	return ""
 }
 
-var escapedEntity = regexp.MustCompile(`&amp;(#?\w+;)`)
+var escapedEntity = lazy.Regexp(`&amp;(#?\w+;)`)
 
 // asMarkup returns a field as HTML. Publishers put HTML in fields that are meant
 // for text, so an end tag or an entity counts as such, while Vec<T> stays text.
@@ -161,7 +162,7 @@ func asMarkup(field string, declaredHTML bool) string {
 	if declaredHTML || strings.Contains(field, "</") {
 		return field
 	}
-	return escapedEntity.ReplaceAllString(textAsMarkup(field), "&$1")
+	return escapedEntity().ReplaceAllString(textAsMarkup(field), "&$1")
 }
 
 func textAsMarkup(text string) string {

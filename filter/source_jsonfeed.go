@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"golang.org/x/net/html"
+
+	"pagefeed/internal/lazy"
 )
 
-var jsonFeedVersion = regexp.MustCompile(`^"https?:\\?/\\?/jsonfeed\.org\\?/version`)
+var jsonFeedVersion = lazy.Regexp(`^"https?:\\?/\\?/jsonfeed\.org\\?/version`)
 
 // isJSONFeed reports whether an object's own "version" names JSON Feed.
 func isJSONFeed(body []byte) bool {
@@ -29,7 +30,7 @@ func isJSONFeed(body []byte) bool {
 			return false
 		}
 		if key == "version" {
-			return jsonFeedVersion.Match(value)
+			return jsonFeedVersion().Match(value)
 		}
 	}
 	return false

@@ -3,12 +3,13 @@ package filter
 import (
 	"bytes"
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/lazy"
 )
 
 // xmlTag is a start or end tag at text[start:end].
@@ -102,7 +103,7 @@ func isHTMLName(name string) bool {
 	return false
 }
 
-var characterReference = regexp.MustCompile(`&#(?:x[0-9a-fA-F]+|[0-9]+);`)
+var characterReference = lazy.Regexp(`&#(?:x[0-9a-fA-F]+|[0-9]+);`)
 
 // repairXML drops the characters that XML forbids, raw or as references. A parser
 // refuses a whole document for one of them.
@@ -116,7 +117,7 @@ func repairXML(text []byte) []byte {
 	if !bytes.Contains(text, []byte("&#")) {
 		return text
 	}
-	return characterReference.ReplaceAllFunc(text, func(reference []byte) []byte {
+	return characterReference().ReplaceAllFunc(text, func(reference []byte) []byte {
 		digits, base := reference[2:len(reference)-1], 10
 		if digits[0] == 'x' {
 			digits, base = digits[1:], 16

@@ -2,8 +2,9 @@ package filter
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"pagefeed/internal/lazy"
 )
 
 // A block costs a hundred bytes however short it is, and a line of JSON or XML
@@ -13,7 +14,7 @@ const (
 	maxSourceText  = 128 << 20
 )
 
-var bareURL = regexp.MustCompile(`https?://[^\s<>"]*[^\s<>"'.,;:!?)\]}]`)
+var bareURL = lazy.Regexp(`https?://[^\s<>"]*[^\s<>"'.,;:!?)\]}]`)
 
 // sourceLines collects the blocks of a text, JSON or XML page.
 type sourceLines struct {
@@ -40,7 +41,7 @@ func (l *sourceLines) add(block Block) {
 		return
 	}
 	if l.links && strings.Contains(block.Text, "://") {
-		for _, span := range bareURL.FindAllStringIndex(block.Text, -1) {
+		for _, span := range bareURL().FindAllStringIndex(block.Text, -1) {
 			block.Links = append(block.Links, Link{URL: block.Text[span[0]:span[1]], Start: span[0], End: span[1]})
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"mime"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,11 +15,13 @@ import (
 	"github.com/antchfx/xpath"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
+
+	"pagefeed/internal/lazy"
 )
 
 const maxXMLNodes = 2_000_000
 
-var xmlDeclaration = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
+var xmlDeclaration = lazy.Regexp(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
 
 // statedCharset returns the encoding that a JSON or XML page states, in the order
 // of RFC 7303: a byte order mark, the header, the XML declaration.
@@ -30,7 +31,7 @@ func statedCharset(page Page) string {
 		_, name, _ := charset.DetermineEncoding(page.Body, page.ContentType)
 		return name
 	}
-	if declared := xmlDeclaration.FindSubmatch(opening(page.Body)); declared != nil {
+	if declared := xmlDeclaration().FindSubmatch(opening(page.Body)); declared != nil {
 		// A declaration that reads as ASCII is not in UTF-16, whatever it says.
 		if _, name := charset.Lookup(string(declared[1])); !strings.HasPrefix(name, "utf-16") {
 			return name

@@ -2,23 +2,24 @@ package filter
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/lazy"
 )
 
 // embedLabel is the text of the link that stands for an embedded video, map, form or document.
 const embedLabel = "[embedded]"
 
 // embedAddress tells a frame that shows something from one that counts visitors or holds an advert.
-var embedAddress = regexp.MustCompile(`(?i)/embed\b|\bembedded=true|/video/\d|\.pdf\b`)
+var embedAddress = lazy.Regexp(`(?i)/embed\b|\bembedded=true|/video/\d|\.pdf\b`)
 
 // embedSource returns the address of what a frame embeds, or "".
 func embedSource(frame *html.Node) string {
 	for _, name := range []string{attrLazySrc, attrSrc} {
-		if source := attribute(frame, name); embedAddress.MatchString(source) {
+		if source := attribute(frame, name); embedAddress().MatchString(source) {
 			return source
 		}
 	}

@@ -1,13 +1,13 @@
 package change
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"pagefeed/filter"
+	"pagefeed/internal/lazy"
 )
 
 // The kinds of furniture that are not simply left out.
@@ -70,7 +70,7 @@ func (c *comparison) dropChrome() {
 	c.sweep()
 }
 
-var suggestionHeading = regexp.MustCompile(`(?i)^(?:(?:related|popular|recommended|trending|similar|suggested) (?:articles|posts|stories|reads|topics|content|products)|` +
+var suggestionHeading = lazy.Regexp(`(?i)^(?:(?:related|popular|recommended|trending|similar|suggested) (?:articles|posts|stories|reads|topics|content|products)|` +
 	`most (?:read|viewed|popular|shared)|trending(?: now)?|recommended for you|you (?:may|might|should) also (?:like|enjoy|read)|read next|recently viewed(?: articles| items| products)?|(?:customers|people) also (?:bought|viewed|read)|` +
 	`meistgelesen|ähnliche (?:artikel|beiträge)|les plus lus|articles (?:similaires|associés)|(?:à )?lire aussi|lo más leído|art[ií](?:cul|g)os relacionados|mais lidas|` +
 	`читайте также|похожие статьи|相关文章|猜你喜欢|関連記事|人気記事):?$`)
@@ -105,7 +105,7 @@ func (v version) suggestions() map[int]bool {
 			found[i], suggested = true, suggested+len(block.Text)
 			continue
 		}
-		open = len(block.Text) <= longestHeading && len(block.Links) == 0 && suggestionHeading.MatchString(block.Text)
+		open = len(block.Text) <= longestHeading && len(block.Links) == 0 && suggestionHeading().MatchString(block.Text)
 	}
 	if suggested > total/3 {
 		return nil
@@ -115,7 +115,7 @@ func (v version) suggestions() map[int]bool {
 
 func isOnlyDate(words string) bool {
 	const longest = 60 // bytes
-	return len(words) <= longest && strings.Trim(timeOrDate.ReplaceAllString(words, ""), blank+" ,") == ""
+	return len(words) <= longest && strings.Trim(timeOrDate().ReplaceAllString(words, ""), blank+" ,") == ""
 }
 
 // isRewording reports whether two texts start or end with the same words.
@@ -142,16 +142,16 @@ func (c *comparison) rewordsFurniture(e edit) bool {
 
 // plainWords returns the words of a line that are no part of a date, a number or an id.
 func plainWords(text string) []string {
-	return slices.DeleteFunc(strings.Fields(timeOrDate.ReplaceAllString(text, "0")), func(word string) bool {
+	return slices.DeleteFunc(strings.Fields(timeOrDate().ReplaceAllString(text, "0")), func(word string) bool {
 		return strings.ContainsFunc(word, unicode.IsDigit) || !strings.ContainsFunc(word, unicode.IsLetter)
 	})
 }
 
-var plea = regexp.MustCompile(`(?i)cookie|consent|newsletter|subscribe|sign up|survey|feedback`)
+var plea = lazy.Regexp(`(?i)cookie|consent|newsletter|subscribe|sign up|survey|feedback`)
 
 // isPlea reports whether a block is part of a dialog that wants something from the visitor.
 func isPlea(block filter.Block) bool {
-	return block.Chrome == dialogChrome && plea.MatchString(block.Text)
+	return block.Chrome == dialogChrome && plea().MatchString(block.Text)
 }
 
 // isSentence tells a statement from a label, also in a script without spaces.

@@ -1,11 +1,12 @@
 package change
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"pagefeed/internal/lazy"
 )
 
 const (
@@ -17,13 +18,13 @@ const (
 )
 
 var (
-	timeOrDate = regexp.MustCompile(`(?i)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b)?|\b\d\d?h\d\d\b|\d\d?[時时]\d\d?分(?:\d\d?秒)?|` +
+	timeOrDate = lazy.Regexp(`(?i)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b)?|\b\d\d?h\d\d\b|\d\d?[時时]\d\d?分(?:\d\d?秒)?|` +
 		`(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))|(?:\d{4}[年년] ?)?\d\d?[月월] ?\d\d?[日일]|` +
 		`\b\d\d?(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?` + monthName + `(?:,?[ -](?:de )?\d{4})?|` +
 		`\b` + monthName + ` \d\d?(?:st|nd|rd|th)?\b(?:,? \d{4})?|` + dayName)
-	updateLabel = regexp.MustCompile(`(?i)updat|modif|revis|effective|publi|as of|\bstand\b|aktualis|mise? à jour|ac?tualiz|обновл|更新`)
-	timeOfDay   = regexp.MustCompile(`\d[:hH時时]\d`)
-	digitRun    = regexp.MustCompile(`\d+`)
+	updateLabel = lazy.Regexp(`(?i)updat|modif|revis|effective|publi|as of|\bstand\b|aktualis|mise? à jour|ac?tualiz|обновл|更新`)
+	timeOfDay   = lazy.Regexp(`\d[:hH時时]\d`)
+	digitRun    = lazy.Regexp(`\d+`)
 )
 
 // doubtClocks holds a line that showed the time of the baseline then and shows
@@ -46,8 +47,8 @@ func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
 			e.restless = true
 			continue
 		}
-		shape := timeOrDate.ReplaceAllString(after, blank)
-		if shape == after || len(before) > 2*len(after) || timeOrDate.ReplaceAllString(before, blank) != shape {
+		shape := timeOrDate().ReplaceAllString(after, blank)
+		if shape == after || len(before) > 2*len(after) || timeOrDate().ReplaceAllString(before, blank) != shape {
 			continue
 		}
 		line, reading := digestOf(shape), digestOf(after)
@@ -61,7 +62,7 @@ func (c *comparison) doubtClocks(memory *pageMemory, now time.Time) {
 		}
 		memory.Clocks[line] = lesson{Seen: memory.now, Count: clock.Count, Content: reading}
 		// A page may well be updated on a few days running.
-		if updateLabel.MatchString(shape) && !c.showsTimeOfDay(*e) {
+		if updateLabel().MatchString(shape) && !c.showsTimeOfDay(*e) {
 			clock.Count -= believedUpdates
 		}
 		if clock.Count > 0 {
@@ -80,8 +81,8 @@ const believedUpdates = 3
 // differInDate reports whether two lines both have dates, and not the same ones.
 func differInDate(a, b string) bool {
 	dates := func(line string) []string {
-		return slices.DeleteFunc(timeOrDate.FindAllString(line, -1), func(stamp string) bool {
-			return timeOfDay.MatchString(stamp) || !digitRun.MatchString(stamp)
+		return slices.DeleteFunc(timeOrDate().FindAllString(line, -1), func(stamp string) bool {
+			return timeOfDay().MatchString(stamp) || !digitRun().MatchString(stamp)
 		})
 	}
 	ofA, ofB := dates(a), dates(b)
@@ -91,14 +92,14 @@ func differInDate(a, b string) bool {
 // keepsTime reports whether the times and dates in which two lines differ were
 // those of then and now in some one time zone.
 func keepsTime(before, after string, then, now time.Time) bool {
-	old, latest := timeOrDate.FindAllString(before, -1), timeOrDate.FindAllString(after, -1)
+	old, latest := timeOrDate().FindAllString(before, -1), timeOrDate().FindAllString(after, -1)
 	if len(old) != len(latest) {
 		return false
 	}
 	for zone := -12 * time.Hour; zone <= 14*time.Hour; zone += 15 * time.Minute {
 		ticked, wrong := false, false
 		for i := 0; i < len(old) && !wrong; i++ {
-			if old[i] != latest[i] && digitRun.MatchString(latest[i]) {
+			if old[i] != latest[i] && digitRun().MatchString(latest[i]) {
 				ticked, wrong = true, !shows(old[i], then.UTC().Add(zone)) || !shows(latest[i], now.UTC().Add(zone))
 			}
 		}
@@ -112,11 +113,11 @@ func keepsTime(before, after string, then, now time.Time) bool {
 // shows reports whether a time of day or a date, in any order of its numbers, is that of t.
 func shows(stamp string, t time.Time) bool {
 	var numbers []int
-	for _, digits := range digitRun.FindAllString(stamp, 3) {
+	for _, digits := range digitRun().FindAllString(stamp, 3) {
 		number, _ := strconv.Atoi(digits)
 		numbers = append(numbers, number)
 	}
-	if timeOfDay.MatchString(stamp) {
+	if timeOfDay().MatchString(stamp) {
 		const halfDay, slack = 12 * 60, 2 // minutes
 		behind := ((t.Hour()-numbers[0])*60 + t.Minute() - numbers[1] + 20*halfDay) % halfDay
 		return behind <= slack || behind == halfDay-1
@@ -128,9 +129,9 @@ func shows(stamp string, t time.Time) bool {
 // showsTimeOfDay tells a clock to the minute, which is hardly chance, from a date
 // that may be today's because the page was updated today.
 func (c *comparison) showsTimeOfDay(e edit) bool {
-	old := timeOrDate.FindAllString(c.before.key(e.Old), -1)
-	return slices.ContainsFunc(timeOrDate.FindAllString(c.after.key(e.New), -1), func(stamp string) bool {
-		return timeOfDay.MatchString(stamp) && !slices.Contains(old, stamp)
+	old := timeOrDate().FindAllString(c.before.key(e.Old), -1)
+	return slices.ContainsFunc(timeOrDate().FindAllString(c.after.key(e.New), -1), func(stamp string) bool {
+		return timeOfDay().MatchString(stamp) && !slices.Contains(old, stamp)
 	})
 }
 
@@ -138,6 +139,6 @@ func (c *comparison) showsTimeOfDay(e edit) bool {
 // as the date in "Figures for 21 March" is.
 func (c *comparison) isPlainClock(e edit) bool {
 	const fewWords = 2
-	words := strings.FieldsFunc(timeOrDate.ReplaceAllString(c.after.words(e.New), " "), isSeparator)
+	words := strings.FieldsFunc(timeOrDate().ReplaceAllString(c.after.words(e.New), " "), isSeparator)
 	return len(words) <= fewWords || c.showsTimeOfDay(e)
 }

@@ -1,37 +1,37 @@
 package change
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"pagefeed/filter"
+	"pagefeed/internal/lazy"
 )
 
 var (
 	// A sign counts only at the start of a word: "A-4" and "Kettle - 40" are not negative.
-	shopNumber = regexp.MustCompile(`(?:(?:^|[\s(:=|"])([-−]\p{Sc}?))?` +
+	shopNumber = lazy.Regexp(`(?:(?:^|[\s(:=|"])([-−]\p{Sc}?))?` +
 		`(\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*)(?:\D|$)`)
 	// The zero is left out of "$.99".
-	barePoint = regexp.MustCompile(`(^|[-−\s\p{Sc}])\.(\d)`)
+	barePoint = lazy.Regexp(`(^|[-−\s\p{Sc}])\.(\d)`)
 	// A price that is struck out is the former one.
-	struckOut = regexp.MustCompile(filter.Struck + `.*?` + filter.Struck)
+	struckOut = lazy.Regexp(filter.Struck + `.*?` + filter.Struck)
 	// A JSON number is the whole of its line's value.
-	jsonNumber = regexp.MustCompile(`(?:^\s*|: )(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?),?$`)
+	jsonNumber = lazy.Regexp(`(?:^\s*|: )(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?),?$`)
 )
 
 // firstNumber reads the first number of a line as a shop would write it, with
 // either mark for the decimals and any grouping: 1,299.00, 1.299,00, 1 299,
 // 1'299.50 and 1,29,900. In JSON a point is always a decimal point.
 func firstNumber(line string, json bool) (float64, bool) {
-	if match := jsonNumber.FindStringSubmatch(line); json && match != nil {
+	if match := jsonNumber().FindStringSubmatch(line); json && match != nil {
 		number, err := strconv.ParseFloat(match[1], 64)
 		return number, err == nil
 	}
-	line = struckOut.ReplaceAllString(line, "|")
-	match := shopNumber.FindStringSubmatch(barePoint.ReplaceAllString(strings.Map(plainDigits, line), "${1}0.$2"))
+	line = struckOut().ReplaceAllString(line, "|")
+	match := shopNumber().FindStringSubmatch(barePoint().ReplaceAllString(strings.Map(plainDigits, line), "${1}0.$2"))
 	if match == nil {
 		return 0, false
 	}

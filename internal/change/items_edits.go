@@ -130,7 +130,7 @@ func (e itemEdit) isNextInSeries() bool {
 	case slices.ContainsFunc(e.title.shared, isNumbering) && slices.ContainsFunc(slices.Concat(e.title.removed, e.title.added), isPrereleaseWord):
 		return true
 	case keepsVersion: // the version names it, so its date may be mended
-		return e.title.replaces(func(word string) bool { return isNumbering(word) && !dateWord.MatchString(word) })
+		return e.title.replaces(func(word string) bool { return isNumbering(word) && !dateWord().MatchString(word) })
 	case e.body.replaces(isVersionWord):
 		return true
 	case e.title.replaces(isNumbering): // a citation may gain its pages and its year
@@ -166,5 +166,5 @@ func (e itemEdit) keepsWords() bool {
 
 // isItemBadge reports whether a title is the same with the word as without it.
 func isItemBadge(word string) bool {
-	return dateWord.MatchString(word) || slices.Contains([]string{"new", "updated", "latest", "neu", "today", "yesterday", "a", "an", "the"}, word)
+	return dateWord().MatchString(word) || slices.Contains([]string{"new", "updated", "latest", "neu", "today", "yesterday", "a", "an", "the"}, word)
 }

@@ -1,10 +1,11 @@
 package change
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"pagefeed/internal/lazy"
 )
 
 const itemCount = `\d[\d.,]*[km+]?`
@@ -14,10 +15,10 @@ var (
 		"read repl answer response share applicant review hits left remaining просмотр коммент"), "in stock")
 	itemUnit = `(?:` + strings.Join(itemUnits, "|") + `)\pL*`
 
-	itemOrdinal = regexp.MustCompile(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )`)
-	itemCounter = regexp.MustCompile(`(?:\b` + itemCount + `|\bno) ` + itemUnit + `|\b` + itemUnit + `(?:: ?| \(| by:? )` + itemCount)
-	itemTally   = regexp.MustCompile(`\(\d{1,3}\)`)
-	itemPrice   = regexp.MustCompile(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
+	itemOrdinal = lazy.Regexp(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )`)
+	itemCounter = lazy.Regexp(`(?:\b` + itemCount + `|\bno) ` + itemUnit + `|\b` + itemUnit + `(?:: ?| \(| by:? )` + itemCount)
+	itemTally   = lazy.Regexp(`\(\d{1,3}\)`)
+	itemPrice   = lazy.Regexp(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
 	itemAgeCues = []string{"ago", "just now", "today", "yesterday", "posted", "updated", "vor ", "il y a", "hace ", "há ", "atrás", "назад", "前"}
 )
 
@@ -26,12 +27,12 @@ var (
 func withoutPassingText(text string) string {
 	// The patterns are slow, so each is tried only on text that has a cue for it.
 	has := func(cue string) bool { return strings.Contains(text, cue) }
-	text = itemTally.ReplaceAllString(itemOrdinal.ReplaceAllString(text, ""), " ")
+	text = itemTally().ReplaceAllString(itemOrdinal().ReplaceAllString(text, ""), " ")
 	if slices.ContainsFunc(itemUnits, has) {
-		text = itemCounter.ReplaceAllString(text, " ")
+		text = itemCounter().ReplaceAllString(text, " ")
 	}
 	if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) {
-		text = itemPrice.ReplaceAllString(text, " ")
+		text = itemPrice().ReplaceAllString(text, " ")
 	}
 	if slices.ContainsFunc(itemAgeCues, has) {
 		for _, m := range textMasks() {
@@ -168,8 +169,8 @@ func isTypoOf(one, other string) bool {
 var (
 	calendarWords = strings.Fields("january february march april may june july august september october november december " +
 		"jan feb mar apr jun jul aug sep sept oct nov dec juni juli spring summer autumn fall winter")
-	dateWord    = regexp.MustCompile(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
-	versionWord = regexp.MustCompile(`^v\d|\d\.\d+\.\d`)
+	dateWord    = lazy.Regexp(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
+	versionWord = lazy.Regexp(`^v\d|\d\.\d+\.\d`)
 )
 
 func isPrereleaseWord(word string) bool {
@@ -182,5 +183,5 @@ func isNumbering(word string) bool {
 }
 
 func isVersionWord(word string) bool {
-	return versionWord.MatchString(word) && !dateWord.MatchString(word)
+	return versionWord().MatchString(word) && !dateWord().MatchString(word)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pagefeed/internal/lazy"
 )
 
 // blank stands in a key for text that a rule left out.
@@ -43,7 +45,7 @@ var (
 	viewCues     = strings.Fields("view like hits reads retweets reposts aufrufe zugriffe vues vistas visualiz weergaven wyświetle 조회 просмотр 浏览 阅读 观看 視聴 閲覧")
 	audienceCues = strings.Fields("visit follower subscribers online besucher")
 	// A round number, or one in the words of a price list or a house rule, is no count.
-	allowance = regexp.MustCompile(`(?i)000\b|\b[125]0+ ?[km]\b|` + allowanceWords)
+	allowance = lazy.Regexp(`(?i)000\b|\b[125]0+ ?[km]\b|` + allowanceWords)
 )
 
 var textMasks = sync.OnceValue(func() []textMask {
@@ -93,15 +95,15 @@ var textMasks = sync.OnceValue(func() []textMask {
 		},
 
 		{
-			rule: ruleCounter, longest: 160, cues: viewCues, unless: allowance,
+			rule: ruleCounter, longest: 160, cues: viewCues, unless: allowance(),
 			pattern: regexp.MustCompile(`(?i)()` + amount + ` ?` + views + `(?: today)?` + phraseEnd),
 		},
 		{
-			rule: ruleCounter, longest: 160, cues: []string{"share"}, unless: allowance,
+			rule: ruleCounter, longest: 160, cues: []string{"share"}, unless: allowance(),
 			pattern: regexp.MustCompile(`(?i)^()` + amount + ` ?shares?()$`),
 		},
 		{
-			rule: ruleCounter, longest: 160, cues: audienceCues, unless: allowance,
+			rule: ruleCounter, longest: 160, cues: audienceCues, unless: allowance(),
 			pattern: regexp.MustCompile(`(?i)` + phraseStart + amount + ` ?` + audience + `(?: today| now)?` + phraseEnd),
 		},
 		{
@@ -110,11 +112,11 @@ var textMasks = sync.OnceValue(func() []textMask {
 		},
 		{
 			// Only with four digits or more: "5 stars" is a rating, and "50 downloads" an allowance.
-			rule: ruleCounter, longest: 160, cues: []string{"star", "download"}, unless: allowance,
+			rule: ruleCounter, longest: 160, cues: []string{"star", "download"}, unless: allowance(),
 			pattern: regexp.MustCompile(`(?i)` + phraseStart + `(?:` + many + ` (?:stars|downloads)|(?:stars?|downloads):? ` + many + `)($| ?[·•|)])`),
 		},
 		{
-			rule: ruleCounter, longest: 160, cues: []string{"like"}, unless: allowance,
+			rule: ruleCounter, longest: 160, cues: []string{"like"}, unless: allowance(),
 			pattern: regexp.MustCompile(`(?i)^(likes? )` + amount + `()$`),
 		},
 		{
@@ -142,7 +144,7 @@ var textMasks = sync.OnceValue(func() []textMask {
 			// A cache serves these too late for them to be known as clocks.
 			rule: ruleToken, longest: 200, cues: strings.Fields("generated rendered cached retrieved time"),
 			pattern: regexp.MustCompile(`(?i)((?:^|\b(?:page|site)(?: was)? )(?:generated|rendered|cached|retrieved)(?: on| at)?:? |\b(?:server|current) time(?: is)?:? )` +
-				`(?:(?:` + timeOrDate.String() + `)(?:,? (?:at )?|T)?)+()`),
+				`(?:(?:` + timeOrDate().String() + `)(?:,? (?:at )?|T)?)+()`),
 		},
 		{
 			rule: ruleToken, longest: 200, cues: strings.Fields("0 1 2 3 4 5 6 7 8 9"),
@@ -163,10 +165,10 @@ var textMasks = sync.OnceValue(func() []textMask {
 })
 
 var (
-	dayThenMonth = regexp.MustCompile(`\b(\d\d?) (January|February|March|April|May|June|July|August|September|October|November|December),? (\d{4})\b`)
-	fillerLine   = regexp.MustCompile(`(?i)^(?:advertisement|sponsored|anzeige|werbung|publicité|publicidade?|реклама|广告|広告|loading(?:\.\.\.|…)|skip to (?:main )?content|back to top|copy(?: code| to clipboard)?|\d+ min(?:ute)? read)$`)
-	bareAmount   = regexp.MustCompile(`(?i)^` + amount + `$`)
-	counterLabel = regexp.MustCompile(`(?i)^(?:` + views + `|` + audience + `)[:：]?$`)
+	dayThenMonth = lazy.Regexp(`\b(\d\d?) (January|February|March|April|May|June|July|August|September|October|November|December),? (\d{4})\b`)
+	fillerLine   = lazy.Regexp(`(?i)^(?:advertisement|sponsored|anzeige|werbung|publicité|publicidade?|реклама|广告|広告|loading(?:\.\.\.|…)|skip to (?:main )?content|back to top|copy(?: code| to clipboard)?|\d+ min(?:ute)? read)$`)
+	bareAmount   = lazy.Regexp(`(?i)^` + amount + `$`)
+	counterLabel = lazy.Regexp(`(?i)^(?:` + views + `|` + audience + `)[:：]?$`)
 )
 
 // mask returns text without the parts that change by themselves, and the rules that found any.
@@ -190,13 +192,13 @@ func mask(text string) (masked string, by []rule) {
 		by = append(by, m.rule)
 	}
 	if strings.Contains(text, " 20") {
-		text = dayThenMonth.ReplaceAllString(text, "$2 $1, $3")
+		text = dayThenMonth().ReplaceAllString(text, "$2 $1, $3")
 	}
 	return text, by
 }
 
 // blanks is a run of masked parts, with the words that lead up to a date or a time.
-var blanks = regexp.MustCompile(`(?:(?:\b(?:on|at|am|um|le|el|em) )?\x{FFFC}[, ]*)+`)
+var blanks = lazy.Regexp(`(?:(?:\b(?:on|at|am|um|le|el|em) )?\x{FFFC}[, ]*)+`)
 
 // agedIntoDate reports whether a key's relative time has given way to a date, as
 // "6 days ago" does to "3 March" on the seventh day.
@@ -204,18 +206,18 @@ func agedIntoDate(before, after string) bool {
 	if !strings.Contains(before, blank) || strings.Contains(after, blank) {
 		return false
 	}
-	return blanks.ReplaceAllString(before, blank) == blanks.ReplaceAllString(timeOrDate.ReplaceAllString(after, blank), blank)
+	return blanks().ReplaceAllString(before, blank) == blanks().ReplaceAllString(timeOrDate().ReplaceAllString(after, blank), blank)
 }
 
 // isBareCounter reports whether text is a number that a line beside it calls a
 // count of views. Between two labels it is unclear whose number it is.
 func isBareCounter(before, text, after string) bool {
 	const longestLabel = 30
-	if !bareAmount.MatchString(text) {
+	if !bareAmount().MatchString(text) {
 		return false
 	}
 	isLabel := func(line string) bool { return line != "" && len(line) <= longestLabel }
-	byBefore, byAfter := counterLabel.MatchString(before), counterLabel.MatchString(after) || strings.EqualFold(after, "shares")
+	byBefore, byAfter := counterLabel().MatchString(before), counterLabel().MatchString(after) || strings.EqualFold(after, "shares")
 	return byBefore && (byAfter || !isLabel(after) || strings.HasSuffix(before, ":")) ||
 		byAfter && !isLabel(before) && !strings.HasSuffix(after, ":")
 }

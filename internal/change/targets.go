@@ -4,33 +4,33 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"pagefeed/filter"
+	"pagefeed/internal/lazy"
 )
 
 var (
 	// Parameters that track the visitor, sign the address or defeat a cache.
-	idleParameter = regexp.MustCompile(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref|ref_|ref_src|referr?er|spm|` +
+	idleParameter = lazy.Regexp(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref|ref_|ref_src|referr?er|spm|` +
 		`gad_\w+|srsltid|trk|tracking_?id|hsctatracking|(?:anonymous|visitor|device|distinct|request|correlation)_?id|ajs_\w+|` +
 		`\w*sess(?:ion)?_?id|cfid|\w*token|\w*nonce|csrf\w*|code_challenge|sig|signature|hmac|hdnts|expires?|key-pair-id|awsaccesskeyid|googleaccessid|` +
 		`cb|cache\w*|nocache|bust|rand|random|rnd|ts|timestamp|itok|dpl|hl)$`)
 	// Parameters that do so if their value is long: session=2025 is a parliament's, and sid=812 a story's.
-	idleIfLong = regexp.MustCompile(`(?i)^(?:sid|\w*sess(?:ion)?|policy|state|si|s[et]|sk[et])=.{16,}$`)
+	idleIfLong = lazy.Regexp(`(?i)^(?:sid|\w*sess(?:ion)?|policy|state|si|s[et]|sk[et])=.{16,}$`)
 	// Parameters that choose how a picture is delivered.
-	deliveryParameter = regexp.MustCompile(`(?i)^(?:[whq]|width|height|quality|size|fit|crop|format|fm|auto|dpr)$`)
+	deliveryParameter = lazy.Regexp(`(?i)^(?:[whq]|width|height|quality|size|fit|crop|format|fm|auto|dpr)$`)
 	// Parameters that defeat a cache if their value is a hash or a time, and choose the content otherwise.
-	versionParameter = regexp.MustCompile(`(?i)^(?:v|ver|version|rev|t|h|hash|s|)=?(?:[0-9a-f]{8,}|[\d.]{10,})$`)
-	pathSession      = regexp.MustCompile(`(?i);(?:jsessionid|sid|phpsessid)=[^/]*|/\(S\(\w+\)\)`)
-	pageSuffix       = regexp.MustCompile(`(?:/index)?\.html?$|/$`)
-	logoAlt          = regexp.MustCompile(`(?i)\b(?:logo|avatar)$`)
-	pictureFile      = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico)$`)
+	versionParameter = lazy.Regexp(`(?i)^(?:v|ver|version|rev|t|h|hash|s|)=?(?:[0-9a-f]{8,}|[\d.]{10,})$`)
+	pathSession      = lazy.Regexp(`(?i);(?:jsessionid|sid|phpsessid)=[^/]*|/\(S\(\w+\)\)`)
+	pageSuffix       = lazy.Regexp(`(?:/index)?\.html?$|/$`)
+	logoAlt          = lazy.Regexp(`(?i)\b(?:logo|avatar)$`)
+	pictureFile      = lazy.Regexp(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico)$`)
 	// A build tool's hash of the content, after the name that a person gave the file.
-	assetHash  = regexp.MustCompile(`(\pL{3})[.-][0-9a-f]{8,}$`)
-	decoration = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:logo|pixel|spacer|avatar|spinner|loading|loader|placeholder|beacon|captcha|1x1)s?(?:[^a-z]|$)`)
+	assetHash  = lazy.Regexp(`(\pL{3})[.-][0-9a-f]{8,}$`)
+	decoration = lazy.Regexp(`(?i)(?:^|[^a-z])(?:logo|pixel|spacer|avatar|spinner|loading|loader|placeholder|beacon|captcha|1x1)s?(?:[^a-z]|$)`)
 )
 
 // targets returns where a block's links and images lead, without what differs
@@ -41,7 +41,7 @@ func targets(block filter.Block) []string {
 		all = append(all, linkTarget(link.URL))
 	}
 	for _, image := range block.Images {
-		if target := imageTarget(image.URL); target != "" && !logoAlt.MatchString(image.Alt) {
+		if target := imageTarget(image.URL); target != "" && !logoAlt().MatchString(image.Alt) {
 			all = append(all, target)
 		}
 	}
@@ -53,10 +53,10 @@ func linkTarget(address string) string {
 	if err != nil || u.Host == "" {
 		return address
 	}
-	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + pageSuffix.ReplaceAllString(pathSession.ReplaceAllString(u.Path, ""), "")
+	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + pageSuffix().ReplaceAllString(pathSession().ReplaceAllString(u.Path, ""), "")
 	parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(parameter string) bool {
 		name, _, _ := strings.Cut(parameter, "=")
-		return name == "" || idleParameter.MatchString(name) || idleIfLong.MatchString(parameter) || versionParameter.MatchString(parameter)
+		return name == "" || idleParameter().MatchString(name) || idleIfLong().MatchString(parameter) || versionParameter().MatchString(parameter)
 	})
 	if slices.Sort(parameters); len(parameters) > 0 {
 		target += "?" + strings.Join(parameters, "&")
@@ -75,12 +75,12 @@ func imageTarget(address string) string {
 	switch {
 	case err != nil:
 		return address
-	case decoration.MatchString(path.Base(u.Path)):
+	case decoration().MatchString(path.Base(u.Path)):
 		return ""
-	case pictureFile.MatchString(u.Path):
-		name := pictureFile.ReplaceAllString(u.Path, "")
-		if hash := assetHash.FindString(name); len(hash) > 4 && strings.ContainsAny(hash[4:], "abcdef") {
-			name = assetHash.ReplaceAllString(name, "$1")
+	case pictureFile().MatchString(u.Path):
+		name := pictureFile().ReplaceAllString(u.Path, "")
+		if hash := assetHash().FindString(name); len(hash) > 4 && strings.ContainsAny(hash[4:], "abcdef") {
+			name = assetHash().ReplaceAllString(name, "$1")
 		}
 		return name
 	}
@@ -91,7 +91,7 @@ func imageTarget(address string) string {
 	if original := query.Get("url"); original != "" {
 		return imageTarget(original) // a service that resizes it
 	}
-	maps.DeleteFunc(query, func(name string, _ []string) bool { return deliveryParameter.MatchString(name) })
+	maps.DeleteFunc(query, func(name string, _ []string) bool { return deliveryParameter().MatchString(name) })
 	u.RawQuery = query.Encode()
 	return linkTarget(u.String())
 }

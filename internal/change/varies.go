@@ -1,9 +1,10 @@
 package change
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"pagefeed/internal/lazy"
 )
 
 // checksToLearn is how many checks must see a spot vary before it needs no second download.
@@ -139,9 +140,9 @@ func (c *comparison) carryOver(e edit, memory *pageMemory) {
 }
 
 // piece is a word, a number, a target, or a character of a script that is written without spaces.
-var piece = regexp.MustCompile(`\n.*|[\p{Latin}\p{Cyrillic}\p{Greek}\d]+(?:[.,:]\d+)*|\S`)
+var piece = lazy.Regexp(`\n.*|[\p{Latin}\p{Cyrillic}\p{Greek}\d]+(?:[.,:]\d+)*|\S`)
 
-func pieces(key string) []string { return piece.FindAllString(key, -1) }
+func pieces(key string) []string { return piece().FindAllString(key, -1) }
 
 // sharedEnds returns how many pieces a and b share at their start and, of the rest, at their end.
 func sharedEnds(a, b []string) (head, tail int) {

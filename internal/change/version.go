@@ -71,7 +71,7 @@ func (v version) tellsAge(i int) bool {
 // saysNothing reports whether a block is only a decoration, or the label of
 // something that a script puts in.
 func (v version) saysNothing(i int) bool {
-	return v.prose && (v.key(i) == "" || fillerLine.MatchString(v.text(i)))
+	return v.prose && (v.key(i) == "" || fillerLine().MatchString(v.text(i)))
 }
 
 // isHeading reports whether a block is the heading of the one after it.
