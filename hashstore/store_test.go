@@ -165,7 +165,7 @@ func fill(t *testing.T, store *hashstore.Store) snapshot {
 	}
 	ok(t, store.Arrange(ctx, hashstore.Arrangement{Feeds: want.Feeds, Watches: want.Watches}))
 	w := &want.Watches[0]
-	w.Status = hashstore.Status{Checked: noon, Outcome: hashstore.OutcomeChanged, Seen: hashstore.Seen{ETag: `"v1"`}}
+	w.Status = hashstore.Status{Checked: noon, Outcome: hashstore.OutcomeChanged, Seen: []byte(`{"etag":"v1"}`)}
 	result := hashstore.Result{Watch: *w, Entries: want.Entries}
 	result.Parts.Set("body", want.Body)
 	ok(t, result.Parts.SetWithheld(want.Withheld))

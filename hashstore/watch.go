@@ -1,6 +1,9 @@
 package hashstore
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Feed is all the watches with one name.
 type Feed struct {
@@ -72,19 +75,8 @@ type Status struct {
 	MovedTo string `json:"moved_to,omitzero"` // where a permanent redirect leads
 	Offers  string `json:"offers,omitzero"`   // a feed that the page has of its own
 
-	Seen Seen `json:"seen,omitzero"`
-}
-
-// Seen describes the last good download, so that the next check can stop early.
-type Seen struct {
-	Recipe       string    `json:"recipe,omitzero"` // hash of the URL, the options and the extractor's version
-	ETag         string    `json:"etag,omitzero"`
-	LastModified string    `json:"last_modified,omitzero"`
-	Downloaded   time.Time `json:"downloaded,omitzero"` // when the server last sent a body
-	BodyHash     string    `json:"body,omitzero"`
-	Fingerprint  string    `json:"fingerprint,omitzero"`
-	DocumentHash string    `json:"document,omitzero"`
-	IsBaseline   bool      `json:"is_baseline,omitzero"` // its document is the baseline's
+	// Seen is the checker's own note of the last good download. Its form is not promised.
+	Seen json.RawMessage `json:"seen,omitzero"`
 }
 
 // Withheld is a difference that a rule kept out of the feed.

@@ -102,7 +102,7 @@ func (s *site) addMany(count int) {
 			ID: s.made, Due: start,
 			Listing: hashstore.Listing{FeedID: urn(1, s.made), URL: url, Title: name, Link: "[" + url + " " + name + "]", Groups: []hashstore.Group{{Name: group, Title: group}}},
 			Status: hashstore.Status{Checked: start, Started: start, Outcome: hashstore.OutcomeUnchanged,
-				Seen: hashstore.Seen{Recipe: hash, ETag: `"v1"`, Downloaded: start, BodyHash: hash, Fingerprint: hash, DocumentHash: hash}},
+				Seen: fmt.Appendf(nil, `{"body":%q,"document":%[1]q}`, hash)},
 		})
 		edit.Entries = append(edit.Entries, hashstore.Entry{WatchID: s.made, Category: hashstore.Started, Time: start,
 			Title: "Now watching " + name, Link: url, HTML: strings.Repeat("<p>A line from the start of the page, of ordinary length.</p>", 12)})

@@ -29,7 +29,7 @@ func Read(ctx context.Context, store *hashstore.Store) ([]Feed, error) {
 	byFeed := make(map[string][]*hashstore.Watch, len(stored))
 	for i := range watches {
 		w := &watches[i]
-		w.Listing.Link, w.Status.Seen = "", hashstore.Seen{} // bulky, and of use to checks only
+		w.Listing.Link, w.Status.Seen = "", nil // bulky, and of use to checks only
 		byFeed[w.Listing.FeedID] = append(byFeed[w.Listing.FeedID], w)
 	}
 	feeds := make([]Feed, 0, len(stored))

@@ -27,7 +27,8 @@ type check struct {
 	line    watch.Watch
 	badLine error
 	// seen is the last good download, or empty if the recipe has changed since.
-	seen hashstore.Seen
+	seen      seen
+	newRecipe bool
 
 	routine bool   // of the published files, the result changes status.json alone
 	skipped string // why nothing was checked
@@ -51,9 +52,9 @@ func queued(w *hashstore.Watch) queuedWatch {
 }
 
 func (m *Monitor) newCheck(w queuedWatch) *check {
-	c := &check{Result: hashstore.Result{Watch: *w.Watch}, m: m, began: time.Now(), line: w.line, badLine: w.badLine, seen: w.Status.Seen}
+	c := &check{Result: hashstore.Result{Watch: *w.Watch}, m: m, began: time.Now(), line: w.line, badLine: w.badLine, seen: decodeSeen(w.Status.Seen)}
 	if recipe := shortHash(fmt.Sprint(filter.Version, " ", c.line.URL, " ", c.line.Options)); recipe != c.seen.Recipe {
-		c.seen = hashstore.Seen{Recipe: recipe}
+		c.seen, c.newRecipe = seen{Recipe: recipe}, true
 	}
 	return c
 }
@@ -96,7 +97,7 @@ func (c *check) run(ctx context.Context, first, again download) error {
 	}
 	same := latest.seen.BodyHash == c.seen.BodyHash || (latest.seen.Fingerprint != "" && latest.seen.Fingerprint == c.seen.Fingerprint)
 	if same && !undecided(status) {
-		status.Seen = latest.seen
+		status.Seen = latest.seen.encode()
 		return nil
 	}
 	return c.compare(ctx, latest, again)
@@ -109,7 +110,7 @@ func undecided(status *hashstore.Status) bool { return status.Holding || status.
 type reading struct {
 	page     filter.Page
 	date     time.Time
-	seen     hashstore.Seen
+	seen     seen
 	document *filter.Document
 }
 

@@ -66,7 +66,7 @@ func TestTheBodyCountsAndNotTheETag(t *testing.T) {
 		r.pass()
 		r.handle("/a", tagged("2", "Open on Mondays"))
 		r.want(r.pass(), "")
-		r.want(r.watches()[0].Status.Seen.ETag, `"2"`)
+		r.want(decodeSeen(r.watches()[0].Status.Seen).ETag, `"2"`)
 
 		r.handle("/a", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("ETag", `"2"`)

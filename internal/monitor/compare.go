@@ -33,7 +33,7 @@ func (c *check) compare(ctx context.Context, latest reading, again download) err
 			// kept, an edit of the options would report that.
 			c.saveBaseline(latest)
 		}
-		status.Seen = latest.seen
+		status.Seen = latest.seen.encode()
 		return nil
 	}
 
@@ -91,7 +91,7 @@ func (c *check) input(ctx context.Context, latest reading) (change.Input, error)
 		return input, err
 	}
 	input.Baseline, err = c.readBaseline(old, latest.page.URL)
-	if c.seen.Recipe != c.Watch.Status.Seen.Recipe && (err != nil || input.Baseline.Kind != latest.document.Kind) {
+	if c.newRecipe && (err != nil || input.Baseline.Kind != latest.document.Kind) {
 		input.Baseline, err = nil, nil // the edited line cannot read it, or names another kind of source: the watch starts again
 	}
 	return input, err
@@ -129,7 +129,7 @@ func (c *check) accept(decision change.Decision, latest reading) {
 	} else if undecided(status) {
 		c.Parts.Set(heldPart, nil)
 	}
-	status.Seen, status.Outcome = latest.seen, outcomes[decision.Verdict]
+	status.Seen, status.Outcome = latest.seen.encode(), outcomes[decision.Verdict]
 	status.Holding, status.Restless = decision.Holding, decision.Restless
 	status.Offers = ""
 	if offered := latest.document.Feeds; len(offered) > 0 {

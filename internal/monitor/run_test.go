@@ -131,7 +131,9 @@ func TestAClockSetBackDelaysNoCheck(t *testing.T) {
 				r.list("[@/a Hall]")
 				r.pass()
 				w, future := r.watches()[0], time.Now().AddDate(10, 0, 0)
-				w.Status.Checked, w.Status.Seen.Downloaded, w.Due = future, future, future
+				last := decodeSeen(w.Status.Seen)
+				last.Downloaded = future
+				w.Status.Checked, w.Status.Seen, w.Due = future, last.encode(), future
 				must(r.Store.Commit(r.Context(), hashstore.Batch{Results: []hashstore.Result{{Watch: w}}}))
 				r.set("/a", "Open on Fridays")
 				check(r)
