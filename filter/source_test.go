@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"golang.org/x/text/encoding/unicode"
 )
@@ -214,9 +215,12 @@ func TestJQHasRoomForALargePage(t *testing.T) {
 	}
 	page := sourcePage("", "["+strings.Join(elements, ",")+"]")
 	const query = `map(select(.tags | any(. == "b")) | {id, name: (.name | sub("-rc"; ""))}) | group_by(.name) | length`
-	if got := linesOfSource(page, Options{JQ: query}); got != "100" {
-		t.Errorf("got %s", got)
-	}
+	// The clock stands still, so that the budget is tested and not the machine's speed.
+	synctest.Test(t, func(t *testing.T) {
+		if got := linesOfSource(page, Options{JQ: query}); got != "100" {
+			t.Errorf("got %s", got)
+		}
+	})
 }
 
 func FuzzReadSource(f *testing.F) {
