@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mattn/go-isatty"
 	"github.com/rs/zerolog"
+	"golang.org/x/term"
 
 	"pagefeed/internal/plain"
 )
@@ -28,7 +28,7 @@ type terminal struct {
 }
 
 func newTerminal() *terminal {
-	return &terminal{interactive: isatty.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb"}
+	return &terminal{interactive: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
 }
 
 func (t *terminal) Write(line []byte) (int, error) {

@@ -52,5 +52,5 @@ func (c *Cluster) warnOfStall(queue string) {
 	if queue == queueBrowser {
 		checks = BrowserChecks
 	}
-	c.Monitor.Log.Warn().Str("queue", queue).Msgf("%s checks are due and no process takes them; start `pagefeed worker`", checks)
+	c.Monitor.Log.Warn().Msgf("%s checks are due and no process takes them; start `pagefeed worker`", checks)
 }

@@ -15,12 +15,8 @@ var (
 	destination = strings.NewReplacer("(", "%28", ")", "%29")
 )
 
-// Markdown returns an entry's content as Markdown, in which the page's own text is never markup.
-func Markdown(entryHTML string) string {
-	return Join(Parse(entryHTML), Line.Markdown, "\n\n")
-}
-
 // Markdown returns the line with its links, insertions in bold and deletions struck out.
+// The page's own text is never markup.
 func (l Line) Markdown() string {
 	var line strings.Builder
 	for _, span := range l {

@@ -39,7 +39,7 @@ func TestMarkdown(t *testing.T) {
 		{"a link does not become an image", `Look!<a href="https://example.org/">a</a>`, `Look\![a](https://example.org/)`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if got := Markdown(c.html); got != c.want {
+			if got := Join(Parse(c.html), Line.Markdown, "\n\n"); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
