@@ -51,7 +51,7 @@ func (h home) path(file string) string { return filepath.Join(string(h), file) }
 func (h home) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, program, args...)
 	command.Dir = string(h)
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + string(h), "LANG=C.UTF-8"}
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + string(h), "LANG=C.UTF-8", "PAGEFEED_CPU_PROFILES=" + os.Getenv("PAGEFEED_CPU_PROFILES")}
 	return command
 }
 

@@ -30,8 +30,8 @@ func TestMain(m *testing.M) {
 	dir := must(os.MkdirTemp("", "pagefeed-e2e-"))
 	defer os.RemoveAll(dir) //nolint:errcheck // only litter
 	binary = filepath.Join(dir, "pagefeed")
-	// As a release is built: the race detector would multiply the memory that some tests cap.
-	build := exec.Command("go", "build", "-race=false", "-o", binary, "../cmd/pagefeed")
+	// The race detector would multiply the memory that some tests cap, and the profile the time to compile.
+	build := exec.Command("go", "build", "-race=false", "-pgo=off", "-o", binary, "../cmd/pagefeed")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))

@@ -94,7 +94,7 @@ func execute(ctx context.Context, args []string) (status int) {
 
 	a := newApp(cli.Settings, sources.file)
 	command.BindTo(ctx, (*context.Context)(nil))
-	switch err := errors.Join(command.Run(a), a.close()); {
+	switch err := profiled(func() error { return errors.Join(command.Run(a), a.close()) }); {
 	case err == nil:
 		return 0
 	case errors.Is(err, errReported):

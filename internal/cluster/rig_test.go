@@ -32,7 +32,7 @@ var binary = sync.OnceValues(func() (string, error) {
 	const source = "../../cmd/pagefeed"
 	must(os.ReadDir(source)) // so that `go test` reuses no result after the commands have changed
 	path := filepath.Join(binaryDir, "pagefeed")
-	if output, err := exec.Command("go", "build", "-race=false", "-o", path, source).CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-race=false", "-pgo=off", "-o", path, source).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building pagefeed: %w\n%s", err, output)
 	}
 	return path, nil
