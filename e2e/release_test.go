@@ -130,8 +130,8 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 			contains(t, sent[0], "Bellringers")
 			contains(t, sent[1], "choir")
 
-			h.succeeds("digest", "--period", "1s")
-			contains(t, h.succeeds("digest", "--period", "1d", "--previous", "1").out.String(), "44.50 → 38.50")
+			await(t, "a new edition", func() bool { return strings.Contains(h.succeeds("digest", "--period", "1s").out.String(), "choir") })
+			contains(t, h.succeeds("digest", "--previous", "1").out.String(), "44.50 → 38.50")
 		})
 	}
 }

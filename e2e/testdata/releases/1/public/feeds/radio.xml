@@ -2,18 +2,18 @@
 <feed xmlns="http://www.w3.org/2005/Atom">
   <generator>pagefeed</generator>
   <title>Radio</title>
-  <id>urn:uuid:b271fd12-0f50-435f-8292-068c7675214e</id>
-  <updated>2026-12-25T21:39:49Z</updated>
+  <id>urn:uuid:650686d9-ec4a-44df-a565-5a1ddc9e283c</id>
+  <updated>2026-12-25T22:30:46Z</updated>
   <subtitle>What is new at http://town.example/radio</subtitle>
   <author>
     <name>pagefeed</name>
   </author>
   <link href="http://town.example/radio" rel="alternate"></link>
-  <origin xmlns="urn:x-pagefeed" name="radio" created="2026-12-25T21:39:49.052122Z"></origin>
+  <origin xmlns="urn:x-pagefeed" name="radio" created="2026-12-25T22:30:46.328346Z"></origin>
   <entry>
     <title>Bellringers meet on Friday</title>
-    <updated>2026-12-25T21:39:49Z</updated>
-    <id>urn:uuid:8a435f1d-5a19-41d9-bb25-bf328a55f9e2</id>
+    <updated>2026-12-25T22:30:46Z</updated>
+    <id>urn:uuid:7b858f75-c621-4ce3-bdce-3968b8f59179</id>
     <content type="html"></content>
     <link href="http://town.example/radio" rel="alternate"></link>
     <link href="http://town.example/3.mp3" rel="enclosure" type="audio/mpeg" length="9"></link>
@@ -21,8 +21,8 @@
   </entry>
   <entry>
     <title>The roof is mended at last</title>
-    <updated>2026-12-25T21:39:49Z</updated>
-    <id>urn:uuid:464185da-b437-4119-a208-be0c774c98ea</id>
+    <updated>2026-12-25T22:30:46Z</updated>
+    <id>urn:uuid:1e91a9fb-fc4f-4b92-8755-72318698e61e</id>
     <content type="html"></content>
     <link href="http://town.example/radio" rel="alternate"></link>
     <link href="http://town.example/2.mp3" rel="enclosure" type="audio/mpeg" length="9"></link>
@@ -31,8 +31,8 @@
   </entry>
   <entry>
     <title>Stalls wanted for the spring fair</title>
-    <updated>2026-12-25T21:39:49Z</updated>
-    <id>urn:uuid:e7a4c856-8e10-4763-aa6b-923e5c2a235a</id>
+    <updated>2026-12-25T22:30:46Z</updated>
+    <id>urn:uuid:0dc3bb19-66e1-47ba-88ed-15c6bb6d330f</id>
     <content type="html"></content>
     <link href="http://town.example/radio" rel="alternate"></link>
     <link href="http://town.example/1.mp3" rel="enclosure" type="audio/mpeg" length="9"></link>
@@ -41,8 +41,8 @@
   </entry>
   <entry>
     <title>Quiz night returns in May</title>
-    <updated>2026-12-25T21:39:49Z</updated>
-    <id>urn:uuid:83ec1e72-4caf-4f7c-b7e8-4922cada7aaa</id>
+    <updated>2026-12-25T22:30:46Z</updated>
+    <id>urn:uuid:5734e31c-2cc7-4518-8ae9-ed1d4ce31610</id>
     <content type="html"></content>
     <link href="http://town.example/radio" rel="alternate"></link>
     <link href="http://town.example/0.mp3" rel="enclosure" type="audio/mpeg" length="9"></link>
@@ -51,8 +51,8 @@
   </entry>
   <entry>
     <title>Radio: now watching</title>
-    <updated>2026-12-25T21:39:49Z</updated>
-    <id>urn:uuid:87815fbf-a927-40f8-a956-8bb7eef23612</id>
+    <updated>2026-12-25T22:30:46Z</updated>
+    <id>urn:uuid:a0c2d7cc-fa4a-43da-9ba0-5d22a295034d</id>
     <content type="html">&lt;p&gt;Now watching &lt;a href=&#34;http://town.example/radio&#34;&gt;http://town.example/radio&lt;/a&gt;. Its changes will appear here.&lt;/p&gt;&#xA;</content>
     <link href="http://town.example/radio" rel="alternate"></link>
     <category term="started"></category>
