@@ -8,8 +8,8 @@ import (
 )
 
 // Go lets garbage grow as large as the live heap before it collects, which
-// doubles what a small machine must hold. Here it may grow to this much, plus a
-// quarter of the live heap.
+// doubles what a small machine must hold, and collects a tiny heap very often.
+// Here it may grow to this much, plus a quarter of the live heap.
 const garbageAllowance = 16 << 20
 
 func init() {
@@ -22,7 +22,7 @@ func init() {
 func limitGarbage(percent uint64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	next := min(100, 25+100*garbageAllowance/(live[0].Value.Uint64()+1))
+	next := min(400, 25+100*garbageAllowance/(live[0].Value.Uint64()+1))
 	if next != percent {
 		debug.SetGCPercent(int(next))
 	}
