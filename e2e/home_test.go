@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"pagefeed/internal/testenv"
 )
 
 // A home is a folder in which pagefeed runs with its default paths, and a site for it to watch.
@@ -65,7 +67,7 @@ func (h *home) start(args ...string) *process {
 	h.t.Helper()
 	command := append([]string{binary}, args...)
 	if h.ulimit != "" {
-		command = append([]string{"sh", "-c", "ulimit " + h.ulimit + ` && exec "$@"`, "sh"}, command...)
+		command = append([]string{testenv.Program(h.t, "sh"), "-c", "ulimit " + h.ulimit + ` && exec "$@"`, "sh"}, command...)
 	}
 	ctx, cancel := context.WithTimeout(h.t.Context(), 2*patience)
 	p := &process{Cmd: exec.CommandContext(ctx, command[0], command[1:]...), t: h.t, ended: make(chan struct{})}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pagefeed/internal/testenv"
 )
 
 var keepRelease = flag.String("keep-release", "", "store what this build leaves behind under this name in testdata/releases")
@@ -85,6 +87,8 @@ func storeRelease(t *testing.T, kept string) {
 
 func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 	t.Parallel()
+	testenv.Program(t, "sh") // the kept settings run these
+	testenv.Program(t, "cat")
 	kept, next := must(filepath.Glob(releases+"/*")), filepath.Join(t.TempDir(), "next")
 	if *keepRelease != "" {
 		next = filepath.Join(releases, *keepRelease)
