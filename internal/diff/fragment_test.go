@@ -55,8 +55,11 @@ func TestChromiumOpensThePageAtTheChange(t *testing.T) {
 
 // browse keeps a page open until the test ends.
 func browse(t *testing.T, chromium, address string) {
-	browser := exec.CommandContext(t.Context(), chromium, "--headless", "--no-sandbox", "--user-data-dir="+t.TempDir(),
+	browser := exec.CommandContext(t.Context(), chromium, "--headless", "--user-data-dir="+t.TempDir(),
 		"--no-proxy-server", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", address)
+	if os.Geteuid() == 0 { // Chromium has no sandbox for root
+		browser.Args = append(browser.Args, "--no-sandbox")
+	}
 	browser.Cancel = func() error { return browser.Process.Signal(os.Interrupt) }
 	// With a pipe to drain, Wait also waits for the browser's helpers to leave the profile.
 	browser.Stderr, browser.WaitDelay = io.Discard, 10*time.Second

@@ -28,7 +28,7 @@ type browser struct {
 
 func newBrowser(t *testing.T) browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.NoSandbox, chromedp.WindowSize(1100, 900))
+		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1100, 900))
 	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx, chromedp.WithAllocatorOptions(options...))
