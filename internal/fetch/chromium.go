@@ -30,7 +30,7 @@ type chromium struct {
 	tabs chan struct{}
 
 	mutex   sync.Mutex
-	running context.Context // nil, or done, when there is no process
+	running context.Context // nil, or ended, when there is no process
 	stop    func()
 	users   int
 	idle    *time.Timer
@@ -46,7 +46,7 @@ func (b *chromium) acquire(ctx context.Context) (context.Context, error) {
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.running == nil || b.running.Err() != nil {
+	if b.running == nil || ended(b.running) {
 		b.halt()
 		if err := b.start(ctx); err != nil {
 			<-b.tabs
@@ -58,6 +58,18 @@ func (b *chromium) acquire(ctx context.Context) (context.Context, error) {
 	}
 	b.users++
 	return b.running, nil
+}
+
+// ended reports whether a browser is gone. Its calls fail as soon as the
+// connection drops, which is a moment before its context is done.
+func ended(running context.Context) bool {
+	select {
+	case <-running.Done():
+	case <-chromedp.FromContext(running).Browser.LostConnection:
+	default:
+		return false
+	}
+	return true
 }
 
 func (b *chromium) release() {

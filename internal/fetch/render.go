@@ -95,7 +95,7 @@ func (c *Client) renderOnce(ctx context.Context, request Request, address *url.U
 	switch {
 	case err == nil:
 		return response, nil
-	case browser.Err() != nil || t.crashed.Load():
+	case ended(browser) || t.crashed.Load():
 		return nil, errBrowserDied
 	case ctx.Err() == nil:
 		return nil, err

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -122,6 +123,26 @@ func TestBrowser(t *testing.T) {
 		})
 		wantInBody(t, mustGet(t, client, Request{URL: url, Browser: true}), "back again")
 	})
+}
+
+func TestAKilledBrowserHasEndedBeforeItsContextSaysSo(t *testing.T) {
+	browser := newClient(t, browserOptions(t)).browser
+	running, err := browser.acquire(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer browser.release()
+	lagging := context.WithoutCancel(running)
+	if ended(lagging) {
+		t.Fatal("a live browser counts as ended")
+	}
+	if err := chromedp.FromContext(running).Browser.Process().Kill(); err != nil {
+		t.Fatal(err)
+	}
+	<-running.Done()
+	if !ended(lagging) {
+		t.Error("a killed browser counts as live")
+	}
 }
 
 func TestBrowserObeysTheGuard(t *testing.T) {
