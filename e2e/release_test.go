@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pagefeed/internal/testenv"
 )
@@ -135,7 +136,8 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 			contains(t, sent[1], "choir")
 
 			await(t, "a new edition", func() bool { return strings.Contains(h.succeeds("digest", "--period", "1s").out.String(), "choir") })
-			contains(t, h.succeeds("digest", "--previous", "1").out.String(), "44.50 → 38.50")
+			time.Sleep(time.Second) // its period ends, which makes it the first of the previous ones
+			contains(t, h.succeeds("digest", "--previous", "2").out.String(), "44.50 → 38.50")
 		})
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 type digestCommand struct {
 	Period   time.Duration `default:"1d" help:"The time between editions."`
-	Previous int           `placeholder:"N" xor:"edition" help:"Open the edition N before the latest."`
+	Previous int           `placeholder:"N" xor:"edition" help:"Open the edition N before the current period's."`
 	Refresh  bool          `xor:"edition" help:"Try failed watches again, into today's edition."`
 	Format   *string       `enum:"text,markdown,html" placeholder:"FORMAT" help:"text, markdown or html. By default a terminal gets colour and a pager."`
 }
