@@ -1,14 +1,15 @@
 package diff
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"testing"
 	"time"
+
+	"github.com/chromedp/chromedp"
 
 	"pagefeed/internal/testenv"
 )
@@ -55,16 +56,13 @@ func TestChromiumOpensThePageAtTheChange(t *testing.T) {
 
 // browse keeps a page open until the test ends.
 func browse(t *testing.T, chromium, address string) {
-	browser := exec.CommandContext(t.Context(), chromium, "--headless", "--user-data-dir="+t.TempDir(),
-		"--no-proxy-server", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", address)
-	if os.Geteuid() == 0 { // Chromium has no sandbox for root
-		browser.Args = append(browser.Args, "--no-sandbox")
-	}
-	browser.Cancel = func() error { return browser.Process.Signal(os.Interrupt) }
-	// With a pipe to drain, Wait also waits for the browser's helpers to leave the profile.
-	browser.Stderr, browser.WaitDelay = io.Discard, 10*time.Second
-	if err := browser.Start(); err != nil {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium),
+		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	ctx, stop := context.WithTimeout(context.Background(), time.Minute)
+	t.Cleanup(stop)
+	ctx, stop = chromedp.NewContext(ctx, chromedp.WithAllocatorOptions(options...))
+	t.Cleanup(stop)
+	if err := chromedp.Do(ctx, chromedp.Navigate(address)); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = browser.Wait() })
 }
