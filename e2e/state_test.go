@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"pagefeed/internal/database"
+	"pagefeed/internal/state/database"
 )
 
 const sqlitePage = 4096

@@ -53,7 +53,7 @@ func readHTML(page Page, o Options) (*Document, error) {
 	}
 	roots, err := chooseRoots(tree, o)
 	if err == nil {
-		err = doc.fill(source, roots, base, o)
+		err = fill(doc, source, roots, base, o)
 	}
 	if err != nil && doc.NeedsBrowser {
 		err = fmt.Errorf("%w; the page is built by scripts, so it needs render=browser, and perhaps wait=", err)
@@ -65,7 +65,7 @@ func readHTML(page Page, o Options) (*Document, error) {
 }
 
 // fill gives d the items or the blocks of roots, as the mode asks.
-func (d *Document) fill(source []byte, roots []*html.Node, base *url.URL, o Options) (err error) {
+func fill(d *Document, source []byte, roots []*html.Node, base *url.URL, o Options) (err error) {
 	switch {
 	case o.Mode == ModeItems || o.Item != "":
 		d.Kind = KindList

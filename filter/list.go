@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/metered"
+	"pagefeed/internal/read/metered"
 )
 
 var errNoList = errors.New("no list of items was found on the page; name its items with item=CSS, or drop mode=items to watch the whole page")

@@ -4,17 +4,17 @@ import (
 	"strings"
 	"unicode"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 var (
 	// The authors end at a year in brackets, or at a full stop that follows more than an initial.
-	authorsEnd   = lazy.Regexp(`\((?:19|20)\d\d[^()]{0,20}\)[.:,]? |\p{Ll}\pL*[.:] `)
-	citedAuthors = lazy.Regexp(`\p{Lu}\.|, | and | & `)
-	surnameFirst = lazy.Regexp(`^\PL*\p{Lu}[\pL'-]+(?:, \p{Lu}\.| \p{Lu}{1,2}[.,] ?(?:,|\p{Lu}[\pL'-]+ \p{Lu}{1,2}[.,]))`)
-	citedEnd     = lazy.Regexp(`(?:\pL\pL|[\d)])[.?!] `)
-	abbreviation = lazy.Regexp(`\b(?:vs|al|etc|approx|St|Dr|Mr|Ms|Jr|sp|spp|nov)\. $`)
-	citationKey  = lazy.Regexp(`^\[?\pL[\pL+]*(\d\d)[a-z]?\]?$`)
+	authorsEnd   = plain.Pattern(`\((?:19|20)\d\d[^()]{0,20}\)[.:,]? |\p{Ll}\pL*[.:] `)
+	citedAuthors = plain.Pattern(`\p{Lu}\.|, | and | & `)
+	surnameFirst = plain.Pattern(`^\PL*\p{Lu}[\pL'-]+(?:, \p{Lu}\.| \p{Lu}{1,2}[.,] ?(?:,|\p{Lu}[\pL'-]+ \p{Lu}{1,2}[.,]))`)
+	citedEnd     = plain.Pattern(`(?:\pL\pL|[\d)])[.?!] `)
+	abbreviation = plain.Pattern(`\b(?:vs|al|etc|approx|St|Dr|Mr|Ms|Jr|sp|spp|nov)\. $`)
+	citationKey  = plain.Pattern(`^\[?\pL[\pL+]*(\d\d)[a-z]?\]?$`)
 )
 
 // citedTitle returns the sentence between the authors and the venue of a

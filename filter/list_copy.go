@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // isUnreadInItem reports whether n is no part of what an item says.
@@ -104,7 +104,7 @@ func (r itemReader) itemHTML(item *html.Node) string {
 	return strings.TrimSpace(out.String())
 }
 
-var needsOwnParent = lazy.Regexp(`^(?:li|dt|dd|tr)$`)
+var needsOwnParent = plain.Pattern(`^(?:li|dt|dd|tr)$`)
 
 // itemLine returns n's text as one line.
 func itemLine(n *html.Node) string {

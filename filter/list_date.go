@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // Month names in English, German, French, Spanish, Portuguese, Italian, Dutch and Russian.
@@ -33,15 +33,15 @@ var itemMonths = func() map[string]time.Month {
 }()
 
 var (
-	itemYear = lazy.Regexp(`\b(?:19|20)\d\d\b`)
+	itemYear = plain.Pattern(`\b(?:19|20)\d\d\b`)
 
 	// The forms of a date, each as it stands before or after the year.
-	monthDayAfterYear  = lazy.Regexp(`^(?:[-/.] ?|\s*[年년]\s*)(\d\d?|[A-Za-z]{3})(?:[-/.] ?|\s*[月월]\s*)(\d\d?)(?:\s*[日일]|\b|T)`)
-	monthAfterYear     = lazy.Regexp(`^(?:[-/.](\d\d)(?:$|[\s:\])])|\s*[年년]\s*(\d\d?)\s*[月월])`)
-	numbersBeforeYear  = lazy.Regexp(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?$`)
-	dayMonthBeforeYear = lazy.Regexp(`\b(\d\d?)(?:st|nd|rd|th|er)?[-./ ]+(?:de |of )?(\pL+)[-./, ]+(?:de )?$`)
-	monthDayBeforeYear = lazy.Regexp(`(\pL+)[. ]+(?:(\d\d?)(?:st|nd|rd|th)?)?[, ]*$`)
-	dayAndMonth        = lazy.Regexp(`\b\d\d?[. ]+(\pL{3,})|(\pL{3,})[. ]+\d\d?\b`)
+	monthDayAfterYear  = plain.Pattern(`^(?:[-/.] ?|\s*[年년]\s*)(\d\d?|[A-Za-z]{3})(?:[-/.] ?|\s*[月월]\s*)(\d\d?)(?:\s*[日일]|\b|T)`)
+	monthAfterYear     = plain.Pattern(`^(?:[-/.](\d\d)(?:$|[\s:\])])|\s*[年년]\s*(\d\d?)\s*[月월])`)
+	numbersBeforeYear  = plain.Pattern(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?$`)
+	dayMonthBeforeYear = plain.Pattern(`\b(\d\d?)(?:st|nd|rd|th|er)?[-./ ]+(?:de |of )?(\pL+)[-./, ]+(?:de )?$`)
+	monthDayBeforeYear = plain.Pattern(`(\pL+)[. ]+(?:(\d\d?)(?:st|nd|rd|th)?)?[, ]*$`)
+	dayAndMonth        = plain.Pattern(`\b\d\d?[. ]+(\pL{3,})|(\pL{3,})[. ]+\d\d?\b`)
 )
 
 // An itemDate is a date at text[start:end].
@@ -137,4 +137,4 @@ func isOnlyDate(line string) bool {
 	return dateTrimmings().MatchString(line)
 }
 
-var dateTrimmings = lazy.Regexp(`(?i)^(?:[^\pL\d]|\d\d?:\d\d(?::\d\d)?|posted|published|updated|date|year|on|at|in|and|before|earlier|[ap]m|utc|gmt|年|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)*$`)
+var dateTrimmings = plain.Pattern(`(?i)^(?:[^\pL\d]|\d\d?:\d\d(?::\d\d)?|posted|published|updated|date|year|on|at|in|and|before|earlier|[ap]m|utc|gmt|年|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)*$`)

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"pagefeed/internal/metered"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/metered"
 )
 
 // itemReader turns the spans of a list into items.

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // link returns the title's link, or else the one that most likely leads to
@@ -65,10 +65,10 @@ func isWebLink(link string) bool {
 }
 
 var (
-	leadsToItem = lazy.Regexp(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
+	leadsToItem = plain.Pattern(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
 		`announcement|release notes|apply(?: now)?|\.?pdf|doi\b.*|arxiv\b.*|paper|preprint|abstract|html|https?|mehr|weiterlesen|lire la suite|leer más|подробнее)\PL*$`)
-	asideFromItem = lazy.Regexp(`(?i)^\PL*(?:bib|bibtex|cite|share|edit|comments?|reply|slides|poster)\PL*$`)
-	asideAddress  = lazy.Regexp(`/(?:tags?|categor(?:y|ies)|authors?|topics?|users?|people)/|/~[^/]+/?$|\.bib$`)
+	asideFromItem = plain.Pattern(`(?i)^\PL*(?:bib|bibtex|cite|share|edit|comments?|reply|slides|poster)\PL*$`)
+	asideAddress  = plain.Pattern(`/(?:tags?|categor(?:y|ies)|authors?|topics?|users?|people)/|/~[^/]+/?$|\.bib$`)
 )
 
 // linksInPassing returns the addresses that an item with a heading only

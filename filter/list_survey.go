@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // A listSurvey has the measures of every node, taken in one pass, so that
@@ -35,7 +35,7 @@ type listMeasure struct {
 	follows bool // a paragraph that belongs to the title paragraph above it
 }
 
-var itemVersion = lazy.Regexp(`\d\.\d+\.\d|\bv\d+\.\d|(?i:version|release)\s+\d+\.\d`)
+var itemVersion = plain.Pattern(`\d\.\d+\.\d|\bv\d+\.\d|(?i:version|release)\s+\d+\.\d`)
 
 func surveyList(roots []*html.Node) listSurvey {
 	survey := listSurvey{}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // A titleMark is an element that may hold an item's title.
@@ -101,11 +101,11 @@ var (
 	titleNames      = []string{"title", "headline", "papertitle", "titleline"}
 	otherTitleNames = []string{"journal", "venue", "sub", "source", "container", "category"}
 
-	quotedTitle = lazy.Regexp(`["“„«]\s*([^"“”«»]{12,300}?)\s*["”“»]`)
-	venueName   = lazy.Regexp(`\b(?:Proc\.|Proceedings|Journal|Conference|Transactions|Symposium|Workshop|Letters|Review|Annals)`)
+	quotedTitle = plain.Pattern(`["“„«]\s*([^"“”«»]{12,300}?)\s*["”“»]`)
+	venueName   = plain.Pattern(`\b(?:Proc\.|Proceedings|Journal|Conference|Transactions|Symposium|Workshop|Letters|Review|Annals)`)
 
 	// A citation begins with authors: "A. Author, …", "Author, A. …", "Ann Author and Bo Writer …".
-	citationStart = lazy.Regexp(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
+	citationStart = plain.Pattern(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
 		`\p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}[\pL'-]+\*?(?:,| and| &) \p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}|\p{Lu}\p{Ll}+ \p{Lu}[\pL'-]+[.,:] )`)
 )
 

@@ -3,7 +3,7 @@ package filter
 import (
 	"strings"
 
-	"pagefeed/internal/metered"
+	"pagefeed/internal/read/metered"
 )
 
 // withoutMasked removes from blocks the text that the patterns match, and drops
@@ -73,7 +73,7 @@ func cutSpans(block Block, spans [][]int) Block {
 	for _, link := range block.Links {
 		start, end := min(int(moved[link.Start]), len(block.Text)), min(int(moved[link.End]), len(block.Text))
 		if start < end || link.Start == link.End {
-			links = append(links, Link{link.URL, start, end})
+			links = append(links, Link{URL: link.URL, Start: start, End: end})
 		}
 	}
 	block.Links = links

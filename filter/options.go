@@ -7,8 +7,8 @@ import (
 	"github.com/itchyny/gojq"
 	"golang.org/x/net/html/charset"
 
-	"pagefeed/internal/lazy"
-	"pagefeed/internal/metered"
+	"pagefeed/internal/plain"
+	"pagefeed/internal/read/metered"
 )
 
 // Mode is how a page is compared.
@@ -39,8 +39,8 @@ type Options struct {
 
 // XPath 2.0 added regular expressions, which its library could not interrupt.
 var (
-	xpathPattern = lazy.Regexp(`(?:matches|replace)[\s\pZ\x0b\x85]*\(`)
-	xpathString  = lazy.Regexp(`"[^"]*"|'[^']*'`)
+	xpathPattern = plain.Pattern(`(?:matches|replace)[\s\pZ\x0b\x85]*\(`)
+	xpathString  = plain.Pattern(`"[^"]*"|'[^']*'`)
 )
 
 // Validate reports the first selector, query, pattern or encoding that cannot be used.

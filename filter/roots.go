@@ -11,7 +11,7 @@ import (
 	"github.com/antchfx/xpath"
 	"golang.org/x/net/html"
 
-	"pagefeed/internal/metered"
+	"pagefeed/internal/read/metered"
 )
 
 // chooseRoots applies select=, xpath= and ignore=, and returns the subtrees that

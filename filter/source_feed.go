@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/metered"
+	"pagefeed/internal/read/metered"
 )
 
 const (

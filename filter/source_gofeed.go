@@ -16,7 +16,7 @@ import (
 	"github.com/mmcdole/gofeed/rss"
 	"golang.org/x/net/html"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // parsedFeed is what this file, the only one that knows gofeed, makes of a feed.
@@ -56,7 +56,7 @@ func parseRSS(text []byte) (parsedFeed, error) {
 }
 
 // htmlElement finds the Atom elements that hold markup, which gofeed does not tell.
-var htmlElement = lazy.Regexp(`^<[^<>]*\stype\s*=\s*["'][^"']*html`)
+var htmlElement = plain.Pattern(`^<[^<>]*\stype\s*=\s*["'][^"']*html`)
 
 func parseAtom(text []byte) (parsedFeed, error) {
 	source, err := new(atomfeed.Parser).Parse(bytes.NewReader(text))
@@ -154,7 +154,7 @@ func mediaDescription(entry *gofeed.Item) string {
 	return ""
 }
 
-var escapedEntity = lazy.Regexp(`&amp;(#?\w+;)`)
+var escapedEntity = plain.Pattern(`&amp;(#?\w+;)`)
 
 // asMarkup returns a field as HTML. Publishers put HTML in fields that are meant
 // for text, so an end tag or an entity counts as such, while Vec<T> stays text.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"pagefeed/internal/metered"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/metered"
 )
 
 // A query comes from the list, which anyone may edit, and jq is a whole

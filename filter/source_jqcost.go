@@ -12,7 +12,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"pagefeed/internal/metered"
+	"pagefeed/internal/read/metered"
 )
 
 // meterQueries rewrites every query in a syntax tree, innermost first, to pay for what it builds.

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/net/html"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
-var jsonFeedVersion = lazy.Regexp(`^"https?:\\?/\\?/jsonfeed\.org\\?/version`)
+var jsonFeedVersion = plain.Pattern(`^"https?:\\?/\\?/jsonfeed\.org\\?/version`)
 
 // isJSONFeed reports whether an object's own "version" names JSON Feed.
 func isJSONFeed(body []byte) bool {

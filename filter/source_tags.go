@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // xmlTag is a start or end tag at text[start:end].
@@ -103,7 +103,7 @@ func isHTMLName(name string) bool {
 	return false
 }
 
-var characterReference = lazy.Regexp(`&#(?:x[0-9a-fA-F]+|[0-9]+);`)
+var characterReference = plain.Pattern(`&#(?:x[0-9a-fA-F]+|[0-9]+);`)
 
 // repairXML drops the characters that XML forbids, raw or as references. A parser
 // refuses a whole document for one of them.

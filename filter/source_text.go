@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // A block costs a hundred bytes however short it is, and a line of JSON or XML
@@ -14,7 +14,7 @@ const (
 	maxSourceText  = 128 << 20
 )
 
-var bareURL = lazy.Regexp(`https?://[^\s<>"]*[^\s<>"'.,;:!?)\]}]`)
+var bareURL = plain.Pattern(`https?://[^\s<>"]*[^\s<>"'.,;:!?)\]}]`)
 
 // sourceLines collects the blocks of a text, JSON or XML page.
 type sourceLines struct {

@@ -16,12 +16,12 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 const maxXMLNodes = 2_000_000
 
-var xmlDeclaration = lazy.Regexp(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
+var xmlDeclaration = plain.Pattern(`^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
 
 // statedCharset returns the encoding that a JSON or XML page states, in the order
 // of RFC 7303: a byte order mark, the header, the XML declaration.

@@ -7,14 +7,14 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // embedLabel is the text of the link that stands for an embedded video, map, form or document.
 const embedLabel = "[embedded]"
 
 // embedAddress tells a frame that shows something from one that counts visitors or holds an advert.
-var embedAddress = lazy.Regexp(`(?i)/embed\b|\bembedded=true|/video/\d|\.pdf\b`)
+var embedAddress = plain.Pattern(`(?i)/embed\b|\bembedded=true|/video/\d|\.pdf\b`)
 
 // embedSource returns the address of what a frame embeds, or "".
 func embedSource(frame *html.Node) string {

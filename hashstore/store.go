@@ -7,7 +7,7 @@ package hashstore
 import (
 	"context"
 
-	"pagefeed/internal/database"
+	"pagefeed/internal/state/database"
 )
 
 // Store is an open state. It is safe for concurrent use.

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/database"
+	"pagefeed/internal/state/database"
 	"pagefeed/internal/testenv"
 )
 

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/catalog"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
+	"pagefeed/internal/state/catalog"
 )
 
 const (

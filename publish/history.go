@@ -11,8 +11,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/catalog"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
+	"pagefeed/internal/state/catalog"
 )
 
 // withheldShown bounds the list for a feed of many noisy pages.

@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/plain"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
 )
 
 const siteCursor = "publish:site"

@@ -7,8 +7,8 @@ import (
 	"html/template"
 	"sync"
 
+	"pagefeed/internal/output/theme"
 	"pagefeed/internal/plain"
-	"pagefeed/internal/theme"
 )
 
 var (

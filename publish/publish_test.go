@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
 	"pagefeed/publish"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
 )
 
 // Found is a feed as it was published.

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
 )
 
 // Remove deletes the files of feeds that have been purged from the store, at

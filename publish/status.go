@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/catalog"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
+	"pagefeed/internal/state/catalog"
 )
 
 type watchStatus struct {

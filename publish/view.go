@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/catalog"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 )
 
 // feed is a feed with a stamp for each part of it that files depend on.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pagefeed/filter"
-	"pagefeed/internal/wikitext"
+	"pagefeed/internal/watchlist/wikitext"
 )
 
 // conflict reports an option that contradicts one given earlier on its line.

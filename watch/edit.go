@@ -1,6 +1,6 @@
 package watch
 
-import "pagefeed/internal/wikitext"
+import "pagefeed/internal/watchlist/wikitext"
 
 // Add returns text with link on a new line at the end of the heading's section,
 // which is made if the list has none of that name. With no heading the link goes

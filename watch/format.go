@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"pagefeed/filter"
-	"pagefeed/internal/duration"
-	"pagefeed/internal/wikitext"
+	"pagefeed/internal/watchlist/duration"
+	"pagefeed/internal/watchlist/wikitext"
 )
 
 // String returns the watch as wikitext: one line, with a link for each schedule.

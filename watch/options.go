@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"pagefeed/filter"
-	"pagefeed/internal/duration"
-	"pagefeed/internal/hours"
-	"pagefeed/internal/wikitext"
+	"pagefeed/internal/watchlist/duration"
+	"pagefeed/internal/watchlist/hours"
+	"pagefeed/internal/watchlist/wikitext"
 )
 
 const (

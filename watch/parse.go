@@ -7,9 +7,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"pagefeed/internal/duration"
 	"pagefeed/internal/plain"
-	"pagefeed/internal/wikitext"
+	"pagefeed/internal/watchlist/duration"
+	"pagefeed/internal/watchlist/wikitext"
 )
 
 const maxTitleLength = 1000

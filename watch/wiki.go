@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"pagefeed/filter"
-	"pagefeed/internal/wikitext"
+	"pagefeed/internal/watchlist/wikitext"
 )
 
 const maxRedirects = 5

@@ -11,13 +11,13 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/rs/zerolog"
 
-	"pagefeed/filter"
 	"pagefeed/hashstore"
-	"pagefeed/internal/config"
-	"pagefeed/internal/database"
+	"pagefeed/internal/cli/config"
+	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/monitor"
-	"pagefeed/internal/notify"
+	"pagefeed/internal/output/notify"
+	"pagefeed/internal/state/database"
 	"pagefeed/publish"
 	"pagefeed/watch"
 )
@@ -96,14 +96,14 @@ func (a *app) openClient() (*fetch.Client, error) {
 }
 
 func (a *app) source() watch.Source {
-	return watch.Source{Location: a.Watchlist, MinEvery: a.MinEvery, Download: func(ctx context.Context, url string) (filter.Page, error) {
+	return watch.Source{Location: a.Watchlist, MinEvery: a.MinEvery, Download: func(ctx context.Context, url string) (document.Page, error) {
 		client, err := a.openClient()
 		if err != nil {
-			return filter.Page{}, err
+			return document.Page{}, err
 		}
 		response, err := client.Get(ctx, fetch.Request{URL: url, Trusted: true})
 		if err != nil {
-			return filter.Page{}, err
+			return document.Page{}, err
 		}
 		return response.Page, nil
 	}}

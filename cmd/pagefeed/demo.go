@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"pagefeed/internal/cluster"
-	"pagefeed/internal/config"
-	"pagefeed/internal/database"
-	"pagefeed/internal/demo"
+	"pagefeed/internal/cli/config"
+	"pagefeed/internal/cli/demo"
+	"pagefeed/internal/monitor/cluster"
+	"pagefeed/internal/state/database"
 	"pagefeed/internal/web"
 )
 

@@ -6,8 +6,8 @@ import (
 	"os"
 	"time"
 
-	"pagefeed/internal/digest"
 	"pagefeed/internal/monitor"
+	"pagefeed/internal/output/digest"
 )
 
 type digestCommand struct {

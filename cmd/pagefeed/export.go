@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"pagefeed/internal/importer"
+	"pagefeed/internal/watchlist/importer"
 	"pagefeed/watch"
 )
 

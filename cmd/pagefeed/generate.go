@@ -6,7 +6,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"pagefeed/internal/manual"
+	"pagefeed/internal/cli/manual"
 )
 
 type generateCommand struct {

@@ -8,8 +8,8 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/monitor"
+	"pagefeed/internal/output/prose"
 	"pagefeed/internal/plain"
-	"pagefeed/internal/prose"
 )
 
 type historyCommand struct {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"pagefeed/internal/importer"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/watchlist/importer"
 )
 
 type importCommand struct {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/catalog"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 	"pagefeed/watch"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"pagefeed/internal/database"
+	"pagefeed/internal/state/database"
 )
 
 type migrateCommand struct {

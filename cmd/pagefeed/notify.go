@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"pagefeed/internal/notify"
+	"pagefeed/internal/output/notify"
 )
 
 type notifyCommand struct {

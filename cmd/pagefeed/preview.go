@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/plain"
 )
@@ -39,9 +39,9 @@ func (c previewCommand) Run(ctx context.Context, a *app) error {
 	if preview.Document == nil {
 		return err
 	}
-	document := preview.Document
-	printBlocks(document.Blocks)
-	printItems(document.Items)
+	doc := preview.Document
+	printBlocks(doc.Blocks)
+	printItems(doc.Items)
 	if len(preview.LeftOut) > 0 {
 		fmt.Println("\nLeft out as noise:")
 	}
@@ -49,25 +49,25 @@ func (c previewCommand) Run(ctx context.Context, a *app) error {
 		printWithheld(left.Rule, left.Text, left.Advice)
 	}
 
-	size := english.Plural(len(document.Blocks), "line", "")
-	if document.Kind == filter.KindList || document.Kind == filter.KindFeed {
-		size = english.Plural(len(document.Items), "item", "")
+	size := english.Plural(len(doc.Blocks), "line", "")
+	if doc.Kind == document.KindList || doc.Kind == document.KindFeed {
+		size = english.Plural(len(doc.Items), "item", "")
 	}
-	fmt.Printf("\nRead as %s: %s.\n", document.Kind, size)
-	if document.ItemSelector != "" {
-		fmt.Printf("The items were found by item=\"%s\"\n", plain.Line(document.ItemSelector))
+	fmt.Printf("\nRead as %s: %s.\n", doc.Kind, size)
+	if doc.ItemSelector != "" {
+		fmt.Printf("The items were found by item=\"%s\"\n", plain.Line(doc.ItemSelector))
 	}
-	if document.AssumedCharset != "" {
-		fmt.Printf("The page names no encoding, so %s was assumed. If its text looks wrong, add charset=.\n", document.AssumedCharset)
+	if doc.AssumedCharset != "" {
+		fmt.Printf("The page names no encoding, so %s was assumed. If its text looks wrong, add charset=.\n", doc.AssumedCharset)
 	}
-	if document.NeedsBrowser && !line.Options.Browser {
+	if doc.NeedsBrowser && !line.Options.Browser {
 		fmt.Println("The page has next to no text without its scripts. Try render=browser.")
 	}
-	printOffers(document.Feeds)
+	printOffers(doc.Feeds)
 	return err
 }
 
-func printBlocks(blocks []filter.Block) {
+func printBlocks(blocks []document.Block) {
 	for _, block := range blocks {
 		if block.Text != "" {
 			fmt.Println(plain.Line(block.Text))
@@ -81,7 +81,7 @@ func printBlocks(blocks []filter.Block) {
 	}
 }
 
-func printItems(items []filter.Item) {
+func printItems(items []document.Item) {
 	for _, item := range items {
 		fmt.Println("*", plain.Line(item.Title))
 		if !item.Published.IsZero() {

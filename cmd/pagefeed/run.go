@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"pagefeed/internal/cluster"
-	"pagefeed/internal/database"
-	"pagefeed/internal/editor"
 	"pagefeed/internal/monitor"
+	"pagefeed/internal/monitor/cluster"
+	"pagefeed/internal/state/database"
 	"pagefeed/internal/web"
+	"pagefeed/internal/web/editor"
 	"pagefeed/watch"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/dustin/go-humanize"
 
-	"pagefeed/internal/config"
-	"pagefeed/internal/duration"
+	"pagefeed/internal/cli/config"
+	"pagefeed/internal/watchlist/duration"
 )
 
 const defaultConfig = "pagefeed.toml"

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"pagefeed/internal/cluster"
-	"pagefeed/internal/database"
 	"pagefeed/internal/monitor"
+	"pagefeed/internal/monitor/cluster"
+	"pagefeed/internal/state/database"
 )
 
 type workerCommand struct {

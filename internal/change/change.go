@@ -7,17 +7,17 @@ package change
 import (
 	"time"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/watch"
 )
 
 // Input is everything that a decision depends on.
 type Input struct {
-	Baseline *filter.Document // nil at the first check
-	Latest   *filter.Document
+	Baseline *document.Document // nil at the first check
+	Latest   *document.Document
 	// Again is a second download, after a verdict of AskAgain. Where that
 	// download failed, it is Latest once more.
-	Again   *filter.Document
+	Again   *document.Document
 	Memory  []byte // from the last decision; nil at first
 	Options watch.Options
 	URL     string    // the page, for the links of entries
@@ -68,9 +68,9 @@ type Decision struct {
 type News struct {
 	Title   string // what changed, such as "44.90 → 38.50", or an item's own title
 	Link    string
-	HTML    string       // safe to show
-	Item    *filter.Item // nil for a change to a page
-	Backlog bool         // the item was there at the first check
+	HTML    string         // safe to show
+	Item    *document.Item // nil for a change to a page
+	Backlog bool           // the item was there at the first check
 }
 
 // Withheld is a difference that was not reported.

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"unicode"
 
-	"pagefeed/filter"
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
 )
 
 // The kinds of furniture that are not simply left out.
@@ -24,7 +24,7 @@ const (
 
 // withHiddenApart makes hidden blocks differ from the same text on show, so that
 // revealing "Sold out" is an edit.
-func withHiddenApart(blocks []filter.Block) []filter.Block {
+func withHiddenApart(blocks []document.Block) []document.Block {
 	blocks = slices.Clone(blocks)
 	for i := range blocks {
 		if blocks[i].Chrome == hiddenChrome {
@@ -70,7 +70,7 @@ func (c *comparison) dropChrome() {
 	c.sweep()
 }
 
-var suggestionHeading = lazy.Regexp(`(?i)^(?:(?:related|popular|recommended|trending|similar|suggested) (?:articles|posts|stories|reads|topics|content|products)|` +
+var suggestionHeading = plain.Pattern(`(?i)^(?:(?:related|popular|recommended|trending|similar|suggested) (?:articles|posts|stories|reads|topics|content|products)|` +
 	`most (?:read|viewed|popular|shared)|trending(?: now)?|recommended for you|you (?:may|might|should) also (?:like|enjoy|read)|read next|recently viewed(?: articles| items| products)?|(?:customers|people) also (?:bought|viewed|read)|` +
 	`meistgelesen|ähnliche (?:artikel|beiträge)|les plus lus|articles (?:similaires|associés)|(?:à )?lire aussi|lo más leído|art[ií](?:cul|g)os relacionados|mais lidas|` +
 	`читайте также|похожие статьи|相关文章|猜你喜欢|関連記事|人気記事):?$`)
@@ -147,10 +147,10 @@ func plainWords(text string) []string {
 	})
 }
 
-var plea = lazy.Regexp(`(?i)cookie|consent|newsletter|subscribe|sign up|survey|feedback`)
+var plea = plain.Pattern(`(?i)cookie|consent|newsletter|subscribe|sign up|survey|feedback`)
 
 // isPlea reports whether a block is part of a dialog that wants something from the visitor.
-func isPlea(block filter.Block) bool {
+func isPlea(block document.Block) bool {
 	return block.Chrome == dialogChrome && plea().MatchString(block.Text)
 }
 
@@ -160,7 +160,7 @@ func isSentence(text string) bool {
 	return wordCount(text) >= words || len(text) >= bytes
 }
 
-func isHiddenSentence(block filter.Block) bool {
+func isHiddenSentence(block document.Block) bool {
 	return (block.Chrome == hiddenChrome || block.Chrome == decorativeChrome) && isSentence(block.Text)
 }
 

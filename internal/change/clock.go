@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 const (
@@ -18,13 +18,13 @@ const (
 )
 
 var (
-	timeOrDate = lazy.Regexp(`(?i)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b)?|\b\d\d?h\d\d\b|\d\d?[時时]\d\d?分(?:\d\d?秒)?|` +
+	timeOrDate = plain.Pattern(`(?i)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b)?|\b\d\d?h\d\d\b|\d\d?[時时]\d\d?分(?:\d\d?秒)?|` +
 		`(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))|(?:\d{4}[年년] ?)?\d\d?[月월] ?\d\d?[日일]|` +
 		`\b\d\d?(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?` + monthName + `(?:,?[ -](?:de )?\d{4})?|` +
 		`\b` + monthName + ` \d\d?(?:st|nd|rd|th)?\b(?:,? \d{4})?|` + dayName)
-	updateLabel = lazy.Regexp(`(?i)updat|modif|revis|effective|publi|as of|\bstand\b|aktualis|mise? à jour|ac?tualiz|обновл|更新`)
-	timeOfDay   = lazy.Regexp(`\d[:hH時时]\d`)
-	digitRun    = lazy.Regexp(`\d+`)
+	updateLabel = plain.Pattern(`(?i)updat|modif|revis|effective|publi|as of|\bstand\b|aktualis|mise? à jour|ac?tualiz|обновл|更新`)
+	timeOfDay   = plain.Pattern(`\d[:hH時时]\d`)
+	digitRun    = plain.Pattern(`\d+`)
 )
 
 // doubtClocks holds a line that showed the time of the baseline then and shows

@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/filter"
 	"pagefeed/internal/diff"
+	"pagefeed/internal/document"
 )
 
 // comparison is the differences between the baseline and one download, as the
 // rules drop some and cast doubt on others.
 type comparison struct {
-	doc           *filter.Document
+	doc           *document.Document
 	before, after version
 	edits         []edit
 	dropped       notes
@@ -37,14 +37,14 @@ type gap struct{ from, to int }
 func (g gap) touches(other gap) bool { return g.from <= other.to && other.from <= g.to }
 
 // compare applies every rule that needs only one download.
-func compare(in Input, doc *filter.Document, memory *pageMemory) *comparison {
+func compare(in Input, doc *document.Document, memory *pageMemory) *comparison {
 	c := &comparison{doc: doc, before: newVersion(in.Baseline, in.Options), after: newVersion(doc, in.Options)}
 	c.before.prose = c.before.prose || c.after.prose
 	c.after.prose = c.before.prose
 	c.align()
 	c.dropChrome()
 	c.dropMasked()
-	if doc.Kind == filter.KindPage {
+	if doc.Kind == document.KindPage {
 		c.dropRearranged()
 		if !picked(in.Options) {
 			c.dropSuggestions()
@@ -58,7 +58,7 @@ func compare(in Input, doc *filter.Document, memory *pageMemory) *comparison {
 		c.doubtClocks(memory, in.Date)
 	}
 	c.doubtVarying(memory)
-	if doc.Kind == filter.KindPage {
+	if doc.Kind == document.KindPage {
 		c.doubtOlderCopy(memory)
 	}
 	return c
@@ -169,7 +169,7 @@ func (c *comparison) sweep() {
 }
 
 // block returns the latest version of an edit's block.
-func (c *comparison) block(e edit) filter.Block {
+func (c *comparison) block(e edit) document.Block {
 	if e.New >= 0 {
 		return c.after.blocks[e.New]
 	}

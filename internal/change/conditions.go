@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"pagefeed/filter"
 	"pagefeed/internal/diff"
-	"pagefeed/internal/metered"
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/metered"
 	"pagefeed/watch"
 )
 
@@ -63,7 +63,7 @@ func matchesAdded(allowance *metered.Allowance, pattern string, passages []diff.
 
 // bounded applies below= and above= to a document's first number. With both, it
 // takes the numbers between them if there are any, and otherwise those outside.
-func bounded(o watch.Options, doc *filter.Document) (ok bool, why Withheld, err error) {
+func bounded(o watch.Options, doc *document.Document) (ok bool, why Withheld, err error) {
 	if o.Below == nil && o.Above == nil {
 		return true, Withheld{}, nil
 	}
@@ -95,7 +95,7 @@ func bounded(o watch.Options, doc *filter.Document) (ok bool, why Withheld, err 
 
 // documentNumber returns the first number of a document's content and the line
 // that holds it, or else the first line.
-func documentNumber(doc *filter.Document) (number float64, text string, found bool) {
+func documentNumber(doc *document.Document) (number float64, text string, found bool) {
 	var lines []string
 	for _, block := range doc.Blocks {
 		if block.Chrome == "" && block.Text != "" {
@@ -106,7 +106,7 @@ func documentNumber(doc *filter.Document) (number float64, text string, found bo
 		lines = append(lines, item.Title, item.Text)
 	}
 	for _, line := range lines {
-		if number, found = firstNumber(line, doc.Kind == filter.KindJSON); found {
+		if number, found = firstNumber(line, doc.Kind == document.KindJSON); found {
 			return number, line, true
 		}
 		text = cmp.Or(text, line)

@@ -6,20 +6,20 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"pagefeed/filter"
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
 )
 
 var (
 	// A sign counts only at the start of a word: "A-4" and "Kettle - 40" are not negative.
-	shopNumber = lazy.Regexp(`(?:(?:^|[\s(:=|"])([-−]\p{Sc}?))?` +
+	shopNumber = plain.Pattern(`(?:(?:^|[\s(:=|"])([-−]\p{Sc}?))?` +
 		`(\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*)(?:\D|$)`)
 	// The zero is left out of "$.99".
-	barePoint = lazy.Regexp(`(^|[-−\s\p{Sc}])\.(\d)`)
+	barePoint = plain.Pattern(`(^|[-−\s\p{Sc}])\.(\d)`)
 	// A price that is struck out is the former one.
-	struckOut = lazy.Regexp(filter.Struck + `.*?` + filter.Struck)
+	struckOut = plain.Pattern(document.Struck + `.*?` + document.Struck)
 	// A JSON number is the whole of its line's value.
-	jsonNumber = lazy.Regexp(`(?:^\s*|: )(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?),?$`)
+	jsonNumber = plain.Pattern(`(?:^\s*|: )(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?),?$`)
 )
 
 // firstNumber reads the first number of a line as a shop would write it, with

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"pagefeed/filter"
 	"pagefeed/internal/diff"
-	"pagefeed/internal/metered"
+	"pagefeed/internal/document"
+	"pagefeed/internal/read/metered"
 	"pagefeed/watch"
 )
 
-func conditionLines(text string) (blocks []filter.Block) {
+func conditionLines(text string) (blocks []document.Block) {
 	for line := range strings.Lines(text) {
-		blocks = append(blocks, filter.Block{Text: strings.TrimSpace(line)})
+		blocks = append(blocks, document.Block{Text: strings.TrimSpace(line)})
 	}
 	return blocks
 }
@@ -97,7 +97,7 @@ func TestBounds(t *testing.T) {
 		"between two alarms": {watch.Options{Below: new(10.0), Above: new(20.0)}, "15", false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			ok, why, err := bounded(c.options, &filter.Document{Blocks: conditionLines(c.text)})
+			ok, why, err := bounded(c.options, &document.Document{Blocks: conditionLines(c.text)})
 			if err != nil || ok != c.want || !ok && (why.Rule == "" || why.Advice == "") {
 				t.Errorf("got %v, %+v, %v; want %v", ok, why, err, c.want)
 			}
@@ -106,7 +106,7 @@ func TestBounds(t *testing.T) {
 }
 
 func TestABoundNeedsANumber(t *testing.T) {
-	doc := &filter.Document{Blocks: []filter.Block{{Text: "Basket (0)", Chrome: "navigation"}, {Text: "Sold out"}}}
+	doc := &document.Document{Blocks: []document.Block{{Text: "Basket (0)", Chrome: "navigation"}, {Text: "Sold out"}}}
 	if _, _, err := bounded(watch.Options{Below: new(40.0)}, doc); err == nil || !strings.Contains(err.Error(), `"Sold out"`) {
 		t.Errorf("got %v, want an error that quotes the text", err)
 	}

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 const spanToGo = `(?:\d{1,4} ?(?:d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)\b(?:,? (?:and )?)?)+`
 
 var (
-	countdown = lazy.Regexp(`(?i)\b(?:(?:ends?|starts?|begins?|opens?|closes?|expires?) in|time (?:left|remaining)):? ` + spanToGo +
+	countdown = plain.Pattern(`(?i)\b(?:(?:ends?|starts?|begins?|opens?|closes?|expires?) in|time (?:left|remaining)):? ` + spanToGo +
 		`|\b` + spanToGo + `(?:left|remaining|to go|until)\b`)
-	spanPart = lazy.Regexp(`(\d+) ?([dhms])`)
+	spanPart = plain.Pattern(`(\d+) ?([dhms])`)
 	unitOf   = map[string]time.Duration{"d": 24 * time.Hour, "h": time.Hour, "m": time.Minute, "s": time.Second}
 )
 

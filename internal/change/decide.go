@@ -7,7 +7,8 @@ import (
 
 	"pagefeed/filter"
 	"pagefeed/internal/diff"
-	"pagefeed/internal/metered"
+	"pagefeed/internal/document"
+	"pagefeed/internal/read/metered"
 	"pagefeed/watch"
 )
 
@@ -24,7 +25,7 @@ func Decide(in Input) (Decision, error) {
 	if err := standIn(in.Baseline, in.Latest, in.Options); err != nil {
 		return Decision{}, err
 	}
-	if in.Baseline != nil && in.Baseline.Kind == filter.KindFeed {
+	if in.Baseline != nil && in.Baseline.Kind == document.KindFeed {
 		return Decision{}, errors.New("the address served a feed before and now serves something else; look for its new address, or run `pagefeed purge` on it to watch the page")
 	}
 	if _, _, err := bounded(in.Options, in.Latest); err != nil {
@@ -34,7 +35,7 @@ func Decide(in Input) (Decision, error) {
 	switch {
 	case in.Baseline == nil || hasItems(in.Baseline):
 		return startPage(in), nil
-	case in.Options.Filter.Mode != filter.ModeAuto || in.Latest.Kind == filter.KindFile:
+	case in.Options.Filter.Mode != filter.ModeAuto || in.Latest.Kind == document.KindFile:
 		edits := diff.Align(in.Baseline.Blocks, in.Latest.Blocks)
 		if len(edits) == 0 {
 			return Decision{Verdict: Unchanged, Memory: in.Memory}, nil
@@ -44,8 +45,8 @@ func Decide(in Input) (Decision, error) {
 	return decideAuto(in)
 }
 
-func hasItems(doc *filter.Document) bool {
-	return doc.Kind == filter.KindList || doc.Kind == filter.KindFeed
+func hasItems(doc *document.Document) bool {
+	return doc.Kind == document.KindList || doc.Kind == document.KindFeed
 }
 
 // picked reports whether the user chose the part of the page that counts.
@@ -95,7 +96,7 @@ func decideAuto(in Input) (Decision, error) {
 
 // report completes a decision with the edits as news, if the watch's conditions
 // let them through. The baseline moves either way.
-func report(in Input, decision Decision, doc *filter.Document, edits []diff.Edit) (Decision, error) {
+func report(in Input, decision Decision, doc *document.Document, edits []diff.Edit) (Decision, error) {
 	described := diff.Describe(in.Baseline.Blocks, doc.Blocks, edits)
 	ok, why, err := bounded(in.Options, doc)
 	if err != nil {
@@ -115,7 +116,7 @@ func report(in Input, decision Decision, doc *filter.Document, edits []diff.Edit
 		described = diff.DescribeAdditions(in.Baseline.Blocks, doc.Blocks, edits)
 	}
 	link := in.URL
-	if described.Fragment != "" && doc.Kind == filter.KindPage && in.Options.Filter.Mode != filter.ModeExact {
+	if described.Fragment != "" && doc.Kind == document.KindPage && in.Options.Filter.Mode != filter.ModeExact {
 		// After a fragment of the page's own, the directive follows without a second "#".
 		if strings.Contains(link, "#") {
 			described.Fragment = strings.TrimPrefix(described.Fragment, "#")
@@ -129,7 +130,7 @@ func report(in Input, decision Decision, doc *filter.Document, edits []diff.Edit
 
 // Explain returns what the rules would leave out of doc, and the error that
 // Decide would give for it at a first check.
-func Explain(doc *filter.Document, o watch.Options) (leftOut []Withheld, err error) {
+func Explain(doc *document.Document, o watch.Options) (leftOut []Withheld, err error) {
 	if !hasItems(doc) {
 		if err := standIn(nil, doc, o); err != nil {
 			return nil, err

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/filter"
 	"pagefeed/internal/diff"
+	"pagefeed/internal/document"
 )
 
 // How many more checks must see a doubtful edit before it is news.
@@ -106,7 +106,7 @@ func (c *comparison) doubtReplaced() {
 
 // survival returns the bytes of text in the content before, and how many of them
 // are in lines that are still there after.
-func survival(before, after []filter.Block) (size, kept int) {
+func survival(before, after []document.Block) (size, kept int) {
 	lines := make(map[string]bool, len(after))
 	for _, block := range after {
 		lines[block.Text] = true

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"pagefeed/filter"
-	"pagefeed/internal/metered"
+	"pagefeed/internal/document"
+	"pagefeed/internal/read/metered"
 )
 
 // decideItems reports the items of a list or a feed that were not there before.
@@ -27,13 +27,13 @@ func decideItems(in Input) (Decision, error) {
 	}
 	listed := listItems(in.Latest)
 	known.recognise(listed, in.Latest.Kind, in.Options.ID)
-	if in.Latest.Kind == filter.KindList {
+	if in.Latest.Kind == document.KindList {
 		recogniseEdits(before, listed)
 		known.recogniseReturns(before, listed)
 	}
 
 	decision := Decision{Baseline: TakeLatest}
-	fresh := freshItems(listed, in.Latest.Kind == filter.KindFeed && in.Options.Updates)
+	fresh := freshItems(listed, in.Latest.Kind == document.KindFeed && in.Options.Updates)
 	if !started && in.Baseline.ItemSelector != in.Latest.ItemSelector {
 		fresh, decision.Withheld = withoutOtherList(fresh, before, len(listed), in.Latest.ItemSelector)
 	}

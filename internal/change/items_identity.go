@@ -3,7 +3,7 @@ package change
 import (
 	"slices"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // An itemKey is the parts of a mark by which one rule compares items. The zero
@@ -11,14 +11,14 @@ import (
 type itemKey func(itemMark) itemMark
 
 // recognise finds the items among the marks, by rules from the surest down.
-func (m *itemMemory) recognise(listed []*listedItem, kind filter.Kind, id string) {
-	if kind == filter.KindFeed && id != "" {
+func (m *itemMemory) recognise(listed []*listedItem, kind document.Kind, id string) {
+	if kind == document.KindFeed && id != "" {
 		m.matchAll(listed, chosenIdentity(id))
 		return
 	}
 	m.match(listed, func(k itemMark) itemMark { k.Changed, k.Listed = 0, 1; return k }) // never the zero key
 	m.match(listed, func(k itemMark) itemMark { return itemMark{ID: k.ID, Link: k.Link, Title: k.Title, Text: k.Text} })
-	if kind == filter.KindFeed {
+	if kind == document.KindFeed {
 		m.recogniseInFeed(listed)
 	} else {
 		m.recogniseInList(listed)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/watch"
 )
 
@@ -125,11 +126,11 @@ func TestLinksThatChangeOnEveryDownload(t *testing.T) {
 }
 
 func BenchmarkDecideList(b *testing.B) {
-	list := func(from int) *filter.Document {
-		doc := &filter.Document{Kind: filter.KindList}
+	list := func(from int) *document.Document {
+		doc := &document.Document{Kind: document.KindList}
 		for n := from; n < from+1000; n++ {
 			title := fmt.Sprintf("Sorting networks of depth %d for large inputs", n)
-			doc.Items = append(doc.Items, filter.Item{Title: title, Text: "A. Author and B. Writer. " + title + ". Example Letters 12, pages 1-9, 2024."})
+			doc.Items = append(doc.Items, document.Item{Title: title, Text: "A. Author and B. Writer. " + title + ". Example Letters 12, pages 1-9, 2024."})
 		}
 		return doc
 	}

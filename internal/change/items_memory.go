@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 const (
@@ -30,7 +30,7 @@ type itemMark struct {
 
 // A listedItem is an item of a document on its way to being recognised.
 type listedItem struct {
-	*filter.Item
+	*document.Item
 	mark    itemMark
 	known   *itemMark // nil while it seems new
 	repeats bool      // an earlier item of the document is the same one
@@ -46,13 +46,13 @@ func (i *listedItem) date() time.Time {
 }
 
 // listItems marks a document's items, and leaves out exact copies.
-func listItems(doc *filter.Document) []*listedItem {
+func listItems(doc *document.Document) []*listedItem {
 	var listed []*listedItem
 	seen := map[itemMark]bool{}
 	for i := range doc.Items {
 		item := &listedItem{Item: &doc.Items[i]}
 		title, text, link := strings.Fields(item.Title), strings.Fields(item.Text), item.Link
-		if doc.Kind == filter.KindList {
+		if doc.Kind == document.KindList {
 			title, text = steadyItemWords(item.Title), steadyItemWords(item.Text)
 			item.titleWords, item.textWords = title, text
 			// Items of one page may differ in the fragment alone.

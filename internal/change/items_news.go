@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
 
@@ -24,7 +24,7 @@ const (
 )
 
 // itemNews makes an item safe to publish. One without a link leads to its page.
-func itemNews(source *filter.Item, pageURL string, backlog bool) News {
+func itemNews(source *document.Item, pageURL string, backlog bool) News {
 	item := *source
 	item.Title = itemNewsTitle(source)
 	item.Author = plain.Cut(plain.Line(item.Author), longestItemTitle)
@@ -32,12 +32,12 @@ func itemNews(source *filter.Item, pageURL string, backlog bool) News {
 	if !isWebAddress(item.Link) {
 		item.Link = ""
 	}
-	item.Enclosures = slices.DeleteFunc(slices.Clone(item.Enclosures), func(e filter.Enclosure) bool { return !isWebAddress(e.URL) })
+	item.Enclosures = slices.DeleteFunc(slices.Clone(item.Enclosures), func(e document.Enclosure) bool { return !isWebAddress(e.URL) })
 	item.Enclosures = item.Enclosures[:min(len(item.Enclosures), mostEnclosures)]
 	return News{Title: item.Title, Link: cmp.Or(item.Link, pageURL), HTML: item.HTML, Item: &item, Backlog: backlog}
 }
 
-func itemNewsTitle(item *filter.Item) string {
+func itemNewsTitle(item *document.Item) string {
 	if title := plain.Line(item.Title); title != "" {
 		return plain.Cut(title, longestItemTitle)
 	}
@@ -67,7 +67,7 @@ var itemPolicy = sync.OnceValue(func() *bluemonday.Policy {
 })
 
 // safeItemHTML sanitises an item's body, cuts it, and closes what is left open.
-func safeItemHTML(item *filter.Item) string {
+func safeItemHTML(item *document.Item) string {
 	markup := itemPolicy().Sanitize(item.HTML)
 	cut := len(markup) > longestItemHTML
 	if cut {

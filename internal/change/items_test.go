@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/watch"
 )
 
@@ -28,8 +29,8 @@ func newItemWatch(t *testing.T, o watch.Options) *itemWatch {
 
 func (w *itemWatch) check(body string) Decision {
 	w.t.Helper()
-	extract := func(body []byte) *filter.Document {
-		doc, err := filter.Extract(filter.Page{URL: w.url, ContentType: "text/html; charset=utf-8", Body: body}, w.options.Filter)
+	extract := func(body []byte) *document.Document {
+		doc, err := filter.Extract(document.Page{URL: w.url, ContentType: "text/html; charset=utf-8", Body: body}, w.options.Filter)
 		if err != nil {
 			w.t.Fatal(err)
 		}
@@ -197,9 +198,9 @@ func TestItemNewsIsSafe(t *testing.T) {
 		{"too long", "<p>" + strings.Repeat("é", longestItemHTML), "<p>" + strings.Repeat("é", longestItemHTML/2-2) + "</p><p>…</p>"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			news := itemNews(&filter.Item{
+			news := itemNews(&document.Item{
 				HTML: c.html, Text: "a < b", Title: "One\n\x1bline", Link: "javascript:x()",
-				Enclosures: []filter.Enclosure{{URL: "file:///a.mp3"}, {URL: "https://example.org/a.mp3"}},
+				Enclosures: []document.Enclosure{{URL: "file:///a.mp3"}, {URL: "https://example.org/a.mp3"}},
 			}, "https://example.org/", false)
 			if news.HTML != c.want || news.Title != "One line" || news.Link != "https://example.org/" || len(news.Item.Enclosures) != 1 {
 				t.Errorf("got %.200q, %q, %q, %v", news.HTML, news.Title, news.Link, news.Item.Enclosures)
@@ -213,8 +214,8 @@ func FuzzItemMemory(f *testing.F) {
 	f.Add([]byte("{}"), "", "第3回")
 	f.Add([]byte{}, "0", "")
 	f.Fuzz(func(t *testing.T, memory []byte, one, other string) {
-		list := func(text string) *filter.Document {
-			return &filter.Document{Kind: filter.KindList, Items: []filter.Item{{Title: "First"}, {Title: text, Text: text, HTML: text}}}
+		list := func(text string) *document.Document {
+			return &document.Document{Kind: document.KindList, Items: []document.Item{{Title: "First"}, {Title: text, Text: text, HTML: text}}}
 		}
 		first, err := decideItems(Input{Baseline: list(one), Latest: list(other), Memory: memory})
 		if err != nil {

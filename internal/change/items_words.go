@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 const itemCount = `\d[\d.,]*[km+]?`
@@ -15,10 +15,10 @@ var (
 		"read repl answer response share applicant review hits left remaining просмотр коммент"), "in stock")
 	itemUnit = `(?:` + strings.Join(itemUnits, "|") + `)\pL*`
 
-	itemOrdinal = lazy.Regexp(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )`)
-	itemCounter = lazy.Regexp(`(?:\b` + itemCount + `|\bno) ` + itemUnit + `|\b` + itemUnit + `(?:: ?| \(| by:? )` + itemCount)
-	itemTally   = lazy.Regexp(`\(\d{1,3}\)`)
-	itemPrice   = lazy.Regexp(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
+	itemOrdinal = plain.Pattern(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )`)
+	itemCounter = plain.Pattern(`(?:\b` + itemCount + `|\bno) ` + itemUnit + `|\b` + itemUnit + `(?:: ?| \(| by:? )` + itemCount)
+	itemTally   = plain.Pattern(`\(\d{1,3}\)`)
+	itemPrice   = plain.Pattern(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
 	itemAgeCues = []string{"ago", "just now", "today", "yesterday", "posted", "updated", "vor ", "il y a", "hace ", "há ", "atrás", "назад", "前"}
 )
 
@@ -169,8 +169,8 @@ func isTypoOf(one, other string) bool {
 var (
 	calendarWords = strings.Fields("january february march april may june july august september october november december " +
 		"jan feb mar apr jun jul aug sep sept oct nov dec juni juli spring summer autumn fall winter")
-	dateWord    = lazy.Regexp(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
-	versionWord = lazy.Regexp(`^v\d|\d\.\d+\.\d`)
+	dateWord    = plain.Pattern(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
+	versionWord = plain.Pattern(`^v\d|\d\.\d+\.\d`)
 )
 
 func isPrereleaseWord(word string) bool {

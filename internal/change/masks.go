@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // blank stands in a key for text that a rule left out.
@@ -45,7 +45,7 @@ var (
 	viewCues     = strings.Fields("view like hits reads retweets reposts aufrufe zugriffe vues vistas visualiz weergaven wyświetle 조회 просмотр 浏览 阅读 观看 視聴 閲覧")
 	audienceCues = strings.Fields("visit follower subscribers online besucher")
 	// A round number, or one in the words of a price list or a house rule, is no count.
-	allowance = lazy.Regexp(`(?i)000\b|\b[125]0+ ?[km]\b|` + allowanceWords)
+	allowance = plain.Pattern(`(?i)000\b|\b[125]0+ ?[km]\b|` + allowanceWords)
 )
 
 var textMasks = sync.OnceValue(func() []textMask {
@@ -165,10 +165,10 @@ var textMasks = sync.OnceValue(func() []textMask {
 })
 
 var (
-	dayThenMonth = lazy.Regexp(`\b(\d\d?) (January|February|March|April|May|June|July|August|September|October|November|December),? (\d{4})\b`)
-	fillerLine   = lazy.Regexp(`(?i)^(?:advertisement|sponsored|anzeige|werbung|publicité|publicidade?|реклама|广告|広告|loading(?:\.\.\.|…)|skip to (?:main )?content|back to top|copy(?: code| to clipboard)?|\d+ min(?:ute)? read)$`)
-	bareAmount   = lazy.Regexp(`(?i)^` + amount + `$`)
-	counterLabel = lazy.Regexp(`(?i)^(?:` + views + `|` + audience + `)[:：]?$`)
+	dayThenMonth = plain.Pattern(`\b(\d\d?) (January|February|March|April|May|June|July|August|September|October|November|December),? (\d{4})\b`)
+	fillerLine   = plain.Pattern(`(?i)^(?:advertisement|sponsored|anzeige|werbung|publicité|publicidade?|реклама|广告|広告|loading(?:\.\.\.|…)|skip to (?:main )?content|back to top|copy(?: code| to clipboard)?|\d+ min(?:ute)? read)$`)
+	bareAmount   = plain.Pattern(`(?i)^` + amount + `$`)
+	counterLabel = plain.Pattern(`(?i)^(?:` + views + `|` + audience + `)[:：]?$`)
 )
 
 // mask returns text without the parts that change by themselves, and the rules that found any.
@@ -198,7 +198,7 @@ func mask(text string) (masked string, by []rule) {
 }
 
 // blanks is a run of masked parts, with the words that lead up to a date or a time.
-var blanks = lazy.Regexp(`(?:(?:\b(?:on|at|am|um|le|el|em) )?\x{FFFC}[, ]*)+`)
+var blanks = plain.Pattern(`(?:(?:\b(?:on|at|am|um|le|el|em) )?\x{FFFC}[, ]*)+`)
 
 // agedIntoDate reports whether a key's relative time has given way to a date, as
 // "6 days ago" does to "3 March" on the seventh day.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
 
@@ -95,7 +95,7 @@ func (r rule) advice(place string) string {
 // notes are what was withheld: one sample for each rule and place, and few for each rule.
 type notes []Withheld
 
-func (n *notes) add(r rule, block filter.Block) {
+func (n *notes) add(r rule, block document.Block) {
 	const perRule, sampleLength = 5, 120
 	count := 0
 	for _, note := range *n {

@@ -1,6 +1,6 @@
 package change
 
-import "pagefeed/filter"
+import "pagefeed/internal/document"
 
 // doubtOlderCopy holds a change that only brings back lines which the page had
 // before, if it looks like a copy from a slow cache: a date goes back, or many
@@ -41,7 +41,7 @@ func (v version) isTeaser(i int) bool {
 	return wordCount(v.text(i)) >= severalWords && isAllLink(v.blocks[i])
 }
 
-func isAllLink(block filter.Block) bool {
+func isAllLink(block document.Block) bool {
 	linked := 0
 	for _, link := range block.Links {
 		linked += link.End - link.Start + 1

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 	"pagefeed/watch"
 )
@@ -67,8 +68,8 @@ var standInKinds = sync.OnceValue(func() []standInKind {
 
 // standIn returns an error if doc is blank, or is a short page of a known kind
 // that has taken the place of most of the baseline, which may be nil.
-func standIn(baseline, doc *filter.Document, o watch.Options) error {
-	if doc.Kind != filter.KindPage && doc.Kind != filter.KindText {
+func standIn(baseline, doc *document.Document, o watch.Options) error {
+	if doc.Kind != document.KindPage && doc.Kind != document.KindText {
 		return nil
 	}
 	if len(doc.Blocks) == 0 && doc.NeedsBrowser {
@@ -98,7 +99,7 @@ func standIn(baseline, doc *filter.Document, o watch.Options) error {
 
 // shortText returns the title and content of a document, a line each, unless they
 // are too long for a stand-in.
-func shortText(doc *filter.Document) (text string, short bool) {
+func shortText(doc *document.Document) (text string, short bool) {
 	const longest = 1200 // bytes
 	var lines strings.Builder
 	lines.WriteString(doc.Title)
@@ -115,7 +116,7 @@ func shortText(doc *filter.Document) (text string, short bool) {
 
 // isGone reports whether most of the baseline is missing from doc. Of a page
 // that was short itself, such as a status page, not even a heading may be left.
-func isGone(baseline, doc *filter.Document, length int) bool {
+func isGone(baseline, doc *document.Document, length int) bool {
 	const shortPage = 300 // bytes
 	size, kept := survival(baseline.Blocks, doc.Blocks)
 	switch {
@@ -130,7 +131,7 @@ func isGone(baseline, doc *filter.Document, length int) bool {
 }
 
 // contentWords yields the words of a block that is not furniture.
-func contentWords(block filter.Block) iter.Seq[string] {
+func contentWords(block document.Block) iter.Seq[string] {
 	if block.Chrome != "" {
 		block.Text = ""
 	}

@@ -8,34 +8,34 @@ import (
 	"strings"
 	"unicode"
 
-	"pagefeed/filter"
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
 )
 
 var (
 	// Parameters that track the visitor, sign the address or defeat a cache.
-	idleParameter = lazy.Regexp(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref|ref_|ref_src|referr?er|spm|` +
+	idleParameter = plain.Pattern(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref|ref_|ref_src|referr?er|spm|` +
 		`gad_\w+|srsltid|trk|tracking_?id|hsctatracking|(?:anonymous|visitor|device|distinct|request|correlation)_?id|ajs_\w+|` +
 		`\w*sess(?:ion)?_?id|cfid|\w*token|\w*nonce|csrf\w*|code_challenge|sig|signature|hmac|hdnts|expires?|key-pair-id|awsaccesskeyid|googleaccessid|` +
 		`cb|cache\w*|nocache|bust|rand|random|rnd|ts|timestamp|itok|dpl|hl)$`)
 	// Parameters that do so if their value is long: session=2025 is a parliament's, and sid=812 a story's.
-	idleIfLong = lazy.Regexp(`(?i)^(?:sid|\w*sess(?:ion)?|policy|state|si|s[et]|sk[et])=.{16,}$`)
+	idleIfLong = plain.Pattern(`(?i)^(?:sid|\w*sess(?:ion)?|policy|state|si|s[et]|sk[et])=.{16,}$`)
 	// Parameters that choose how a picture is delivered.
-	deliveryParameter = lazy.Regexp(`(?i)^(?:[whq]|width|height|quality|size|fit|crop|format|fm|auto|dpr)$`)
+	deliveryParameter = plain.Pattern(`(?i)^(?:[whq]|width|height|quality|size|fit|crop|format|fm|auto|dpr)$`)
 	// Parameters that defeat a cache if their value is a hash or a time, and choose the content otherwise.
-	versionParameter = lazy.Regexp(`(?i)^(?:v|ver|version|rev|t|h|hash|s|)=?(?:[0-9a-f]{8,}|[\d.]{10,})$`)
-	pathSession      = lazy.Regexp(`(?i);(?:jsessionid|sid|phpsessid)=[^/]*|/\(S\(\w+\)\)`)
-	pageSuffix       = lazy.Regexp(`(?:/index)?\.html?$|/$`)
-	logoAlt          = lazy.Regexp(`(?i)\b(?:logo|avatar)$`)
-	pictureFile      = lazy.Regexp(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico)$`)
+	versionParameter = plain.Pattern(`(?i)^(?:v|ver|version|rev|t|h|hash|s|)=?(?:[0-9a-f]{8,}|[\d.]{10,})$`)
+	pathSession      = plain.Pattern(`(?i);(?:jsessionid|sid|phpsessid)=[^/]*|/\(S\(\w+\)\)`)
+	pageSuffix       = plain.Pattern(`(?:/index)?\.html?$|/$`)
+	logoAlt          = plain.Pattern(`(?i)\b(?:logo|avatar)$`)
+	pictureFile      = plain.Pattern(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico)$`)
 	// A build tool's hash of the content, after the name that a person gave the file.
-	assetHash  = lazy.Regexp(`(\pL{3})[.-][0-9a-f]{8,}$`)
-	decoration = lazy.Regexp(`(?i)(?:^|[^a-z])(?:logo|pixel|spacer|avatar|spinner|loading|loader|placeholder|beacon|captcha|1x1)s?(?:[^a-z]|$)`)
+	assetHash  = plain.Pattern(`(\pL{3})[.-][0-9a-f]{8,}$`)
+	decoration = plain.Pattern(`(?i)(?:^|[^a-z])(?:logo|pixel|spacer|avatar|spinner|loading|loader|placeholder|beacon|captcha|1x1)s?(?:[^a-z]|$)`)
 )
 
 // targets returns where a block's links and images lead, without what differs
 // from visit to visit.
-func targets(block filter.Block) []string {
+func targets(block document.Block) []string {
 	var all []string
 	for _, link := range block.Links {
 		all = append(all, linkTarget(link.URL))

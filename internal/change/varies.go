@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/internal/lazy"
+	"pagefeed/internal/plain"
 )
 
 // checksToLearn is how many checks must see a spot vary before it needs no second download.
@@ -140,7 +140,7 @@ func (c *comparison) carryOver(e edit, memory *pageMemory) {
 }
 
 // piece is a word, a number, a target, or a character of a script that is written without spaces.
-var piece = lazy.Regexp(`\n.*|[\p{Latin}\p{Cyrillic}\p{Greek}\d]+(?:[.,:]\d+)*|\S`)
+var piece = plain.Pattern(`\n.*|[\p{Latin}\p{Cyrillic}\p{Greek}\d]+(?:[.,:]\d+)*|\S`)
 
 func pieces(key string) []string { return piece().FindAllString(key, -1) }
 

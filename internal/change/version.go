@@ -4,22 +4,22 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/watch"
 )
 
 // version is a document as the rules read it. Keys are costly and made only for
 // the blocks that differ.
 type version struct {
-	blocks []filter.Block
+	blocks []document.Block
 	prose  bool // the rules about text apply
 	keys   map[int]string
 }
 
-func newVersion(doc *filter.Document, o watch.Options) version {
+func newVersion(doc *document.Document, o watch.Options) version {
 	// Whoever picks a line or two means those very words, even if they are a counter.
 	const fewLines = 3
-	prose := doc.Kind == filter.KindPage && (!picked(o) || len(doc.Blocks) > fewLines)
+	prose := doc.Kind == document.KindPage && (!picked(o) || len(doc.Blocks) > fewLines)
 	return version{blocks: doc.Blocks, prose: prose, keys: map[int]string{}}
 }
 

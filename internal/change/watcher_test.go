@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/watch"
 )
 
@@ -24,10 +25,10 @@ func newWatcher(t *testing.T, o filter.Options) *watcher {
 	return &watcher{t: t, contentType: "text/html; charset=utf-8", in: Input{URL: "https://example.org/", Now: start, Options: watch.Options{Filter: o}}}
 }
 
-func (w *watcher) download(body string) *filter.Document {
+func (w *watcher) download(body string) *document.Document {
 	w.t.Helper()
 	w.downloads++
-	doc, err := filter.Extract(filter.Page{URL: w.in.URL, ContentType: w.contentType, Body: []byte(body)}, w.in.Options.Filter)
+	doc, err := filter.Extract(document.Page{URL: w.in.URL, ContentType: w.contentType, Body: []byte(body)}, w.in.Options.Filter)
 	if err != nil {
 		w.t.Fatal(err)
 	}
@@ -48,7 +49,7 @@ func (w *watcher) try(serve func() string) (Decision, error) {
 		return decision, err
 	}
 	w.last, w.in.Memory = decision, decision.Memory
-	w.in.Baseline = []*filter.Document{KeepBaseline: w.in.Baseline, TakeLatest: w.in.Latest, TakeAgain: w.in.Again}[decision.Baseline]
+	w.in.Baseline = []*document.Document{KeepBaseline: w.in.Baseline, TakeLatest: w.in.Latest, TakeAgain: w.in.Again}[decision.Baseline]
 	return decision, nil
 }
 

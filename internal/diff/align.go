@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // Edit is a block that was added, removed or rewritten.
@@ -21,7 +21,7 @@ type Edit struct {
 // Align returns the edits that turn one document into another, in page order.
 // Blocks are equal when their text, link targets and image addresses are. A block
 // that moved is a removal and an addition.
-func Align(before, after []filter.Block) []Edit {
+func Align(before, after []document.Block) []Edit {
 	oldKeys, newKeys := keys(before), keys(after)
 	var gaps []gap
 	var next pair
@@ -41,7 +41,7 @@ func Align(before, after []filter.Block) []Edit {
 // gap is a stretch in which the documents have no block in common.
 type gap struct{ start, end pair }
 
-func keys(blocks []filter.Block) []string {
+func keys(blocks []document.Block) []string {
 	all := make([]string, len(blocks))
 	for i, block := range blocks {
 		all[i] = key(block)
@@ -49,7 +49,7 @@ func keys(blocks []filter.Block) []string {
 	return all
 }
 
-func key(block filter.Block) string {
+func key(block document.Block) string {
 	parts := []string{block.Text}
 	for _, link := range block.Links {
 		parts = append(parts, "\x00", link.URL)
@@ -79,7 +79,7 @@ func moved(gaps []gap, oldKeys, newKeys []string) map[string]bool {
 }
 
 type aligner struct {
-	before, after []filter.Block
+	before, after []document.Block
 	moved         map[string]bool
 	edits         []Edit
 }
@@ -99,7 +99,7 @@ func (a *aligner) fill(g gap) {
 // replace turns blocks with no resemblance into edits. They are still rewrites
 // where each takes the place of one other, as "Closed" does of "Open".
 func (a *aligner) replace(g gap) {
-	samePlace := func(x, y filter.Block) bool { return x.Place == y.Place }
+	samePlace := func(x, y document.Block) bool { return x.Place == y.Place }
 	if slices.EqualFunc(a.before[g.start.old:g.end.old], a.after[g.start.new:g.end.new], samePlace) {
 		for i := range g.end.old - g.start.old {
 			a.edits = append(a.edits, Edit{g.start.old + i, g.start.new + i})
@@ -116,7 +116,7 @@ func (a *aligner) replace(g gap) {
 
 // rewrites pairs the blocks that share at least half of their words, or a little
 // less in the same place.
-func (a *aligner) rewrites(before, after []filter.Block) []pair {
+func (a *aligner) rewrites(before, after []document.Block) []pair {
 	if len(before) == 0 || len(after) == 0 {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (a *aligner) rewrites(before, after []filter.Block) []pair {
 
 // vocabulary returns the first words of a block, sorted. A block that moved has
 // none, so that it is not taken for a rewrite of its new neighbour.
-func (a *aligner) vocabulary(block filter.Block) []string {
+func (a *aligner) vocabulary(block document.Block) []string {
 	if a.moved[key(block)] {
 		return nil
 	}

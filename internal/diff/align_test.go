@@ -9,12 +9,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // blocks makes a block of each text. A text may end in "@place".
-func blocks(texts ...string) []filter.Block {
-	all := make([]filter.Block, len(texts))
+func blocks(texts ...string) []document.Block {
+	all := make([]document.Block, len(texts))
 	for i, text := range texts {
 		all[i].Text, all[i].Place, _ = strings.Cut(text, "@")
 	}
@@ -22,11 +22,11 @@ func blocks(texts ...string) []filter.Block {
 }
 
 func TestAlign(t *testing.T) {
-	linked := func(url string) []filter.Block {
-		return []filter.Block{{Text: "Report", Links: []filter.Link{{URL: url, End: 6}}}}
+	linked := func(url string) []document.Block {
+		return []document.Block{{Text: "Report", Links: []document.Link{{URL: url, End: 6}}}}
 	}
 	for name, c := range map[string]struct {
-		before, after []filter.Block
+		before, after []document.Block
 		want          []Edit
 	}{
 		"nothing":           {nil, nil, nil},
@@ -50,9 +50,9 @@ func TestAlign(t *testing.T) {
 }
 
 // checkEdits fails unless the edits are in page order and leave equal documents.
-func checkEdits(t *testing.T, before, after []filter.Block, edits []Edit) {
+func checkEdits(t *testing.T, before, after []document.Block, edits []Edit) {
 	t.Helper()
-	without := func(all []filter.Block, side func(Edit) int) (rest []string) {
+	without := func(all []document.Block, side func(Edit) int) (rest []string) {
 		next := 0
 		for _, edit := range edits {
 			if i := side(edit); i >= next {
@@ -70,21 +70,21 @@ func checkEdits(t *testing.T, before, after []filter.Block, edits []Edit) {
 
 func TestAlignAccountsForEveryDifference(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	document := func(kinds int) []filter.Block {
-		all := make([]filter.Block, random.IntN(40))
+	blocks := func(kinds int) []document.Block {
+		all := make([]document.Block, random.IntN(40))
 		for i := range all {
-			all[i] = filter.Block{Text: fmt.Sprint("line ", random.IntN(kinds)), Place: fmt.Sprint(random.IntN(2))}
+			all[i] = document.Block{Text: fmt.Sprint("line ", random.IntN(kinds)), Place: fmt.Sprint(random.IntN(2))}
 		}
 		return all
 	}
 	for i := range 1000 {
-		before, after := document(1+i%30), document(1+i%30)
+		before, after := blocks(1+i%30), blocks(1+i%30)
 		checkEdits(t, before, after, Align(before, after))
 	}
 }
 
 func TestAlignStaysSmallWhereLinesRepeat(t *testing.T) {
-	var before, after []filter.Block
+	var before, after []document.Block
 	for i := range 5000 {
 		row := blocks(fmt.Sprint("File ", i), "Download", "Checksum")
 		before = append(before, row...)
@@ -100,15 +100,15 @@ func TestAlignStaysSmallWhereLinesRepeat(t *testing.T) {
 }
 
 // hardPairs would each take minutes with an algorithm that is quadratic.
-func hardPairs(n int) map[string][2][]filter.Block {
+func hardPairs(n int) map[string][2][]document.Block {
 	random := rand.New(rand.NewPCG(3, 4))
-	lines := func(text func() string) (both [2][]filter.Block) {
+	lines := func(text func() string) (both [2][]document.Block) {
 		for i := range 2 * n {
-			both[i%2] = append(both[i%2], filter.Block{Text: text()})
+			both[i%2] = append(both[i%2], document.Block{Text: text()})
 		}
 		return both
 	}
-	paragraph := func(word func() string) (both [2][]filter.Block) {
+	paragraph := func(word func() string) (both [2][]document.Block) {
 		for i, side := range lines(word) {
 			both[i] = blocks(strings.Join(keys(side), " "))
 		}
@@ -116,7 +116,7 @@ func hardPairs(n int) map[string][2][]filter.Block {
 	}
 	unique := func() string { return fmt.Sprint("item ", random.Int()) }
 	binary := func() string { return fmt.Sprint(random.IntN(2)) }
-	return map[string][2][]filter.Block{
+	return map[string][2][]document.Block{
 		"unrelated lines":        lines(unique),
 		"two lines repeated":     lines(binary),
 		"one long paragraph":     paragraph(unique),

@@ -3,7 +3,7 @@ package diff
 import (
 	"slices"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // comparison is an edit word by word. The missing side of an addition or a
@@ -15,8 +15,8 @@ type comparison struct {
 
 // compare marks what differs between two versions of a block, and which part of
 // each is worth showing.
-func compare(edit Edit, before, after []filter.Block) comparison {
-	var was, is filter.Block
+func compare(edit Edit, before, after []document.Block) comparison {
+	var was, is document.Block
 	if edit.Old >= 0 {
 		was = before[edit.Old]
 	}

@@ -3,7 +3,7 @@ package diff
 import (
 	"strings"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // Report is a change as a reader gets it.
@@ -34,16 +34,16 @@ const (
 )
 
 // Describe words the given edits, and no other difference between the documents.
-func Describe(before, after []filter.Block, edits []Edit) Report {
+func Describe(before, after []document.Block, edits []Edit) Report {
 	return newReport(before, after, edits, false)
 }
 
 // DescribeAdditions is Describe without the words that went or only moved.
-func DescribeAdditions(before, after []filter.Block, edits []Edit) Report {
+func DescribeAdditions(before, after []document.Block, edits []Edit) Report {
 	return newReport(before, after, edits, true)
 }
 
-func newReport(before, after []filter.Block, edits []Edit, onlyAdded bool) Report {
+func newReport(before, after []document.Block, edits []Edit, onlyAdded bool) Report {
 	d := description{before: before, after: after, steady: steadyTexts(before, after)}
 	removed := map[string]int{}
 	for _, edit := range edits {
@@ -104,7 +104,7 @@ func (l line) passage() Passage {
 }
 
 type description struct {
-	before, after []filter.Block
+	before, after []document.Block
 	edits         int
 	changes       []comparison // of the first edits
 	// steady holds the texts that both documents have. Only they may serve as
@@ -112,7 +112,7 @@ type description struct {
 	steady map[string]bool
 }
 
-func steadyTexts(before, after []filter.Block) map[string]bool {
+func steadyTexts(before, after []document.Block) map[string]bool {
 	steady := make(map[string]bool, len(before))
 	for _, block := range before {
 		steady[block.Text] = false
@@ -126,14 +126,14 @@ func steadyTexts(before, after []filter.Block) map[string]bool {
 }
 
 // locate returns the document and index of an edit's latest version.
-func (d description) locate(e Edit) ([]filter.Block, int) {
+func (d description) locate(e Edit) ([]document.Block, int) {
 	if e.New >= 0 {
 		return d.after, e.New
 	}
 	return d.before, e.Old
 }
 
-func (d description) block(e Edit) filter.Block {
+func (d description) block(e Edit) document.Block {
 	blocks, i := d.locate(e)
 	return blocks[i]
 }

@@ -9,11 +9,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
-func read(t testing.TB, markup string) []filter.Block {
+func read(t testing.TB, markup string) []document.Block {
 	t.Helper()
-	page := filter.Page{URL: "https://example.org/", ContentType: "text/html; charset=utf-8", Body: []byte("<!doctype html>" + markup)}
+	page := document.Page{URL: "https://example.org/", ContentType: "text/html; charset=utf-8", Body: []byte("<!doctype html>" + markup)}
 	doc, err := filter.Extract(page, filter.Options{Mode: filter.ModeText})
 	if err != nil {
 		t.Skip(err) // only the fuzzer writes such a page
@@ -24,7 +25,7 @@ func read(t testing.TB, markup string) []filter.Block {
 var alternatives = regexp.MustCompile(`\{(.*?)\|(.*?)\}`)
 
 // versions reads markup in which each "{old|new}" is a change.
-func versions(t testing.TB, markup string) (before, after []filter.Block) {
+func versions(t testing.TB, markup string) (before, after []document.Block) {
 	return read(t, alternatives.ReplaceAllString(markup, "$1")), read(t, alternatives.ReplaceAllString(markup, "$2"))
 }
 
@@ -173,14 +174,14 @@ func TestALongDiffKeepsTheNewWordsAndCountsTheRest(t *testing.T) {
 }
 
 func TestOnlySafeLinksAreClickable(t *testing.T) {
-	after := []filter.Block{{Text: "Go\x1b now", Links: []filter.Link{{URL: "javascript:go()", End: 2}}}}
+	after := []document.Block{{Text: "Go\x1b now", Links: []document.Link{{URL: "javascript:go()", End: 2}}}}
 	if got, want := Describe(nil, after, Align(nil, after)).HTML, "<p>+ <ins>Go now</ins></p>\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestExcerpt(t *testing.T) {
-	page := append([]filter.Block{{Text: "Home", Chrome: "navigation"}}, read(t, `<p><a href="/a">A &lt; B</a>`+strings.Repeat("<p>Line", 20))...)
+	page := append([]document.Block{{Text: "Home", Chrome: "navigation"}}, read(t, `<p><a href="/a">A &lt; B</a>`+strings.Repeat("<p>Line", 20))...)
 	want := `<p><a href="https://example.org/a">A &lt; B</a></p>` + "\n" + strings.Repeat("<p>Line</p>\n", 11) + "<p><i>… and 9 more lines</i></p>\n"
 	if got := Excerpt(page); got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -216,8 +217,8 @@ func FuzzDescribe(f *testing.F) {
 }
 
 func TestTitleNamesAllThatWasStruckOut(t *testing.T) {
-	before := []filter.Block{{Text: "Fees are due now and are refunded within two weeks of a request. Ask us."}}
-	after := []filter.Block{{Text: "Fees are due now and ~~are refunded within two weeks of a request~~. Ask us."}}
+	before := []document.Block{{Text: "Fees are due now and are refunded within two weeks of a request. Ask us."}}
+	after := []document.Block{{Text: "Fees are due now and ~~are refunded within two weeks of a request~~. Ask us."}}
 	if got, want := Describe(before, after, Align(before, after)).Title, "+ ~~are refunded within two weeks of a request~~"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
 
 // Excerpt returns the start of a document as safe HTML. It passes over page
 // furniture, unless there is nothing else.
-func Excerpt(blocks []filter.Block) string {
+func Excerpt(blocks []document.Block) string {
 	const mostLines, mostBytes, lineBytes = 12, 1500, 500
-	isContent := func(b filter.Block) bool { return b.Chrome == "" && b.Text != "" }
+	isContent := func(b document.Block) bool { return b.Chrome == "" && b.Text != "" }
 	hasContent := slices.ContainsFunc(blocks, isContent)
 	var out strings.Builder
 	lines, left := 0, 0

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // fragment returns a text directive (https://wicg.github.io/scroll-to-text-fragment/)
@@ -15,7 +15,7 @@ func (d description) fragment(c comparison) string {
 	index, l := c.New, c.new
 	if index < 0 {
 		text := cmp.Or(d.neighbour(c.Edit, -1), d.neighbour(c.Edit, 1))
-		index = slices.IndexFunc(d.after, func(b filter.Block) bool { return b.Text == text })
+		index = slices.IndexFunc(d.after, func(b document.Block) bool { return b.Text == text })
 		if text == "" {
 			return ""
 		}
@@ -30,9 +30,9 @@ func (d description) fragment(c comparison) string {
 
 	// A browser goes to the first match, so words that also stand earlier need
 	// those before them.
-	earlier := append(slices.Clone(d.after[:index]), filter.Block{Text: l[:from].String()})
+	earlier := append(slices.Clone(d.after[:index]), document.Block{Text: l[:from].String()})
 	lower := strings.ToLower(words)
-	if slices.ContainsFunc(earlier, func(b filter.Block) bool { return strings.Contains(strings.ToLower(b.Text), lower) }) {
+	if slices.ContainsFunc(earlier, func(b document.Block) bool { return strings.Contains(strings.ToLower(b.Text), lower) }) {
 		lead := l[:from]
 		if from == 0 && d.steady[d.after[index-1].Text] && d.after[index-1].Chrome == d.after[index].Chrome {
 			lead = lineOf(d.after[index-1])

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
 
@@ -26,10 +26,10 @@ func label(kind, name, link string) token {
 	return token{text: text, link: link, spaced: true, label: true, changed: true, shown: true}
 }
 
-func linkURL(l filter.Link) string   { return l.URL }
-func imageURL(i filter.Image) string { return i.URL }
+func linkURL(l document.Link) string   { return l.URL }
+func imageURL(i document.Image) string { return i.URL }
 
-func addresses[T filter.Link | filter.Image](members []T, address func(T) string) []string {
+func addresses[T document.Link | document.Image](members []T, address func(T) string) []string {
 	all := make([]string, len(members))
 	for i, member := range members {
 		all[i] = address(member)
@@ -38,7 +38,7 @@ func addresses[T filter.Link | filter.Image](members []T, address func(T) string
 }
 
 // differing returns the members that each of two lists has alone.
-func differing[T filter.Link | filter.Image](before, after []T, address func(T) string) (gone, come []T) {
+func differing[T document.Link | document.Image](before, after []T, address func(T) string) (gone, come []T) {
 	var next pair
 	for _, p := range append(match(addresses(before, address), addresses(after, address)), pair{len(before), len(after)}) {
 		gone = append(gone, before[next.old:p.old]...)
@@ -50,11 +50,11 @@ func differing[T filter.Link | filter.Image](before, after []T, address func(T) 
 
 // withImages labels each image by what tells it from its rivals, the images that
 // only the other version has.
-func (l line) withImages(images, rivals []filter.Image) line {
+func (l line) withImages(images, rivals []document.Image) line {
 	rivals = rivals[:min(len(rivals), mostRivals)]
 	for _, image := range images {
 		name := image.Alt
-		if name == "" || slices.ContainsFunc(rivals, func(rival filter.Image) bool { return rival.Alt == name }) {
+		if name == "" || slices.ContainsFunc(rivals, func(rival document.Image) bool { return rival.Alt == name }) {
 			name = shortName(image.URL, addresses(rivals, imageURL))
 		}
 		l = append(l, label(imageLabel, name, image.URL))
@@ -64,7 +64,7 @@ func (l line) withImages(images, rivals []filter.Image) line {
 
 // withTargets labels the changed links whose words stayed the same, since nothing
 // else would show that they changed.
-func (l line) withTargets(links, rivals []filter.Link) line {
+func (l line) withTargets(links, rivals []document.Link) line {
 	others := addresses(rivals[:min(len(rivals), mostRivals)], linkURL)
 	marked := slices.ContainsFunc(l, isChanged)
 	start := 0

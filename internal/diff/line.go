@@ -7,7 +7,7 @@ import (
 
 	"github.com/clipperhouse/uax29/v2/words"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // token is a word, a number, a mark, a Chinese or Japanese character, or the label
@@ -50,7 +50,7 @@ func isBlank(r rune) bool {
 }
 
 // lineOf returns the words of a block, with their links.
-func lineOf(block filter.Block) line {
+func lineOf(block document.Block) line {
 	var l line
 	links := block.Links
 	for t := range split(block.Text) {

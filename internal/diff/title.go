@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
 
@@ -71,11 +71,11 @@ func (d description) title(c comparison) string {
 	if strings.Contains(was, "://") && strings.Contains(is, "://") {
 		was, is = distinguish(was, is)
 	}
-	if was == "" && strings.HasPrefix(is, filter.Struck) {
+	if was == "" && strings.HasPrefix(is, document.Struck) {
 		// Only the marks are new, and the news is what stands between them.
 		first := slices.IndexFunc(c.new, isNewText)
-		if parts := strings.SplitN(c.new[max(first, 0):].String(), filter.Struck, 3); len(parts) == 3 {
-			is = filter.Struck + parts[1] + filter.Struck
+		if parts := strings.SplitN(c.new[max(first, 0):].String(), document.Struck, 3); len(parts) == 3 {
+			is = document.Struck + parts[1] + document.Struck
 		}
 	}
 	var title string

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 const maxRedirects = 20
@@ -159,7 +159,7 @@ func (t *trip) notModified(header http.Header) (*Response, error) {
 
 func (t *trip) newResponse(header http.Header) *Response {
 	response := &Response{
-		Page: filter.Page{URL: withoutUser(t.address), ContentType: header.Get("Content-Type")},
+		Page: document.Page{URL: withoutUser(t.address), ContentType: header.Get("Content-Type")},
 		ETag: header.Get("Etag"),
 	}
 	response.Date, _ = http.ParseTime(header.Get("Date"))

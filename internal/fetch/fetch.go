@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // Options configure a Client. Zero values get the defaults of the command line.
@@ -42,7 +42,7 @@ type Request struct {
 // Response is a download that succeeded. A PDF arrives as its text, and a body
 // past the size limit arrives cut.
 type Response struct {
-	filter.Page
+	document.Page
 	ETag, LastModified string
 	MovedTo            string    // where permanent redirects led, if there were any
 	NotModified        bool      // the validators still hold, and there is no body

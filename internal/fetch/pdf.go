@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
 
@@ -17,14 +17,14 @@ const pdfReaders = 2
 
 // isPDF reports whether page is a whole PDF. The signature may follow a little
 // junk, but only where the server too calls it a PDF: a page may quote it.
-func isPDF(page filter.Page) bool {
+func isPDF(page document.Page) bool {
 	signature := bytes.Index(page.Body[:min(len(page.Body), 1024)], []byte("%PDF-"))
 	return !page.Cut && (signature == 0 || signature > 0 && strings.Contains(page.ContentType, "pdf"))
 }
 
 // readPDF returns the text of a PDF. One with no text, such as a scan, comes
 // back as it is, to be compared like any other file.
-func (c *Client) readPDF(ctx context.Context, page filter.Page) (filter.Page, error) {
+func (c *Client) readPDF(ctx context.Context, page document.Page) (document.Page, error) {
 	select {
 	case c.pdfSlots <- struct{}{}:
 		defer func() { <-c.pdfSlots }()
@@ -53,7 +53,7 @@ func (c *Client) readPDF(ctx context.Context, page filter.Page) (filter.Page, er
 	}
 	// A form feed ends each page of the PDF.
 	body := bytes.ReplaceAll(text.data, []byte("\f"), []byte("\n"))
-	return filter.Page{URL: page.URL, ContentType: "text/plain; charset=utf-8", Body: body, Cut: text.cut}, nil
+	return document.Page{URL: page.URL, ContentType: "text/plain; charset=utf-8", Body: body, Cut: text.cut}, nil
 }
 
 // cappedBuffer keeps the first limit bytes written to it, and calls full when there are more.

@@ -22,7 +22,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // A page is ready when neither it nor its requests have changed for quietTime. One
@@ -177,7 +177,7 @@ func (t *tab) load(ctx context.Context, address *url.URL) (*Response, error) {
 		return nil, errors.New("the page's script led the browser to an address that it cannot load")
 	}
 	size := min(int64(len(snapshot.HTML)), t.options.MaxSize)
-	response := &Response{Page: filter.Page{
+	response := &Response{Page: document.Page{
 		URL: snapshot.URL, ContentType: "text/html; charset=utf-8", Body: []byte(snapshot.HTML[:size]), Cut: size < int64(len(snapshot.HTML)),
 	}}
 	response.Date, _ = http.ParseTime(result.header.Get("Date"))

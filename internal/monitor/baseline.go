@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 // The baseline is a body. The document that was read from it is stored with it,
@@ -27,20 +28,20 @@ func (c *check) readWith(url string) string {
 
 func (c *check) saveBaseline(r reading) {
 	stored := c.stored(r.page)
-	var document bytes.Buffer
+	var encoded bytes.Buffer
 	// Only a date in an impossible zone cannot be encoded, and then the body will do.
-	if gob.NewEncoder(&document).Encode(r.document) == nil {
-		stored.document, stored.ReadWith = document.Bytes(), c.readWith(r.page.URL)
+	if gob.NewEncoder(&encoded).Encode(r.document) == nil {
+		stored.document, stored.ReadWith = encoded.Bytes(), c.readWith(r.page.URL)
 	}
 	c.Parts.Set(baselinePart, stored.encode())
 }
 
 // readBaseline reads the old body with today's options and address, so that an
 // edit of the line raises no alert and hides none.
-func (c *check) readBaseline(old storedBody, url string) (*filter.Document, error) {
-	var document filter.Document
-	if old.ReadWith == c.readWith(url) && gob.NewDecoder(bytes.NewReader(old.document)).Decode(&document) == nil {
-		return &document, nil
+func (c *check) readBaseline(old storedBody, url string) (*document.Document, error) {
+	var doc document.Document
+	if old.ReadWith == c.readWith(url) && gob.NewDecoder(bytes.NewReader(old.document)).Decode(&doc) == nil {
+		return &doc, nil
 	}
-	return filter.Extract(filter.Page{URL: url, ContentType: old.ContentType, Body: old.body, Cut: old.Cut}, c.line.Options.Filter)
+	return filter.Extract(document.Page{URL: url, ContentType: old.ContentType, Body: old.body, Cut: old.Cut}, c.line.Options.Filter)
 }

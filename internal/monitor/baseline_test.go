@@ -7,6 +7,7 @@ import (
 
 	"pagefeed/filter"
 	"pagefeed/hashstore"
+	"pagefeed/internal/document"
 )
 
 func TestTheStoredDocumentIsWhatAParseGives(t *testing.T) {
@@ -22,8 +23,8 @@ func TestTheStoredDocumentIsWhatAParseGives(t *testing.T) {
 		for _, w := range r.watches() {
 			c := r.newCheck(queued(&w))
 			old := must(c.loadBody(r.Context(), baselinePart))
-			parse := func(url string) *filter.Document {
-				return must(filter.Extract(filter.Page{URL: url, ContentType: old.ContentType, Body: old.body}, filter.Options{}))
+			parse := func(url string) *document.Document {
+				return must(filter.Extract(document.Page{URL: url, ContentType: old.ContentType, Body: old.body}, filter.Options{}))
 			}
 			const moved = "https://example.org/moved/"
 			r.want(must(c.readBaseline(old, moved)), parse(moved))

@@ -11,6 +11,7 @@ import (
 
 	"pagefeed/filter"
 	"pagefeed/hashstore"
+	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/plain"
 	"pagefeed/watch"
@@ -108,10 +109,10 @@ func undecided(status *hashstore.Status) bool { return status.Holding || status.
 
 // A reading is one download of the page, as far as it has been read.
 type reading struct {
-	page     filter.Page
+	page     document.Page
 	date     time.Time
 	seen     seen
-	document *filter.Document
+	document *document.Document
 }
 
 func (c *check) received(response *fetch.Response) reading {

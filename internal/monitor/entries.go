@@ -8,17 +8,17 @@ import (
 	"slices"
 	"time"
 
-	"pagefeed/filter"
 	"pagefeed/hashstore"
 	"pagefeed/internal/change"
 	"pagefeed/internal/diff"
-	"pagefeed/internal/duration"
+	"pagefeed/internal/document"
+	"pagefeed/internal/watchlist/duration"
 )
 
-func (c *check) addEntries(ctx context.Context, decision change.Decision, document *filter.Document) error {
+func (c *check) addEntries(ctx context.Context, decision change.Decision, doc *document.Document) error {
 	var published []hashstore.Entry
 	if decision.Verdict == change.Started {
-		c.Entries = append(c.Entries, startedEntry(&c.Watch, document, c.began))
+		c.Entries = append(c.Entries, startedEntry(&c.Watch, doc, c.began))
 	}
 	if decision.Verdict == change.Started && len(decision.News) > 0 {
 		// A feed that was read back from its files, or that starts again, has some of its backlog already.
@@ -53,16 +53,16 @@ func newsEntry(w *hashstore.Watch, news change.News, now time.Time) hashstore.En
 	return entry
 }
 
-func startedEntry(w *hashstore.Watch, document *filter.Document, now time.Time) hashstore.Entry {
+func startedEntry(w *hashstore.Watch, doc *document.Document, now time.Time) hashstore.Entry {
 	body := "<p>Now watching " + anchor(w.Listing.URL) + ". Its changes will appear here.</p>\n"
-	if len(document.Feeds) > 0 {
-		body += "<p>The page also offers a feed of its own: " + anchor(document.Feeds[0]) + "</p>\n"
+	if len(doc.Feeds) > 0 {
+		body += "<p>The page also offers a feed of its own: " + anchor(doc.Feeds[0]) + "</p>\n"
 	}
-	if document.AssumedCharset != "" {
-		body += paragraph("The page names no encoding, so it was read as " + document.AssumedCharset +
+	if doc.AssumedCharset != "" {
+		body += paragraph("The page names no encoding, so it was read as " + doc.AssumedCharset +
 			". If its text looks wrong, add charset= to its line.")
 	}
-	return event(w, hashstore.Started, now, "now watching", body+diff.Excerpt(document.Blocks))
+	return event(w, hashstore.Started, now, "now watching", body+diff.Excerpt(doc.Blocks))
 }
 
 func failingEntry(w *hashstore.Watch, now time.Time) hashstore.Entry {

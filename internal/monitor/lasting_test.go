@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/database"
+	"pagefeed/internal/state/database"
 )
 
 var days = flag.Int("days", 10, "how many days of hourly checks to simulate; a year takes minutes")

@@ -5,14 +5,15 @@ import (
 
 	"pagefeed/filter"
 	"pagefeed/internal/change"
+	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/watch"
 )
 
 // Preview is what a check of a watch would see.
 type Preview struct {
-	Page     filter.Page // set even if the page could not be read
-	Document *filter.Document
+	Page     document.Page // set even if the page could not be read
+	Document *document.Document
 	LeftOut  []change.Withheld
 }
 

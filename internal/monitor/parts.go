@@ -8,9 +8,9 @@ import (
 	"io"
 	"slices"
 
-	"pagefeed/filter"
 	"pagefeed/hashstore"
 	"pagefeed/internal/change"
+	"pagefeed/internal/document"
 )
 
 // The parts that the store keeps for a watch.
@@ -36,7 +36,7 @@ type storedBody struct {
 	body, document []byte
 }
 
-func (c *check) stored(page filter.Page) storedBody {
+func (c *check) stored(page document.Page) storedBody {
 	return storedBody{ContentType: page.ContentType, Cut: page.Cut, Browser: c.line.Options.Browser, body: page.Body}
 }
 

@@ -17,8 +17,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rs/zerolog"
 
-	"pagefeed/filter"
 	"pagefeed/hashstore"
+	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/publish"
 	"pagefeed/watch"
@@ -135,10 +135,10 @@ func simulateOn(t *testing.T, s *site, test func(*rig)) {
 		defer client.Close()
 		r.Monitor = New(Options{
 			Client: client, Publish: publish.Options{Dir: filepath.Join(t.TempDir(), "public")}, Log: zerolog.New(&r.log),
-			Source: watch.Source{Location: s.URL + "/list", Download: func(ctx context.Context, url string) (filter.Page, error) {
+			Source: watch.Source{Location: s.URL + "/list", Download: func(ctx context.Context, url string) (document.Page, error) {
 				response, err := client.Get(ctx, fetch.Request{URL: url})
 				if err != nil {
-					return filter.Page{}, err
+					return document.Page{}, err
 				}
 				return response.Page, nil
 			}},

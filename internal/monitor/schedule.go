@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/hours"
+	"pagefeed/internal/watchlist/hours"
 	"pagefeed/watch"
 )
 

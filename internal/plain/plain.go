@@ -1,4 +1,5 @@
-// Package plain makes text from outside safe to show on one line.
+// Package plain works on plain text from outside: it matches it, shortens it and
+// makes it safe to show on one line.
 package plain
 
 import (

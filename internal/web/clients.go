@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
 )
 
 const (

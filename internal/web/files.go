@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/internal/catalog"
-	"pagefeed/internal/feedfile"
+	"pagefeed/internal/output/feedfile"
+	"pagefeed/internal/state/catalog"
 )
 
 // mediaType does not leave pagefeed's own files to the system's table, which differs between machines.

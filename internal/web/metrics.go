@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/catalog"
+	"pagefeed/internal/state/catalog"
 )
 
 // healthz says whether the process is up and can read its state. Failing pages

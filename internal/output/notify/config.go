@@ -1,0 +1,187 @@
+package notify
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/watchlist/duration"
+	"pagefeed/internal/watchlist/hours"
+	"pagefeed/watch"
+)
+
+const defaultTimeout = 30 * time.Second
+
+// Config is the operator's mail server and targets.
+type Config struct {
+	SMTP    SMTP              `toml:"smtp"`
+	Targets map[string]Target `toml:"notify"`
+}
+
+// SMTP is the server that mail goes through.
+type SMTP struct {
+	URL  string `toml:"url"` // smtp:// or smtps://, with any user and password
+	From string `toml:"from"`
+	CA   string `toml:"ca"` // a PEM file to trust in place of the system's authorities
+}
+
+// Target is one place to send entries to. It has exactly one of Email, Webhook and Command.
+type Target struct {
+	Email   string            `toml:"email"`
+	Webhook string            `toml:"webhook"`
+	Command []string          `toml:"command"`
+	Format  string            `toml:"format"`
+	Headers map[string]string `toml:"headers"` // of a webhook's requests
+	Timeout string            `toml:"timeout"` // for one message
+
+	Groups []string `toml:"groups"`
+	Feeds  []string `toml:"feeds"`
+	During string   `toml:"during"`
+	Digest string   `toml:"digest"` // the period of one message
+}
+
+// Validate names every setting that cannot work. It connects to nothing.
+func (c Config) Validate() error {
+	_, err := c.routes()
+	return err
+}
+
+// Problems names the groups and feeds that targets ask for and the list lacks.
+func (c Config) Problems(list watch.List) []string {
+	groups, feeds := map[string]bool{}, map[string]bool{}
+	for _, w := range list.Watches {
+		feeds[w.Feed] = true
+		for _, group := range w.Groups {
+			groups[group.Name] = true
+		}
+	}
+	for _, problem := range list.Problems {
+		feeds[problem.Feed] = true // a bad line is still on the list
+	}
+	var problems []string
+	for _, name := range slices.Sorted(maps.Keys(c.Targets)) {
+		check := func(noun string, wanted []string, existing map[string]bool) {
+			for _, one := range wanted {
+				if !existing[watch.Name(one)] {
+					problems = append(problems, fmt.Sprintf(
+						"[notify.%s] asks for the %s %q, which is not on the watchlist; `pagefeed list` shows the names", name, noun, one))
+				}
+			}
+		}
+		check("group", c.Targets[name].Groups, groups)
+		check("feed", c.Targets[name].Feeds, feeds)
+	}
+	return problems
+}
+
+// route is a target whose settings have been read.
+type route struct {
+	name          string
+	sender        sender
+	groups, feeds []string
+	hours         hours.Hours
+	period        time.Duration // zero for a message an entry
+	timeout       time.Duration
+	settings      string // all that decides whether a message is accepted
+}
+
+func (c Config) routes() ([]route, error) {
+	var routes []route
+	var problems []error
+	if c.SMTP != (SMTP{}) {
+		if _, err := c.SMTP.server(); err != nil {
+			return nil, fmt.Errorf("[smtp] %w", err)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Targets)) {
+		r, err := c.route(name)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("[notify.%s] %w", name, err))
+		}
+		routes = append(routes, r)
+	}
+	return routes, errors.Join(problems...)
+}
+
+func (c Config) route(name string) (r route, err error) {
+	t := c.Targets[name]
+	r = route{name: name, groups: names(t.Groups), feeds: names(t.Feeds),
+		settings: fmt.Sprint(c.SMTP, t.Email, t.Webhook, t.Command, t.Format, t.Headers)}
+	if r.sender, err = t.sender(c.SMTP); err != nil {
+		return r, err
+	}
+	if r.hours, err = hours.Parse(t.During); err != nil {
+		return r, fmt.Errorf("during: %w", err)
+	}
+	if r.period, err = positive("digest", t.Digest); err != nil {
+		return r, err
+	}
+	r.timeout, err = positive("timeout", t.Timeout)
+	r.timeout = cmp.Or(r.timeout, defaultTimeout)
+	return r, err
+}
+
+func (t Target) sender(smtp SMTP) (sender, error) {
+	email, webhook, command := t.Email != "", t.Webhook != "", len(t.Command) > 0
+	switch {
+	case len(t.Headers) > 0 && !webhook:
+		return nil, errors.New("has headers, which only a webhook can send")
+	case email && !webhook && !command:
+		return newMailer(smtp, t)
+	case webhook && !email && !command:
+		return newWebhook(t)
+	case command && !email && !webhook:
+		return newCommand(t)
+	}
+	return nil, errors.New("needs exactly one of email, webhook and command")
+}
+
+func (t Target) checkFormat(formats ...string) error {
+	if t.Format != "" && !slices.Contains(formats, t.Format) {
+		return fmt.Errorf("format %q does not suit this kind of target; use %s", t.Format, strings.Join(formats, ", "))
+	}
+	return nil
+}
+
+func positive(key, text string) (time.Duration, error) {
+	if text == "" {
+		return 0, nil
+	}
+	d, err := duration.Parse(text)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", key, err)
+	} else if d <= 0 {
+		return 0, fmt.Errorf("%s must be more than zero; leave it out for the default", key)
+	}
+	return d, nil
+}
+
+func names(descriptions []string) []string {
+	all := make([]string, len(descriptions))
+	for i, description := range descriptions {
+		all[i] = watch.Name(description)
+	}
+	return all
+}
+
+// following adds the present names of the route's feeds. Whoever renames a
+// feed on a shared list cannot see that a target asks for it.
+func (r route) following(feeds []hashstore.Feed) route {
+	asked := r.feeds
+	for _, feed := range feeds {
+		if slices.ContainsFunc(feed.FormerNames, func(name string) bool { return slices.Contains(asked, name) }) {
+			r.feeds = append(slices.Clip(r.feeds), feed.Name)
+		}
+	}
+	return r
+}
+
+func (r route) wants(feed string, groups []hashstore.Group) bool {
+	return len(r.groups)+len(r.feeds) == 0 || slices.Contains(r.feeds, feed) ||
+		slices.ContainsFunc(groups, func(g hashstore.Group) bool { return slices.Contains(r.groups, g.Name) })
+}

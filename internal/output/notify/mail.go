@@ -1,0 +1,114 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"mime"
+	netmail "net/mail"
+	"net/url"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/wneessen/go-mail"
+
+	"pagefeed/internal/output/digest"
+	"pagefeed/internal/output/prose"
+	"pagefeed/internal/plain"
+)
+
+const (
+	shortLength  = 160 // characters in one SMS
+	minShortText = 30  // that a link must leave for the news
+)
+
+// mailer sends a target's mail.
+type mailer struct {
+	*server
+	to    []*netmail.Address
+	short bool
+}
+
+func newMailer(smtp SMTP, t Target) (*mailer, error) {
+	if smtp == (SMTP{}) {
+		return nil, errors.New("sends email, so the settings need [smtp] with url and from")
+	}
+	server, err := smtp.server()
+	if err != nil {
+		return nil, err
+	}
+	to, err := netmail.ParseAddressList(t.Email)
+	if err != nil || len(to) == 0 {
+		return nil, errors.New("email is not an address; write it like reader@example.org, with commas between several")
+	}
+	return &mailer{server: server, to: to, short: t.Format == "short"}, t.checkFormat("full", "short")
+}
+
+func (s *mailer) send(ctx context.Context, m *message) error {
+	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	letter.FromMailAddress(s.from)
+	letter.ToMailAddress(s.to...)
+	letter.SetMessageIDWithValue(m.id + s.from.Address[strings.LastIndexByte(s.from.Address, '@'):])
+	letter.SetGenHeader("Auto-Submitted", "auto-generated") // no out-of-office replies
+	if s.short {
+		// A gateway would put a subject in front of the text, and push the link out.
+		letter.SetBodyString(mail.TypeTextPlain, shortText(m))
+		return s.submit(ctx, letter)
+	}
+	body, err := fullText(m)
+	if err != nil {
+		return fmt.Errorf("writing the mail: %w", err)
+	}
+	// The library would start a long subject on the next line, which some readers show as a leading space.
+	letter.SetGenHeaderPreformatted(mail.HeaderSubject, strings.ReplaceAll(mime.QEncoding.Encode("utf-8", m.subject()), "?= =?", "?=\r\n =?"))
+	letter.SetBodyString(mail.TypeTextPlain, body.Text)
+	letter.AddAlternativeString(mail.TypeTextHTML, body.HTML)
+	return s.submit(ctx, letter)
+}
+
+func fullText(m *message) (digest.Mail, error) {
+	if m.edition != nil {
+		return m.edition.Mail()
+	}
+	return digest.EntryMail(m.entries[0], m.baseURL, time.Now())
+}
+
+// smsAlphabet respells punctuation that SMS lacks. One such character would cut a message's room to 70.
+var smsAlphabet = strings.NewReplacer("→", "->", "…", "...", "−", "-", "–", "-", "—", "-", "‘", "'", "’", "'", "“", `"`, "”", `"`)
+
+// shortText is the news and its link in one SMS.
+func shortText(m *message) string {
+	text := m.subject()
+	if m.edition != nil {
+		text = m.edition.Tally() + ". " + prose.Join(m.lines(), prose.Line.Words, "; ")
+	}
+	text = smsAlphabet.Replace(text)
+	link := shortLink(m)
+	if link != "" {
+		link = " " + link
+	}
+	if room := shortLength - len(link); utf8.RuneCountInString(text) > room {
+		text = smsAlphabet.Replace(plain.Cut(text, room-len(".."))) // the ellipsis becomes three dots
+	}
+	return text + link
+}
+
+// shortLink returns the most exact link that fits, since a cut one leads nowhere.
+func shortLink(m *message) string {
+	page, _, _ := strings.Cut(m.link(), ":~:")
+	links := []string{strings.TrimSuffix(page, "#")}
+	if m.baseURL != "" {
+		links = append(links, prose.Link(strings.TrimSuffix(m.baseURL, "/")+"/history/"+m.entries[0].Feed+".html"))
+	}
+	if u, err := url.Parse(page); err == nil && page != "" {
+		links = append(links, u.Scheme+"://"+u.Host)
+	}
+	for i, link := range links {
+		if len(link) >= shortLength-minShortText {
+			links[i] = ""
+		}
+	}
+	return cmp.Or(links...)
+}

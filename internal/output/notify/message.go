@@ -1,0 +1,134 @@
+package notify
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/output/digest"
+	"pagefeed/internal/output/prose"
+	"pagefeed/internal/plain"
+)
+
+const maxSubject = 150 // characters
+
+// message is one entry, or a digest of several.
+type message struct {
+	id      string // the same on every try
+	entries []hashstore.Entry
+	edition *digest.Edition // nil unless it is a digest
+	baseURL string
+}
+
+func newMessage(target string, entries []hashstore.Entry, edition *digest.Edition, baseURL string) *message {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %s", target, entries[0].ID, entries[len(entries)-1].ID))
+	return &message{id: fmt.Sprintf("%.16x", sum), entries: entries, edition: edition, baseURL: baseURL}
+}
+
+// sample is the message of `notify test`.
+func sample(r route) *message {
+	now := time.Now()
+	entries := []hashstore.Entry{{
+		ID: hashstore.NewID(), Category: hashstore.Changed, Time: now,
+		Feed: "pagefeed_test", FeedTitle: "pagefeed test",
+		Title: "pagefeed test: 44.90 → 38.50",
+		Link:  "https://example.org/",
+		HTML:  "<p>This sample shows how a change will look.</p><p>− Price: <del>44.90</del></p><p>+ Price: <ins>38.50</ins></p>",
+	}}
+	var edition *digest.Edition
+	if r.period > 0 {
+		edition = digest.Compose(digest.Material{Made: now, Since: now.Add(-r.period), Entries: entries})
+	}
+	return newMessage(r.name, entries, edition, "")
+}
+
+// subject is one line that names the feed and the news.
+func (m *message) subject() string {
+	if m.edition != nil {
+		subject := "Digest for " + m.edition.Made.Format("Mon 2 Jan") + ": " + m.edition.Tally()
+		if failing := len(m.edition.Failures); failing > 0 {
+			subject += fmt.Sprintf(", %d failing", failing)
+		}
+		return subject
+	}
+	entry := m.entries[0]
+	subject, feed := plain.Line(entry.Title), plain.Line(cmp.Or(entry.FeedTitle, entry.Feed))
+	if entry.Category == hashstore.Item || subject == "" { // other titles name their watch already
+		subject = strings.TrimSuffix(feed+": "+subject, ": ")
+	}
+	// In a header, =? would open an encoded word, which can spell any character.
+	return plain.Cut(strings.ReplaceAll(subject, "=?", "= ?"), maxSubject)
+}
+
+// link is where the message leads, if anywhere.
+func (m *message) link() string {
+	if m.edition != nil {
+		return m.edition.Site
+	}
+	return prose.Link(m.entries[0].Link)
+}
+
+// lines are the body of a brief message: the start of an entry, or a digest's headlines.
+func (m *message) lines() []prose.Line {
+	if m.edition == nil {
+		return digest.Excerpt(m.entries[0])
+	}
+	var lines []prose.Line
+	for _, section := range m.edition.Sections {
+		for _, feed := range section.Feeds {
+			for _, article := range feed.Articles {
+				lines = append(lines, prose.Line{{Text: feed.Title + ": "}, article.Headline})
+			}
+		}
+	}
+	for _, failure := range m.edition.Failures {
+		lines = append(lines, prose.Line{{Text: "Failing: "}, {Text: failure.Title, Link: failure.URL}, {Text: ": " + failure.Cause}})
+	}
+	return lines
+}
+
+// entryJSON is what JSON webhooks and commands receive. Scripts depend on its names.
+type entryJSON struct {
+	ID         string                `json:"id"`
+	Category   hashstore.Category    `json:"category"`
+	Feed       string                `json:"feed"`
+	FeedTitle  string                `json:"feed_title"`
+	Groups     []string              `json:"groups"`
+	Title      string                `json:"title"`
+	Link       string                `json:"link"`
+	Time       time.Time             `json:"time"`
+	Text       string                `json:"text"`
+	HTML       string                `json:"html"`
+	Author     string                `json:"author,omitzero"`
+	Published  time.Time             `json:"published,omitzero"`
+	Enclosures []hashstore.Enclosure `json:"enclosures,omitempty"`
+}
+
+type digestJSON struct {
+	ID      string           `json:"id"`
+	Title   string           `json:"title"`
+	Entries []entryJSON      `json:"entries"`
+	Failing []digest.Failure `json:"failing"`
+}
+
+func (m *message) json() ([]byte, error) {
+	entries := make([]entryJSON, len(m.entries))
+	for i, e := range m.entries {
+		entries[i] = entryJSON{
+			ID: e.ID, Category: e.Category, Feed: e.Feed, FeedTitle: plain.Line(e.FeedTitle), Groups: []string{},
+			Title: plain.Line(e.Title), Link: e.Link, Time: e.Time, Text: prose.Text(e.HTML), HTML: e.HTML,
+			Author: plain.Line(e.Author), Published: e.Published, Enclosures: e.Enclosures,
+		}
+		for _, group := range e.Groups {
+			entries[i].Groups = append(entries[i].Groups, group.Name)
+		}
+	}
+	if m.edition == nil {
+		return json.Marshal(entries[0])
+	}
+	return json.Marshal(digestJSON{ID: m.id, Title: m.subject(), Entries: entries, Failing: append([]digest.Failure{}, m.edition.Failures...)})
+}

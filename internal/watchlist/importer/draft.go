@@ -1,0 +1,141 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pagefeed/internal/plain"
+	"pagefeed/internal/watchlist/wikitext"
+	"pagefeed/watch"
+)
+
+const maxTitleLength = 200
+
+var (
+	userInfo    = regexp.MustCompile(`^([a-zA-Z]+://)[^/?#]*@`)
+	secretParam = regexp.MustCompile(`(?i)[?&;#]((?:[\w.-]*[_-])?(?:(?:api|access|auth|feed|private|secret)[_-]?(?:key|token)|token|secret|passkey|password|passwd|pwd))=[^&]`)
+)
+
+// A draft is a watch on its way over from another program.
+type draft struct {
+	title, url string
+	place      string     // where it is in the file, for a note on one with no title
+	groups     [][]string // each a path of headings, outermost first
+	words      []string   // tags and options, in wikitext
+	lost       []string   // what is not carried over
+	refusal    string     // why none of it is
+}
+
+// set carries over a setting as an option, if the watchlist accepts its value.
+func (d *draft) set(setting, key, value string) {
+	if strings.TrimSpace(value) == "" {
+		return
+	}
+	word := wikitext.Option(key, value)
+	if problems := withWords("[https://example.org]", word).Problems; len(problems) > 0 {
+		d.lose(fmt.Sprintf("%s (%s)", setting, problems[0].Message))
+		return
+	}
+	d.words = append(d.words, word)
+}
+
+func withWords(link string, words ...string) watch.List {
+	return watch.Parse(strings.TrimSuffix(link, "]")+" "+strings.Join(words, " ")+"]", watch.ParseOptions{})
+}
+
+func (d *draft) lose(what string) {
+	if !slices.Contains(d.lost, what) {
+		d.lost = append(d.lost, what)
+	}
+}
+
+func (d *draft) refuse(why string) {
+	d.refusal = cmp.Or(d.refusal, why)
+}
+
+// add makes the draft's lines and notes.
+func (im *Import) add(d draft) {
+	d.url, d.title = strings.TrimSpace(d.url), plain.Line(d.title)
+	// A title that repeats the address would repeat its secrets.
+	if d.title == d.url || strings.Contains(d.title, "://") && (userInfo.MatchString(d.title) || secretParam.MatchString(d.title)) {
+		d.title = ""
+	}
+	d.title = plain.Cut(d.title, maxTitleLength)
+	link := d.link()
+	if d.refusal != "" {
+		im.note("%s: not imported: %s", d.label(), d.refusal)
+		return
+	}
+	if len(d.lost) > 0 {
+		im.note("%s: imported without %s", d.label(), strings.Join(d.lost, "; "))
+	}
+	im.addLines(Line{Link: link}, d.groups)
+}
+
+func (im *Import) addLines(line Line, groups [][]string) {
+	if len(groups) == 0 {
+		im.Lines = append(im.Lines, line)
+	}
+	for _, path := range groups {
+		titles := make([]string, len(path))
+		for i, title := range path {
+			titles[i] = plain.Line(title)
+		}
+		line.Outer, line.Heading = titles[:len(titles)-1], titles[len(titles)-1]
+		im.Lines = append(im.Lines, line)
+	}
+}
+
+// link returns the draft's wikitext, unless it is or gets refused.
+func (d *draft) link() string {
+	if userInfo.MatchString(d.url) {
+		d.url = userInfo.ReplaceAllString(d.url, "$1")
+		d.lose("the user name and password in its address (use auth=)")
+	}
+	if secret := secretParam.FindStringSubmatch(d.url); secret != nil {
+		d.refuse(fmt.Sprintf("its address holds a secret (%.40s=), and addresses are published; add it yourself if your feeds are private", secret[1]))
+	}
+	text, err := watch.Link(d.url)
+	if err != nil {
+		d.refuse("it has no valid http:// or https:// address")
+	}
+	if d.refusal != "" {
+		return ""
+	}
+	list := withWords(text, d.words...)
+	if len(list.Watches) == 0 {
+		d.lose(fmt.Sprintf("its filters and schedule (%s)", list.Problems[0].Message))
+		list = withWords(text)
+	}
+	w := list.Watches[0]
+	if name := watch.Name(d.title); name != "" {
+		w.Title, w.Feed = d.title, name
+	}
+	return w.String()
+}
+
+func (d *draft) label() string {
+	if d.title != "" {
+		return d.title
+	}
+	if address, err := url.Parse(d.url); err == nil && address.Host != "" {
+		return address.Host + " (" + d.place + ")"
+	}
+	return d.place
+}
+
+func (im *Import) note(format string, args ...any) {
+	im.Notes = append(im.Notes, plain.Line(fmt.Sprintf(format, args...)))
+}
+
+// wholeLine widens a pattern to the lines that hold a match.
+func wholeLine(pattern string) string {
+	if strings.ContainsAny(pattern, "|(") {
+		pattern = "(?:" + pattern + ")"
+	}
+	return ".*" + pattern + ".*"
+}

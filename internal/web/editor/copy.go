@@ -1,0 +1,160 @@
+package editor
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/microcosm-cc/bluemonday"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+
+	"pagefeed/internal/document"
+	"pagefeed/watch"
+)
+
+// The limits of one copy.
+const (
+	maxCopySize    = 5 << 20
+	maxStylesheets = 12
+	maxStyleSize   = 2 << 20 // of each
+	stylesTimeout  = 5 * time.Second
+)
+
+// numberKey is the attribute that ties an element of the copy to the original's.
+const numberKey = "data-pagefeed"
+
+// pageCopy is a page to point at. Selectors are made from the original tree, as
+// the sanitised one lacks elements that a position would have to count.
+type pageCopy struct {
+	id       string
+	root     *html.Node
+	elements []*html.Node // by number
+	markup   string       // sanitised
+	styles   []string
+}
+
+func newCopy(page document.Page, encodingName string) (*pageCopy, error) {
+	if len(page.Body) > maxCopySize {
+		return nil, fmt.Errorf("the page is over %d MiB, too large to pick from; type select= or ignore= yourself", maxCopySize>>20)
+	}
+	encoding, _ := charset.Lookup(encodingName)
+	if encoding == nil {
+		encoding, _, _ = charset.DetermineEncoding(page.Body, page.ContentType)
+	}
+	text, err := encoding.NewDecoder().Bytes(page.Body)
+	if err != nil {
+		return nil, fmt.Errorf("the page's encoding is unclear; name it with charset=: %w", err)
+	}
+	root, err := html.Parse(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
+	if err != nil {
+		return nil, errors.New("the page's markup is too tangled to pick from; type select= or ignore= yourself")
+	}
+	c := &pageCopy{root: root}
+	for node := range root.Descendants() {
+		if node.Type == html.ElementNode {
+			node.Attr = slices.DeleteFunc(node.Attr, func(a html.Attribute) bool { return a.Key == numberKey })
+			node.Attr = append(node.Attr, html.Attribute{Key: numberKey, Val: strconv.Itoa(len(c.elements))})
+			c.elements = append(c.elements, node)
+		}
+	}
+	var numbered strings.Builder
+	if err := html.Render(&numbered, root); err != nil {
+		return nil, fmt.Errorf("the page cannot be copied: %w", err)
+	}
+	c.markup = copyPolicy().Sanitize(numbered.String())
+	return c, nil
+}
+
+// copyPolicy keeps text, structure and looks. It allows no attribute that holds
+// an address or a script; addresses in styles are left to the copy's CSP.
+func copyPolicy() *bluemonday.Policy {
+	p := bluemonday.NewPolicy()
+	p.AllowElements(strings.Fields(`html body a abbr address article aside b bdi bdo big blockquote br button caption center cite
+		code col colgroup data dd del details dfn dialog div dl dt em fieldset figcaption figure font footer form h1 h2 h3 h4 h5 h6
+		header hgroup hr i img ins kbd label legend li main mark menu nav ol optgroup option output p picture pre q rp rt ruby s samp
+		search section select small span strike strong sub summary sup table tbody td tfoot th thead time tr tt u ul var wbr`)...)
+	p.AllowElementsMatching(regexp.MustCompile(`^[a-z][a-z0-9]*-[a-z0-9-]*$`))
+	p.AllowAttrs(numberKey, "id", "class", "style", "role", "lang", "dir", "alt", "width", "height", "align", "valign",
+		"bgcolor", "color", "colspan", "rowspan", "start", "open", "hidden").Globally()
+	p.SkipElementsContent("svg", "template", "textarea", "video", "audio", "canvas")
+	return p
+}
+
+// gatherStyles makes the copy look like its page. The server downloads the
+// stylesheets, under the same guard as the page, so that the browser need not.
+// One that is slow or missing is left out.
+func (e *editor) gatherStyles(ctx context.Context, c *pageCopy, pageURL, auth string) {
+	ctx, cancel := context.WithTimeout(ctx, stylesTimeout)
+	defer cancel()
+	base, err := url.Parse(pageURL)
+	if err != nil {
+		return
+	}
+	if tags := matching(c.root, "base[href]"); len(tags) > 0 {
+		if stated, err := base.Parse(attribute(tags[0], "href")); err == nil {
+			base = stated
+		}
+	}
+	sheets := matching(c.root, `style:not([media=print]), link[rel=stylesheet][href]:not([media=print])`)
+	c.styles = make([]string, len(sheets))
+	var downloads sync.WaitGroup
+	linked := 0
+	for i, sheet := range sheets {
+		if sheet.FirstChild != nil {
+			c.styles[i] = sheet.FirstChild.Data
+			continue
+		}
+		address, err := base.Parse(attribute(sheet, "href"))
+		if sheet.Data != "link" || err != nil || address.Scheme != "http" && address.Scheme != "https" || linked == maxStylesheets {
+			continue
+		}
+		linked++
+		downloads.Go(func() {
+			// Whether a stylesheet could be read as a document does not matter.
+			preview, _ := e.Preview(ctx, watch.Watch{URL: address.String(), Options: watch.Options{Auth: auth}})
+			if strings.HasPrefix(preview.Page.ContentType, "text/css") && len(preview.Page.Body) <= maxStyleSize {
+				c.styles[i] = string(preview.Page.Body)
+			}
+		})
+	}
+	downloads.Wait()
+}
+
+// document returns the copy as HTML, with the page's own styles or without.
+func (c *pageCopy) document(styled bool) string {
+	var b strings.Builder
+	b.WriteString(`<!doctype html><meta charset="utf-8">`)
+	if styled {
+		for _, style := range c.styles {
+			// To CSS the two spellings are the same, but only the first can end the element.
+			b.WriteString("<style>" + strings.ReplaceAll(style, "</", `<\/`) + "</style>")
+		}
+	} else {
+		b.WriteString("<style>" + plainStyle + "</style>")
+	}
+	b.WriteString("<style>" + pickingStyle + "</style>" + c.markup)
+	return b.String()
+}
+
+const plainStyle = `
+body { margin: 1rem; font: 1rem/1.5 system-ui, sans-serif }
+[hidden], dialog { display: block; position: static }
+td, th { padding: .2rem .6rem }`
+
+// pickingStyle shows what pick.js marks. Pages that wait for a script to reveal them are revealed.
+const pickingStyle = `
+:where(html) { background: #fff }
+:where(a) { color: #0645ad; text-decoration: underline }
+html, body { visibility: visible !important; opacity: 1 !important }
+* { cursor: crosshair !important }
+[data-pointed] { outline: 2px dashed #0b5cad !important; outline-offset: -1px !important }
+[data-picked] { outline: 3px solid #d9480f !important; outline-offset: -1px !important; box-shadow: inset 0 0 0 100vmax #ff922b38 !important }`

@@ -1,0 +1,109 @@
+package editor
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"pagefeed/internal/output/theme"
+	"pagefeed/internal/plain"
+)
+
+var (
+	//go:embed templates
+	templateFiles embed.FS
+	//go:embed static/editor.css
+	editorCSS string
+	//go:embed static/editor.js
+	editorJS string
+	//go:embed static/pick.js
+	pickJS string
+)
+
+func parseTemplates() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"relative": relative,
+		"count":    func(n int) string { return humanize.Comma(int64(n)) },
+		"cut":      func(limit int, text string) string { return plain.Cut(plain.Line(text), limit) },
+		"sentence": sentence,
+	}).ParseFS(templateFiles, "templates/*.html"))
+}
+
+// frame is what every screen has around it.
+type frame struct {
+	Name, Title string
+	LoggedIn    bool
+	ReadOnly    error
+	ListPage    string // where a list on the web can be edited
+	Screen      any    // of the type that the named template takes
+}
+
+func (e *editor) show(w http.ResponseWriter, status int, name, title string, screen any) {
+	var page bytes.Buffer
+	f := frame{Name: name, Title: title, LoggedIn: e.Password != "" && name != "login", Screen: screen}
+	if name != "login" {
+		f.ReadOnly, f.ListPage = e.Source.Writable(), e.listPage()
+	}
+	if err := e.templates.ExecuteTemplate(&page, name+".html", f); err != nil {
+		e.Log.Error().Err(err).Msg("the editor could not draw a screen")
+		http.Error(w, "The editor could not draw this screen. The log says why.", http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = page.WriteTo(w) // the visitor has gone
+}
+
+// listPage is the address of a list on the web, unless a login or query in it may be a secret.
+func (e *editor) listPage() string {
+	if address, err := url.Parse(e.Source.Location); err == nil && e.Source.Remote() && address.User == nil && address.RawQuery == "" {
+		return e.Source.Location
+	}
+	return ""
+}
+
+// serveAsset answers a request for the stylesheet or a script, and reports whether it was one.
+func serveAsset(w http.ResponseWriter, r *http.Request) bool {
+	var content, mediaType string
+	switch r.URL.Path {
+	case "/edit/editor.css":
+		content, mediaType = theme.CSS+editorCSS, "text/css"
+	case "/edit/editor.js":
+		content, mediaType = editorJS, "text/javascript"
+	case "/edit/pick.js":
+		content, mediaType = pickJS, "text/javascript"
+	default:
+		return false
+	}
+	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+	http.ServeContent(w, r, "", time.Time{}, strings.NewReader(content))
+	return true
+}
+
+func relative(t time.Time) string {
+	words := humanize.Time(t)
+	if span, ahead := strings.CutSuffix(words, " from now"); ahead {
+		return "in " + span
+	}
+	return words
+}
+
+// sentence fits an error's words to a screen. An option such as select= keeps its case.
+func sentence(message string) string {
+	word, _, _ := strings.Cut(message, " ")
+	if first, size := utf8.DecodeRuneInString(message); size > 0 && !strings.ContainsAny(word, "=/.") {
+		message = string(unicode.ToUpper(first)) + message[size:]
+	}
+	if strings.HasSuffix(message, ".") || strings.HasSuffix(message, "?") {
+		return message
+	}
+	return message + "."
+}
