@@ -12,8 +12,8 @@ import (
 	"pagefeed/watch"
 )
 
-// glanceTimeout keeps `add` quick when the page is slow or the network is down.
-const glanceTimeout = 5 * time.Second
+// tryTimeout keeps `add` quick when the page is slow or the network is down.
+const tryTimeout = 5 * time.Second
 
 type addCommand struct {
 	URL         string   `arg:"" help:"The page."`
@@ -54,7 +54,7 @@ func (c addCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	fmt.Printf(result, line.Feed, a.Watchlist)
-	a.glance(ctx, line)
+	a.tryPage(ctx, line)
 	return nil
 }
 
@@ -70,9 +70,9 @@ func parseWords(url string, words []string) (link string, line watch.Watch, err 
 	return link, watch.Parse(link, watch.ParseOptions{}).Watches[0], nil
 }
 
-// glance tells at once of a page that cannot be checked, or that has a feed of its own.
-func (a *app) glance(ctx context.Context, line watch.Watch) {
-	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+// tryPage reports at once if the page cannot be checked, or has a feed of its own.
+func (a *app) tryPage(ctx context.Context, line watch.Watch) {
+	ctx, cancel := context.WithTimeout(ctx, tryTimeout)
 	defer cancel()
 	client, err := a.openClient()
 	var preview monitor.Preview

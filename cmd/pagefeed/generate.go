@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -23,19 +24,9 @@ HTTP_PROXY, HTTPS_PROXY and NO_PROXY name a proxy, and TZ the local time.`},
 }
 
 func (c generateCommand) Run(parsed *kong.Context) error {
-	var text string
-	switch c.File {
-	case "man":
-		if c.Date == "" {
-			c.Date = time.Now().Format(time.DateOnly)
-		}
-		text = manual.Man(parsed.Model, version(), c.Date, manSections...)
-	case "bash":
-		text = manual.Bash(parsed.Model)
-	case "zsh":
-		text = manual.Zsh(parsed.Model)
-	case "fish":
-		text = manual.Fish(parsed.Model)
+	text := manual.Scripts[c.File]
+	if c.File == "man" {
+		text = manual.Man(parsed.Model, version(), cmp.Or(c.Date, time.Now().Format(time.DateOnly)), manSections...)
 	}
 	_, err := fmt.Print(text)
 	return err

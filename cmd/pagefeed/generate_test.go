@@ -91,6 +91,7 @@ func TestCompletions(t *testing.T) {
 		{"check --every sub", "check --every sub"},
 		{"import sub", "import subscriptions.opml"},
 		{"history sub", "history sub"},
+		{"check --every=never --stri", "check --every=never --strict"},
 	}
 	var typed []string
 	for _, c := range cases {

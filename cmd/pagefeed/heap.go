@@ -18,7 +18,7 @@ func init() {
 	}
 }
 
-// limitGarbage sets the collector's pace anew after each collection.
+// limitGarbage sets GOGC again after each collection.
 func limitGarbage(percent uint64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)

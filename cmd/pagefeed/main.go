@@ -18,6 +18,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"pagefeed/internal/cli/manual"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/plain"
 )
@@ -81,13 +82,17 @@ func execute(ctx context.Context, args []string) (status int) {
 	parser := kong.Must(&cli, append(valueMappers(),
 		kong.Name("pagefeed"), kong.Description(description), kong.Vars{"version": "pagefeed " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}), kong.Resolvers(sources))...)
+	if args[0] == "__complete" && len(args) > 1 {
+		fmt.Print(manual.Complete(parser, args[1:]))
+		return 0
+	}
 	command, err := parser.Parse(args)
 	if sources.err != nil {
-		complain(sources.err)
+		printError(sources.err)
 		return 1
 	}
 	if err != nil {
-		complain(err)
+		printError(err)
 		fmt.Fprintf(os.Stderr, "See `%s --help`.\n", misusedCommand(err))
 		return 2
 	}
@@ -99,12 +104,12 @@ func execute(ctx context.Context, args []string) (status int) {
 		return 0
 	case errors.Is(err, errReported):
 	case ctx.Err() != nil:
-		complain(errors.New("stopped; what was checked is kept"))
+		printError(errors.New("stopped; what was checked is kept"))
 	case errors.Is(err, monitor.ErrNoList):
-		complain(err)
+		printError(err)
 		fmt.Fprintln(os.Stderr, howToStart)
 	default:
-		complain(err)
+		printError(err)
 	}
 	return 1
 }
@@ -117,7 +122,7 @@ func misusedCommand(err error) string {
 	return "pagefeed"
 }
 
-func complain(err error) {
+func printError(err error) {
 	for line := range strings.Lines(err.Error()) {
 		fmt.Fprintln(os.Stderr, "pagefeed:", plain.Line(line))
 	}

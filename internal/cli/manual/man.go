@@ -82,7 +82,7 @@ func (r *roff) term(name, meaning string) {
 }
 
 func (r *roff) flags(node *kong.Node) {
-	for _, flag := range ownFlags(node) {
+	for _, flag := range node.Flags {
 		r.term(flag.String(), flag.Help)
 	}
 }
