@@ -35,7 +35,7 @@ func readAddress(raw string) (address, host string, err error) {
 	if port, _ := strconv.Atoi(parsed.Port()); port > 65535 {
 		return address, host, errors.New("the address has a port above 65535; correct it")
 	}
-	if Name(host) == "" || strings.ContainsFunc(host, unfitForLink) {
+	if Name(host) == "" || strings.ContainsFunc(host, needsEncoding) {
 		return address, "", errors.New("the address has no valid host; write it like https://example.org/page")
 	}
 	if userEnd > 0 {
@@ -45,12 +45,12 @@ func readAddress(raw string) (address, host string, err error) {
 }
 
 func encodePath(path string) string {
-	if !strings.ContainsFunc(path, unfitForLink) {
+	if !strings.ContainsFunc(path, needsEncoding) {
 		return path
 	}
 	var out strings.Builder
 	for _, r := range path {
-		if unfitForLink(r) {
+		if needsEncoding(r) {
 			out.WriteString(url.PathEscape(string(r)))
 		} else {
 			out.WriteRune(r)
@@ -59,6 +59,6 @@ func encodePath(path string) string {
 	return out.String()
 }
 
-func unfitForLink(r rune) bool {
+func needsEncoding(r rune) bool {
 	return r == ' ' || !unicode.IsPrint(r) || strings.ContainsRune(`[]<>"`, r)
 }

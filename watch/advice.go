@@ -33,7 +33,7 @@ func conflict(word wikitext.Word, given map[string]string, before, after setting
 	return nil
 }
 
-// checkSize keeps a heading from handing a huge value to every link below it.
+// checkSize limits the options, since every link gets a copy of its heading's.
 func (o Options) checkSize() error {
 	f := o.Filter
 	size := 0

@@ -11,21 +11,21 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// saving is how a file was saved, so that an edit can save it the same way.
-type saving struct {
+// fileFormat is how a file was saved, so that an edit can save it the same way.
+type fileFormat struct {
 	start   string // its first bytes, which hold any byte order mark
 	lineEnd string // empty for "\n", and for a mixture, which is left as it is
 }
 
-func decode(data []byte) (string, saving, error) {
+func decode(data []byte) (string, fileFormat, error) {
 	if len(data) > maxListBytes {
-		return "", saving{}, errTooLarge
+		return "", fileFormat{}, errTooLarge
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return "", saving{}, err
+		return "", fileFormat{}, err
 	}
-	text, saved := string(decoded), saving{start: string(data[:min(len(data), 3)])}
+	text, saved := string(decoded), fileFormat{start: string(data[:min(len(data), 3)])}
 	switch newlines := strings.Count(text, "\n"); {
 	case newlines == 0 && strings.Contains(text, "\r"):
 		saved.lineEnd = "\r"
@@ -55,8 +55,8 @@ func checkText(text string) error {
 	return nil
 }
 
-// encode refuses what decode would, so that an edit never locks the list's owner out.
-func (s saving) encode(text string) ([]byte, error) {
+// encode refuses what decode would, so that an edited list can always be read.
+func (s fileFormat) encode(text string) ([]byte, error) {
 	if err := checkText(text); err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ const (
 )
 
 // Follow calls changed whenever the list should be read again, until ctx ends.
-// For a file that is once at the start, so that no edit slips by, and then within
+// For a file that is once at the start, so that no edit is missed, and then within
 // two seconds of each edit, when the file has settled. For a list on the web it
 // is once in every interval.
 func (s Source) Follow(ctx context.Context, every time.Duration, changed func()) {
@@ -90,21 +90,21 @@ func followFile(ctx context.Context, path string, touched <-chan struct{}, chang
 	}
 }
 
-// contents stand for what a file held.
+// contents tell whether a file has changed between two reads.
 type contents struct {
 	sum               [sha256.Size]byte
 	blank, unreadable bool
 }
 
-func look(path string) contents {
+func readContents(path string) contents {
 	data, err := readFile(path)
 	return contents{sum: sha256.Sum256(data), blank: len(bytes.TrimSpace(data)) == 0, unreadable: err != nil}
 }
 
-// settled waits until two looks at the file agree, or it is as it was reported.
+// settled waits until two reads of the file agree, or it is as it was reported.
 func settled(ctx context.Context, path string, reported contents) contents {
-	now := look(path)
-	for before := reported; now != before; before, now = now, look(path) {
+	now := readContents(path)
+	for before := reported; now != before; before, now = now, readContents(path) {
 		pause := settle
 		if now.blank {
 			pause = settleBlank

@@ -7,8 +7,8 @@ func (w Watch) identity() identity {
 	return identity{w.URL, w.Feed, w.Options.String()}
 }
 
-// A mention is a group or a schedule that the watch at an index already has.
-type mention struct {
+// A membership is a group or a schedule that the watch at an index already has.
+type membership struct {
 	watch    int
 	group    string
 	schedule Schedule
@@ -16,20 +16,20 @@ type mention struct {
 
 // A merger gathers links into watches.
 type merger struct {
-	watches []Watch
-	index   map[identity]int
-	seen    map[mention]bool
-	namers  map[string]namer // by feed
+	watches     []Watch
+	index       map[identity]int
+	seen        map[membership]bool
+	firstTitles map[string]firstTitle // by feed
 }
 
-// A namer is the first description that gave a feed its name.
-type namer struct {
+// A firstTitle is the first description that gave a feed its name.
+type firstTitle struct {
 	Title string
 	Line  int
 }
 
 func newMerger() *merger {
-	return &merger{index: map[identity]int{}, seen: map[mention]bool{}, namers: map[string]namer{}}
+	return &merger{index: map[identity]int{}, seen: map[membership]bool{}, firstTitles: map[string]firstTitle{}}
 }
 
 func (m *merger) add(l link) {
@@ -43,29 +43,29 @@ func (m *merger) add(l link) {
 	}
 	w := &m.watches[i]
 	for _, group := range l.Groups {
-		if m.first(mention{watch: i, group: group.Name}) {
+		if m.first(membership{watch: i, group: group.Name}) {
 			w.Groups = append(w.Groups, group)
 		}
 	}
-	if m.first(mention{watch: i, schedule: l.Schedules[0]}) {
+	if m.first(membership{watch: i, schedule: l.Schedules[0]}) {
 		w.Schedules = append(w.Schedules, l.Schedules[0])
 	}
 }
 
-func (m *merger) first(key mention) bool {
+func (m *merger) first(key membership) bool {
 	seen := m.seen[key]
 	m.seen[key] = true
 	return !seen
 }
 
 // clash returns an earlier, different description that gives l's name.
-func (m *merger) clash(l link) (namer, bool) {
+func (m *merger) clash(l link) (firstTitle, bool) {
 	if l.pinned {
-		return namer{}, false
+		return firstTitle{}, false
 	}
-	other, named := m.namers[l.Feed]
+	other, named := m.firstTitles[l.Feed]
 	if !named {
-		m.namers[l.Feed] = namer{l.Title, l.Line}
+		m.firstTitles[l.Feed] = firstTitle{l.Title, l.Line}
 	}
 	return other, named && other.Title != l.Title
 }

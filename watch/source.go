@@ -59,14 +59,14 @@ func (s Source) Text(ctx context.Context) (string, error) {
 	return text, err
 }
 
-func (s Source) fileText() (string, saving, error) {
+func (s Source) fileText() (string, fileFormat, error) {
 	data, err := readFile(s.Location)
 	if err != nil {
-		return "", saving{}, err
+		return "", fileFormat{}, err
 	}
 	text, saved, err := decode(data)
 	if err != nil {
-		return "", saving{}, fmt.Errorf("%s: %w", s.Location, err)
+		return "", fileFormat{}, fmt.Errorf("%s: %w", s.Location, err)
 	}
 	return text, saved, nil
 }

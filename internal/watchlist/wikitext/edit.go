@@ -99,7 +99,7 @@ func Insert(text string, additions []Addition, name func(title string) string) s
 }
 
 func outline(text string, name func(string) string) (root *section, sections []*section) {
-	end := uncover(text).openComment
+	end := visibleText(text).openComment
 	root = &section{ownEnd: end, end: end, children: map[string]*section{}}
 	open, sections := []*section{root}, []*section{root}
 	for e := range Scan(text) {

@@ -26,7 +26,7 @@ type Element struct {
 	Line       int // from 1
 	Start, End int // its bytes in the text; a heading's are its whole line
 	Words      []Word
-	Fault      string // what is wrong and how to mend it; a link with a fault is unusable
+	Fault      string // what is wrong and how to correct it; a link with a fault is unusable
 
 	Level    int    // of a heading, from 1 to 6
 	URL      string // of a link, with entities decoded
@@ -49,7 +49,7 @@ const notALink = "this is not a link, so it is not watched; write it like [https
 // Scan yields the elements of text in order, in time linear in its length.
 func Scan(text string) iter.Seq[Element] {
 	return func(yield func(Element) bool) {
-		v := uncover(text)
+		v := visibleText(text)
 		number, counted := 1, 0
 		lineOf := func(offset int) int {
 			number += strings.Count(text[counted:offset], "\n")
@@ -133,7 +133,7 @@ func bareLink(line string, start int) []Element {
 	}
 	address = strings.TrimRight(Decode(address), punctuation)
 	link := Element{Start: start, End: len(line), URL: address, Words: Words(description)}
-	return withSwallowed(link, description)
+	return warnOfNestedLink(link, description)
 }
 
 func bracketedLinks(line string) []Element {
@@ -171,11 +171,11 @@ func bracketedLink(line string, start int) []Element {
 	case line[end] == '[':
 		link.Fault = "a bracket cuts the address short; write [ as %5B and ] as %5D"
 	}
-	return withSwallowed(link, line[end:end+length])
+	return warnOfNestedLink(link, line[end:end+length])
 }
 
-// withSwallowed adds a slip if the link's description took in another link.
-func withSwallowed(link Element, description string) []Element {
+// warnOfNestedLink adds a warning if the link's description holds another link.
+func warnOfNestedLink(link Element, description string) []Element {
 	if link.Fault != "" || !strings.Contains(description, "[http://") && !strings.Contains(description, "[https://") {
 		return []Element{link}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// barrier stands where a tag was. It shows as nothing, but no link, heading or
+// barrier marks where a tag was removed. It shows as nothing, but no link, heading or
 // address is recognised across it.
 const barrier = "\x7f"
 
@@ -17,7 +17,7 @@ var (
 	literal = strings.NewReplacer("[", "&#91;", "]", "&#93;", "'", "&#39;", "<", "&lt;", "\n", " ")
 )
 
-// visible is wikitext without its comments and the parts that are switched off.
+// visible is wikitext without its comments and the elements that hold no links, such as <pre>.
 type visible struct {
 	text        string
 	anchors     []anchor
@@ -34,7 +34,7 @@ func (v visible) source(offset int) int {
 	return a.source + offset - a.visible
 }
 
-func uncover(source string) visible {
+func visibleText(source string) visible {
 	v := visible{openComment: len(source)}
 	var text strings.Builder
 	write := func(from int, part string) {
@@ -51,7 +51,7 @@ func uncover(source string) visible {
 				v.openComment = at
 			}
 			done = len(source) - len(rest)
-		} else if content, length := switchedOff(source[at:], neverClosed); length > 0 {
+		} else if content, length := linklessElement(source[at:], neverClosed); length > 0 {
 			write(done, source[done:at])
 			done = at + length
 			write(at, barrier+content)
@@ -70,9 +70,9 @@ func nextTag(text string, from int) int {
 	return len(text)
 }
 
-// switchedOff returns the length of the element that text starts with, if it is
+// linklessElement returns the length of the element that text starts with, if it is
 // one that holds no links, and what is left of it to read.
-func switchedOff(text string, neverClosed map[string]bool) (content string, length int) {
+func linklessElement(text string, neverClosed map[string]bool) (content string, length int) {
 	opening := openingTag.FindStringSubmatch(text[:nextTag(text, 1)])
 	if opening == nil {
 		return "", 0

@@ -10,7 +10,6 @@ package editor
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"html/template"
@@ -25,6 +24,8 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/monitor"
+	"pagefeed/internal/web/editor/access"
+	"pagefeed/internal/web/editor/picker"
 	"pagefeed/watch"
 )
 
@@ -41,27 +42,23 @@ const screenPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; c
 
 // Options are what the editor works on, and who may use it.
 type Options struct {
-	Source watch.Source
-	Store  *hashstore.Store
-	// Without a Password the editor is on only if Listen is a loopback address
-	// and BaseURL is empty.
-	Password, BaseURL, Listen string
+	Source                    watch.Source
+	Store                     *hashstore.Store
+	Password, BaseURL, Listen string // as in access.Gate
 	Log                       zerolog.Logger
 
 	Preview  func(context.Context, watch.Watch) (monitor.Preview, error)
 	CheckNow func(ctx context.Context, watchID int64) error
-	Reload   func(context.Context) error // takes in a list that was just saved
+	Reload   func(context.Context) error // reads the list again after a save
 }
 
 type editor struct {
 	Options
 	routes    *http.ServeMux
 	templates *template.Template
-	origins   *http.CrossOriginProtection
-	key       []byte // signs logins
-	guesses   *guesses
+	gate      access.Gate
 	previews  *semaphore.Weighted
-	copies    copies
+	picker    picker.Picker
 	parsed    atomic.Pointer[parsedText]
 }
 
@@ -71,9 +68,7 @@ func New(o Options) http.Handler {
 		Options:   o,
 		routes:    http.NewServeMux(),
 		templates: parseTemplates(),
-		origins:   http.NewCrossOriginProtection(),
-		key:       []byte(rand.Text()),
-		guesses:   newGuesses(),
+		gate:      access.Gate{Password: o.Password, BaseURL: o.BaseURL, Listen: o.Listen, Log: o.Log},
 		previews:  semaphore.NewWeighted(maxPreviews),
 	}
 	for pattern, screen := range map[string]func(http.ResponseWriter, *http.Request) error{
@@ -92,9 +87,9 @@ func New(o Options) http.Handler {
 			}
 		})
 	}
-	e.routes.HandleFunc("GET /edit/copy", e.serveCopy)
-	e.routes.HandleFunc("GET /edit/choices", e.serveChoices)
-	e.announce()
+	e.routes.HandleFunc("GET /edit/copy", e.picker.ServeCopy)
+	e.routes.HandleFunc("GET /edit/choices", e.picker.ServeChoices)
+	e.gate.Start()
 	return e
 }
 
@@ -104,19 +99,16 @@ func (e *editor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cache-Control", "private, no-cache")
-	if reason := e.refusal(r); reason != "" {
+	if reason := e.gate.Refusal(r); reason != "" {
 		http.Error(w, reason, http.StatusForbidden)
 		return
 	}
 	if r.URL.Path == "/edit" {
-		redirect(w, "edit/")
+		access.Redirect(w, "edit/")
 		return
 	}
-	if r.URL.Path == "/edit/logout" && r.Method == http.MethodPost {
-		logOut(w, r)
-		return
-	}
-	if serveAsset(w, r) || !readForm(w, r) || !e.admit(w, r) {
+	showLogin := func(status int, form access.Login) { e.show(w, status, "login", "Log in", form) }
+	if serveAsset(w, r) || !readForm(w, r) || !e.gate.Admit(w, r, showLogin) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
@@ -140,12 +132,6 @@ func readForm(w http.ResponseWriter, r *http.Request) bool {
 		_ = control.SetReadDeadline(time.Time{}) // or its passing would cancel a slow preview
 	}
 	return err == nil
-}
-
-// redirect leaves the address relative, which http.Redirect would not.
-func redirect(w http.ResponseWriter, address string) {
-	w.Header().Set("Location", address)
-	w.WriteHeader(http.StatusSeeOther)
 }
 
 // listText returns the list as a form would send it back. A list that has yet to be made is empty.
@@ -177,7 +163,7 @@ func (e *editor) parse(text string) watch.List {
 	return list
 }
 
-// save edits the list and has the monitor take it in.
+// save edits the list and has the monitor read it.
 func (e *editor) save(ctx context.Context, edit func(text string) (string, error)) error {
 	if err := e.Source.Edit(ctx, edit); err != nil {
 		return err
@@ -189,8 +175,8 @@ func (e *editor) save(ctx context.Context, edit func(text string) (string, error
 	return nil
 }
 
-// look downloads a page for a preview or the picker.
-func (e *editor) look(ctx context.Context, w watch.Watch) (monitor.Preview, error) {
+// download gets a page for a preview or the picker.
+func (e *editor) download(ctx context.Context, w watch.Watch) (monitor.Preview, error) {
 	if err := e.previews.Acquire(ctx, 1); err != nil {
 		return monitor.Preview{}, fmt.Errorf("other previews kept the server busy; try again: %w", err)
 	}

@@ -105,8 +105,8 @@ func (f fields) link() (string, error) {
 	return link, nil
 }
 
-// follow takes over from theirs each field that f has left as it was in base.
-func (f *fields) follow(base, theirs fields) {
+// merge takes from theirs each field that f has left as it was in base.
+func (f *fields) merge(base, theirs fields) {
 	for name, field := range f.byName() {
 		if *field == *base.byName()[name] {
 			*field = *theirs.byName()[name]

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/web/editor/access"
 )
 
 const rowsPerPage = 50
@@ -43,10 +44,10 @@ func (e *editor) overview(w http.ResponseWriter, r *http.Request) error {
 	words := strings.Fields(strings.ToLower(s.Search))
 	var found []hashstore.Watch
 	for _, each := range watches {
-		if needsCare(each) {
+		if isFailing(each) {
 			s.Failing++
 		}
-		if (!s.OnlyFailing || needsCare(each)) && mentions(each.Listing, words) {
+		if (!s.OnlyFailing || isFailing(each)) && mentions(each.Listing, words) {
 			found = append(found, each)
 		}
 	}
@@ -84,7 +85,7 @@ func (e *editor) listed(ctx context.Context, ids []int64) ([]hashstore.Watch, er
 	return slices.DeleteFunc(watches, func(w hashstore.Watch) bool { return !w.Listing.Removed.IsZero() }), err
 }
 
-func needsCare(w hashstore.Watch) bool {
+func isFailing(w hashstore.Watch) bool {
 	return w.Listing.Broken || w.Status.Failures > 0
 }
 
@@ -122,12 +123,12 @@ func (e *editor) checkNow(w http.ResponseWriter, r *http.Request) error {
 	}
 	id := strconv.FormatInt(stored.ID, 10)
 	if !r.Form.Has("overview") {
-		redirect(w, "watch?id="+id)
+		access.Redirect(w, "watch?id="+id)
 		return nil
 	}
 	query, _ := url.ParseQuery(r.FormValue("overview")) // what can be read of it will do
 	query.Set("checked", id)
-	redirect(w, "./?"+query.Encode()+"#w"+id)
+	access.Redirect(w, "./?"+query.Encode()+"#w"+id)
 	return nil
 }
 

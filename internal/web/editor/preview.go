@@ -30,7 +30,7 @@ func (e *editor) preview(ctx context.Context, form *watchForm) (*preview, error)
 	if err != nil {
 		return nil, err
 	}
-	seen, err := e.look(ctx, d.Watch)
+	seen, err := e.download(ctx, d.Watch)
 	p := &preview{draft: d, Failure: err, Document: seen.Document, LeftOut: seen.LeftOut}
 	if seen.Document == nil {
 		return p, nil
@@ -42,7 +42,7 @@ func (e *editor) preview(ctx context.Context, form *watchForm) (*preview, error)
 		}
 	}
 	lines, items := seen.Document.Blocks, seen.Document.Items
-	if d.Watch.Options.Filter.Mode == filter.ModeAuto { // page furniture is in LeftOut
+	if d.Watch.Options.Filter.Mode == filter.ModeAuto { // boilerplate is in LeftOut
 		lines = slices.DeleteFunc(slices.Clone(lines), func(b document.Block) bool { return b.Chrome != "" })
 	}
 	p.Lines, p.Items = lines[:min(len(lines), maxSample)], items[:min(len(items), maxSample)]

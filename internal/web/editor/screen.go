@@ -26,6 +26,8 @@ var (
 	editorJS string
 	//go:embed static/pick.js
 	pickJS string
+
+	stylesheet = theme.CSS + editorCSS
 )
 
 func parseTemplates() *template.Template {
@@ -72,20 +74,11 @@ func (e *editor) listPage() string {
 
 // serveAsset answers a request for the stylesheet or a script, and reports whether it was one.
 func serveAsset(w http.ResponseWriter, r *http.Request) bool {
-	var content, mediaType string
-	switch r.URL.Path {
-	case "/edit/editor.css":
-		content, mediaType = theme.CSS+editorCSS, "text/css"
-	case "/edit/editor.js":
-		content, mediaType = editorJS, "text/javascript"
-	case "/edit/pick.js":
-		content, mediaType = pickJS, "text/javascript"
-	default:
-		return false
+	content, found := map[string]string{"/edit/editor.css": stylesheet, "/edit/editor.js": editorJS, "/edit/pick.js": pickJS}[r.URL.Path]
+	if found {
+		http.ServeContent(w, r, r.URL.Path, time.Time{}, strings.NewReader(content))
 	}
-	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
-	http.ServeContent(w, r, "", time.Time{}, strings.NewReader(content))
-	return true
+	return found
 }
 
 func relative(t time.Time) string {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pagefeed/internal/web/editor/access"
 	"pagefeed/watch"
 )
 
@@ -79,16 +80,19 @@ func (e *editor) submitText(w http.ResponseWriter, r *http.Request) error {
 	})
 	switch {
 	case err == nil:
-		redirect(w, "text?saved")
+		access.Redirect(w, "text?saved")
 	case errors.Is(err, errConflict):
 		s.Conflict, s.TheirChanges = true, s.TheirChanges[:min(len(s.TheirChanges), maxShown)]
 		e.showText(w, http.StatusConflict, s)
 	case errors.Is(err, errNewErrors):
 		s.NewErrors = true
 		e.showText(w, http.StatusUnprocessableEntity, s)
+	case e.Source.Writable() != nil:
+		s.Failure = err
+		e.showText(w, http.StatusForbidden, s)
 	default:
 		s.Failure = err
-		e.showText(w, e.failureStatus(), s)
+		e.showText(w, http.StatusInternalServerError, s)
 	}
 	return nil
 }
@@ -96,14 +100,6 @@ func (e *editor) submitText(w http.ResponseWriter, r *http.Request) error {
 // asSent is text after a trip through a browser's form, which keeps neither of these characters.
 func asSent(text string) string {
 	return strings.NewReplacer("\r", "\n", "\x00", "\uFFFD").Replace(text)
-}
-
-// failureStatus is the status of a save that could not be written.
-func (e *editor) failureStatus() int {
-	if e.Source.Writable() != nil {
-		return http.StatusForbidden
-	}
-	return http.StatusInternalServerError
 }
 
 // addsErrors reports whether after has a bad line that before did not. Somebody

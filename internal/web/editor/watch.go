@@ -12,6 +12,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/web/editor/access"
 	"pagefeed/watch"
 )
 
@@ -37,7 +38,7 @@ type watchScreen struct {
 type feedLink struct {
 	Name     string
 	Address  string
-	Official bool // from --base-url, and so not for editor.js to mend
+	Official bool // from --base-url, and so not for editor.js to correct
 }
 
 // openNew takes the address and title that the bookmarklet sends, and no option.
@@ -80,13 +81,13 @@ func (e *editor) submitWatch(w http.ResponseWriter, r *http.Request) error {
 		s.Removing = true
 	case "really-remove":
 		if err = e.removeWatch(r.Context(), s.Form); err == nil {
-			redirect(w, "./?removed")
+			access.Redirect(w, "./?removed")
 			answered = true
 		}
 	case "pick":
 		answered, err = e.openPicker(w, r, s.Form)
 	default:
-		s.Form.take(action, r.PostForm)
+		s.Form.applyChoice(action, r.PostForm)
 		s.Preview, err = e.preview(r.Context(), &s.Form)
 	}
 	if answered {
@@ -95,7 +96,7 @@ func (e *editor) submitWatch(w http.ResponseWriter, r *http.Request) error {
 	status := http.StatusOK
 	if errors.Is(err, errConflict) {
 		status = http.StatusConflict
-		if err := e.catchUp(r.Context(), &s); err != nil {
+		if err := e.rebase(r.Context(), &s); err != nil {
 			s.Failure = err
 		}
 	} else if s.Failure = err; err != nil {
@@ -107,8 +108,8 @@ func (e *editor) submitWatch(w http.ResponseWriter, r *http.Request) error {
 	return e.showWatch(w, r, status, s)
 }
 
-// take applies what the picker or a preview's suggestion has sent.
-func (f *watchForm) take(action string, sent url.Values) {
+// applyChoice applies what the picker or a preview's suggestion has sent.
+func (f *watchForm) applyChoice(action string, sent url.Values) {
 	switch picked := sent.Get("picked"); {
 	case action == "select":
 		f.Select = picked
@@ -131,9 +132,9 @@ func (e *editor) saveWatch(w http.ResponseWriter, r *http.Request, form watchFor
 	watches, err := e.listed(r.Context(), nil)
 	canonical := d.Watch.String()
 	if i := slices.IndexFunc(watches, func(w hashstore.Watch) bool { return w.Listing.Link == canonical }); i >= 0 {
-		redirect(w, "watch?saved&id="+strconv.FormatInt(watches[i].ID, 10))
+		access.Redirect(w, "watch?saved&id="+strconv.FormatInt(watches[i].ID, 10))
 	} else if err == nil {
-		redirect(w, "text?saved")
+		access.Redirect(w, "text?saved")
 	}
 	return true, err
 }
@@ -148,9 +149,9 @@ func (e *editor) removeWatch(ctx context.Context, form watchForm) error {
 	})
 }
 
-// catchUp turns a form that met a conflict into one that can be saved: it keeps
+// rebase turns a form that met a conflict into one that can be saved: it keeps
 // what was typed, and takes the other fields from the watch as it is now.
-func (e *editor) catchUp(ctx context.Context, s *watchScreen) error {
+func (e *editor) rebase(ctx context.Context, s *watchScreen) error {
 	// The monitor knows which line has taken the place of the old one.
 	if err := e.Reload(ctx); err != nil {
 		return err
@@ -171,7 +172,7 @@ func (e *editor) catchUp(ctx context.Context, s *watchScreen) error {
 	if err != nil {
 		return errors.Join(errConflict, err)
 	}
-	s.Form.follow(fieldsOf(s.Form.Written), theirs.fields)
+	s.Form.merge(fieldsOf(s.Form.Written), theirs.fields)
 	s.Conflict, s.Theirs, s.Form.Was, s.Form.Written = true, theirs.Written, theirs.Was, theirs.Written
 	return nil
 }
@@ -182,7 +183,7 @@ func (e *editor) showWatch(w http.ResponseWriter, r *http.Request, status int, s
 		return err
 	}
 	if len(stored) == 0 {
-		s.Bookmarklet = bookmarklet(e.site(r) + "edit/add")
+		s.Bookmarklet = bookmarklet(e.gate.Site(r) + "edit/add")
 		title := "Add a page"
 		if e.Source.Writable() != nil {
 			title = "Try a page"
@@ -204,7 +205,7 @@ func (e *editor) showWatch(w http.ResponseWriter, r *http.Request, status int, s
 
 func (e *editor) feedLink(r *http.Request, feedID string) (feedLink, error) {
 	feeds, err := e.Store.Feeds(r.Context())
-	link, site := feedLink{Official: e.BaseURL != ""}, e.site(r)
+	link, site := feedLink{Official: e.BaseURL != ""}, e.gate.Site(r)
 	if link.Official {
 		site = strings.TrimSuffix(e.BaseURL, "/") + "/"
 	}

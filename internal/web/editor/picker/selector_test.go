@@ -1,4 +1,4 @@
-package editor
+package picker
 
 import (
 	"strings"
@@ -10,7 +10,9 @@ import (
 func copyOfMarkup(t *testing.T, markup string) *pageCopy {
 	t.Helper()
 	c, err := newCopy(document.Page{ContentType: "text/html; charset=utf-8", Body: []byte(markup)}, "")
-	must(t, err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	return c
 }
 
@@ -52,7 +54,7 @@ func FuzzSelectorsMatchTheirElement(f *testing.F) {
 	for _, c := range selectorCases {
 		f.Add(c.page)
 	}
-	f.Add(shop("44.90", "Ships today"))
+	f.Add(`<nav><a>Home</a> <a>Garden</a></nav><main><h1>Kettle</h1><p class="css-1x2y3z price">44.90<ul><li class=review>Quick<li class=review>Loud`)
 	f.Add(`<svg><foreignObject><p id=a><p id=a></foreignObject><html></svg><template><p class=aa></template><p class=aa data-pagefeed=0>`)
 	f.Fuzz(func(t *testing.T, markup string) {
 		c, err := newCopy(document.Page{Body: []byte(markup)}, "")
@@ -61,7 +63,9 @@ func FuzzSelectorsMatchTheirElement(f *testing.F) {
 		}
 		for _, element := range c.elements {
 			selector, err := selectorFor(t.Context(), c.root, element)
-			must(t, err)
+			if err != nil {
+				t.Fatal(err)
+			}
 			if found := matching(c.root, selector); len(found) != 1 || found[0] != element {
 				t.Fatalf("%q matches %d elements, want only its <%s>", selector, len(found), element.Data)
 			}

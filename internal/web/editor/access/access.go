@@ -1,12 +1,17 @@
-package editor
+// Package access decides who may use the editor.
+package access
 
 import (
+	"crypto/rand"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/rs/zerolog"
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -14,35 +19,46 @@ const (
 	reachable   = "a server that other machines can reach needs a password"
 )
 
+// Gate admits requests to the editor. Without a Password it admits only those
+// from this machine, and only if Listen is a loopback address and BaseURL is empty.
+type Gate struct {
+	Password, BaseURL, Listen string
+	Log                       zerolog.Logger
+
+	key     string // signs logins
+	guesses *guesses
+}
+
+// Start prepares the gate, and tells the operator whether there is an editor, since no published page leads to it.
+func (g *Gate) Start() {
+	g.key, g.guesses = rand.Text(), &guesses{all: perMinute(guessesFromAll), from: map[netip.Addr]*rate.Limiter{}}
+	if why := g.whyOff(); why != "" {
+		g.Log.Info().Msgf("the editor is off: %s in PAGEFEED_EDIT_PASSWORD", why)
+	} else {
+		g.Log.Info().Msg("the list can be edited at /edit")
+	}
+}
+
 // whyOff says why the editor refuses everyone, or returns "".
-func (e *editor) whyOff() string {
+func (g *Gate) whyOff() string {
 	switch {
-	case e.Password != "":
+	case g.Password != "":
 		return ""
-	case e.BaseURL != "":
+	case g.BaseURL != "":
 		return "a site with --base-url needs a password"
-	case !isLoopback(hostOf(e.Listen)):
+	case !isLoopback(hostOf(g.Listen)):
 		return reachable
 	}
 	return ""
 }
 
-// announce tells the operator that there is an editor, since the published pages do not lead to it.
-func (e *editor) announce() {
-	if why := e.whyOff(); why != "" {
-		e.Log.Info().Msgf("the editor is off: %s in PAGEFEED_EDIT_PASSWORD", why)
-	} else {
-		e.Log.Info().Msg("the list can be edited at /edit")
-	}
-}
-
-// refusal says why a request may not reach the editor at all, or returns "".
-func (e *editor) refusal(r *http.Request) string {
+// Refusal says why a request may not reach the editor at all, or returns "".
+func (g *Gate) Refusal(r *http.Request) string {
 	host := hostOf(r.Host)
-	if e.Password == "" {
+	if g.Password == "" {
 		switch {
-		case e.whyOff() != "":
-			return "The editor is off: " + e.whyOff() + "." + setPassword
+		case g.whyOff() != "":
+			return "The editor is off: " + g.whyOff() + "." + setPassword
 		case !isLoopback(hostOf(r.RemoteAddr)):
 			return "The editor is off: " + reachable + "." + setPassword
 		case isForwarded(r):
@@ -50,10 +66,10 @@ func (e *editor) refusal(r *http.Request) string {
 		case !isLoopback(host):
 			return "Without a password the editor answers only to localhost." + setPassword
 		}
-	} else if !e.answersTo(host) {
+	} else if !g.answersTo(host) {
 		return "The editor does not answer to this host name. Use the server's IP address, or give the name in --base-url."
 	}
-	if e.origins.Check(r) != nil {
+	if new(http.CrossOriginProtection).Check(r) != nil {
 		return "This request came from another site. Open the editor and do it there."
 	}
 	return ""
@@ -61,7 +77,7 @@ func (e *editor) refusal(r *http.Request) string {
 
 // answersTo reports whether host is the operator's name for this server, or one
 // that a stranger cannot point at it through the public DNS.
-func (e *editor) answersTo(host string) bool {
+func (g *Gate) answersTo(host string) bool {
 	if _, err := netip.ParseAddr(host); err == nil || !strings.Contains(host, ".") {
 		return true
 	}
@@ -69,22 +85,22 @@ func (e *editor) answersTo(host string) bool {
 	if slices.ContainsFunc(private, func(suffix string) bool { return strings.HasSuffix(host, suffix) }) {
 		return true
 	}
-	return host == e.baseHost()
+	return host == g.baseHost()
 }
 
-func (e *editor) baseHost() string {
-	base, err := url.Parse(e.BaseURL)
+func (g *Gate) baseHost() string {
+	base, err := url.Parse(g.BaseURL)
 	if err != nil {
 		return ""
 	}
 	return hostOf(base.Host)
 }
 
-// site is the address, ending in a slash, at which the visitor reached this
-// server. Behind a proxy only the browser knows for sure, so editor.js mends it.
-func (e *editor) site(r *http.Request) string {
-	if e.BaseURL != "" && (isForwarded(r) || hostOf(r.Host) == e.baseHost()) {
-		return strings.TrimSuffix(e.BaseURL, "/") + "/"
+// Site is the address, ending in a slash, at which the visitor reached this
+// server. Behind a proxy only the browser knows for sure, so editor.js corrects it.
+func (g *Gate) Site(r *http.Request) string {
+	if g.BaseURL != "" && (isForwarded(r) || hostOf(r.Host) == g.baseHost()) {
+		return strings.TrimSuffix(g.BaseURL, "/") + "/"
 	}
 	if isSecure(r) {
 		return "https://" + r.Host + "/"

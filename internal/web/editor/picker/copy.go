@@ -1,8 +1,9 @@
-package editor
+package picker
 
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/url"
@@ -18,7 +19,6 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"pagefeed/internal/document"
-	"pagefeed/watch"
 )
 
 // The limits of one copy.
@@ -58,7 +58,7 @@ func newCopy(page document.Page, encodingName string) (*pageCopy, error) {
 	if err != nil {
 		return nil, errors.New("the page's markup is too tangled to pick from; type select= or ignore= yourself")
 	}
-	c := &pageCopy{root: root}
+	c := &pageCopy{id: rand.Text(), root: root}
 	for node := range root.Descendants() {
 		if node.Type == html.ElementNode {
 			node.Attr = slices.DeleteFunc(node.Attr, func(a html.Attribute) bool { return a.Key == numberKey })
@@ -92,7 +92,7 @@ func copyPolicy() *bluemonday.Policy {
 // gatherStyles makes the copy look like its page. The server downloads the
 // stylesheets, under the same guard as the page, so that the browser need not.
 // One that is slow or missing is left out.
-func (e *editor) gatherStyles(ctx context.Context, c *pageCopy, pageURL, auth string) {
+func (c *pageCopy) gatherStyles(ctx context.Context, pageURL string, download func(context.Context, string) document.Page) {
 	ctx, cancel := context.WithTimeout(ctx, stylesTimeout)
 	defer cancel()
 	base, err := url.Parse(pageURL)
@@ -119,10 +119,8 @@ func (e *editor) gatherStyles(ctx context.Context, c *pageCopy, pageURL, auth st
 		}
 		linked++
 		downloads.Go(func() {
-			// Whether a stylesheet could be read as a document does not matter.
-			preview, _ := e.Preview(ctx, watch.Watch{URL: address.String(), Options: watch.Options{Auth: auth}})
-			if strings.HasPrefix(preview.Page.ContentType, "text/css") && len(preview.Page.Body) <= maxStyleSize {
-				c.styles[i] = string(preview.Page.Body)
+			if page := download(ctx, address.String()); strings.HasPrefix(page.ContentType, "text/css") && len(page.Body) <= maxStyleSize {
+				c.styles[i] = string(page.Body)
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package editor
+package access
 
 import (
 	"maps"
@@ -20,10 +20,6 @@ type guesses struct {
 	mu   sync.Mutex
 	all  *rate.Limiter
 	from map[netip.Addr]*rate.Limiter
-}
-
-func newGuesses() *guesses {
-	return &guesses{all: perMinute(guessesFromAll), from: map[netip.Addr]*rate.Limiter{}}
 }
 
 func perMinute(n int) *rate.Limiter {

@@ -1,4 +1,4 @@
-package editor
+package picker
 
 import (
 	"context"
@@ -18,11 +18,11 @@ const (
 )
 
 var (
-	// worded is a name that a person wrote: words, perhaps in camelCase. Digits and
+	// handWritten is a name that a person wrote: words, perhaps in camelCase. Digits and
 	// jumbled case mark a record's id or a build's hash, and "--" marks a variant.
-	worded = regexp.MustCompile(`^[A-Za-z][a-z]+(?:[A-Z][a-z]{2,}|[-_][A-Za-z][a-z]*|__[a-z]+)*$`)
-	// fleeting is a name that comes and goes with a state or with a build.
-	fleeting = regexp.MustCompile(`(?i)^(?:css|sc|jsx|svelte|ng|is|has|no|not|in|out|on)[-_]|` +
+	handWritten = regexp.MustCompile(`^[A-Za-z][a-z]+(?:[A-Z][a-z]{2,}|[-_][A-Za-z][a-z]*|__[a-z]+)*$`)
+	// unstable is a name that comes and goes with a state or with a build.
+	unstable = regexp.MustCompile(`(?i)^(?:css|sc|jsx|svelte|ng|is|has|no|not|in|out|on)[-_]|` +
 		`(?:^|[-_])(?:active|selected|current|open|closed|disabled|hidden|visible|loaded|first|last|odd|even|new|up|down|` +
 		`ok|success|warning|danger|error|red|green|available|unavailable|instock|outofstock|sold-?out|sale)$`)
 	// cosmetic is a class that tells how an element looks, not what it is.
@@ -32,7 +32,7 @@ var (
 )
 
 // selectorFor returns a selector that matches element and nothing else under
-// root. It prefers names that will outlast the page's next change to positions.
+// root. It prefers stable names to positions.
 func selectorFor(ctx context.Context, root, element *html.Node) (string, error) {
 	selector, err := pathTo(ctx, root, element)
 	if err != nil {
@@ -60,17 +60,17 @@ func pathTo(ctx context.Context, root, element *html.Node) (string, error) {
 		return ":root", nil
 	}
 	own := append(namesOf(element), tagOf(element))
-	rivals := make([][]*html.Node, len(own))
+	others := make([][]*html.Node, len(own))
 	for i, name := range own {
-		rivals[i] = slices.DeleteFunc(matching(root, name), func(n *html.Node) bool { return n == element })
+		others[i] = slices.DeleteFunc(matching(root, name), func(n *html.Node) bool { return n == element })
 		// Today's only <span> or <p> will not stay the only one.
-		if len(rivals[i]) == 0 && (i < len(own)-1 || element.Data == "body") {
+		if len(others[i]) == 0 && (i < len(own)-1 || element.Data == "body") {
 			return name, nil
 		}
 	}
-	for _, anchor := range anchorsOf(element) {
+	for _, anchor := range ancestorNames(element) {
 		for i, name := range own {
-			if selector := anchor + " " + name; !slices.ContainsFunc(rivals[i], cascadia.MustCompile(selector)) {
+			if selector := anchor + " " + name; !slices.ContainsFunc(others[i], cascadia.MustCompile(selector)) {
 				return selector, nil
 			}
 		}
@@ -93,14 +93,14 @@ func selectorForKind(element *html.Node) string {
 	if classes := classesOf(element); len(classes) > 0 {
 		return classes[0]
 	}
-	if anchors := anchorsOf(element); len(anchors) > 0 {
+	if anchors := ancestorNames(element); len(anchors) > 0 {
 		return anchors[0] + " " + tagOf(element)
 	}
 	return tagOf(element)
 }
 
-// anchorsOf lists the names of an element's ancestors, the nearest first.
-func anchorsOf(element *html.Node) []string {
+// ancestorNames lists the names of an element's ancestors, the nearest first.
+func ancestorNames(element *html.Node) []string {
 	var anchors []string
 	named := 0
 	for ancestor := range element.Ancestors() {
@@ -115,16 +115,16 @@ func anchorsOf(element *html.Node) []string {
 	return anchors
 }
 
-// namesOf lists the selectors that say what an element is, the sturdiest first.
+// namesOf lists the selectors that say what an element is, the most stable first.
 func namesOf(element *html.Node) []string {
 	var names []string
-	if id := attribute(element, "id"); isLasting(id) {
+	if id := attribute(element, "id"); isStable(id) {
 		names = append(names, "#"+id)
 	}
 	classes := classesOf(element)
 	names = append(names, classes...)
 	for _, key := range []string{"itemprop", "data-testid", "role"} {
-		if value := attribute(element, key); isLasting(value) {
+		if value := attribute(element, key); isStable(value) {
 			names = append(names, "["+key+"="+value+"]")
 		}
 	}
@@ -141,16 +141,16 @@ func namesOf(element *html.Node) []string {
 func classesOf(element *html.Node) []string {
 	var classes []string
 	for class := range strings.FieldsSeq(attribute(element, "class")) {
-		if len(classes) < maxClasses && isLasting(class) && !cosmetic.MatchString(class) && !echoes(element, class) {
+		if len(classes) < maxClasses && isStable(class) && !cosmetic.MatchString(class) && !repeatsText(element, class) {
 			classes = append(classes, "."+class)
 		}
 	}
 	return classes
 }
 
-// echoes reports whether a class repeats the element's text, as in
+// repeatsText reports whether a class repeats the element's text, as in
 // <b class="degraded">Degraded</b>, and so will change along with it.
-func echoes(element *html.Node, class string) bool {
+func repeatsText(element *html.Node, class string) bool {
 	text := element.FirstChild
 	if text == nil || text != element.LastChild || text.Type != html.TextNode {
 		return false
@@ -159,8 +159,8 @@ func echoes(element *html.Node, class string) bool {
 	return words != "" && strings.HasSuffix("-"+strings.ToLower(class), "-"+words)
 }
 
-func isLasting(name string) bool {
-	return worded.MatchString(name) && !fleeting.MatchString(name)
+func isStable(name string) bool {
+	return handWritten.MatchString(name) && !unstable.MatchString(name)
 }
 
 func tagOf(element *html.Node) string {
