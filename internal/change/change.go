@@ -1,5 +1,6 @@
-// Package change tells news from noise. Given a watch's baseline, what is
-// remembered about it and a new document, it decides what to report.
+// Package change decides what a check reports, given a watch's baseline, what is
+// remembered about it and a new document. It asks package noise or package items
+// what is new, and then applies the watch's conditions.
 //
 // It does no I/O and reads no clock.
 package change
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"pagefeed/internal/document"
+	"pagefeed/internal/entry"
 	"pagefeed/watch"
 )
 
@@ -65,18 +67,7 @@ type Decision struct {
 }
 
 // News is one thing to report.
-type News struct {
-	Title   string // what changed, such as "44.90 → 38.50", or an item's own title
-	Link    string
-	HTML    string         // safe to show
-	Item    *document.Item // nil for a change to a page
-	Backlog bool           // the item was there at the first check
-}
+type News = entry.News
 
 // Withheld is a difference that was not reported.
-type Withheld struct {
-	Rule   string // the rule's name
-	Place  string // tells apart the things that one rule withholds on a page
-	Text   string // a short sample, as plain text
-	Advice string // why, and how to override the rule
-}
+type Withheld = document.Withheld

@@ -3,11 +3,12 @@ package change
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"pagefeed/filter"
+	"pagefeed/internal/change/noise"
 	"pagefeed/internal/diff"
 	"pagefeed/internal/document"
+	"pagefeed/internal/entry"
 	"pagefeed/internal/read/metered"
 	"pagefeed/watch"
 )
@@ -19,7 +20,7 @@ import (
 // weighs all that has not been reported yet, and a rule that stops applying
 // gives back what it withheld.
 func Decide(in Input) (Decision, error) {
-	if hasItems(in.Latest) {
+	if in.Latest.HasItems() {
 		return decideItems(in)
 	}
 	if err := standIn(in.Baseline, in.Latest, in.Options); err != nil {
@@ -33,20 +34,16 @@ func Decide(in Input) (Decision, error) {
 	}
 	in.Date = cmp.Or(in.Date, in.Now)
 	switch {
-	case in.Baseline == nil || hasItems(in.Baseline):
+	case in.Baseline == nil || in.Baseline.HasItems():
 		return startPage(in), nil
 	case in.Options.Filter.Mode != filter.ModeAuto || in.Latest.Kind == document.KindFile:
 		edits := diff.Align(in.Baseline.Blocks, in.Latest.Blocks)
 		if len(edits) == 0 {
 			return Decision{Verdict: Unchanged, Memory: in.Memory}, nil
 		}
-		return report(in, Decision{Baseline: TakeLatest, Memory: pageMemory{Taken: in.Date.Unix()}.encode()}, in.Latest, edits)
+		return report(in, Decision{Baseline: TakeLatest, Memory: noise.NewMemory(in.Date)}, in.Latest, edits)
 	}
 	return decideAuto(in)
-}
-
-func hasItems(doc *document.Document) bool {
-	return doc.Kind == document.KindList || doc.Kind == document.KindFeed
 }
 
 // picked reports whether the user chose the part of the page that counts.
@@ -54,9 +51,13 @@ func picked(o watch.Options) bool {
 	return o.Filter.Select != "" || o.Filter.XPath != "" || o.Filter.JQ != ""
 }
 
+func standIn(baseline, doc *document.Document, o watch.Options) error {
+	return noise.StandIn(baseline, doc, picked(o), o.Filter.Mode == filter.ModeAuto)
+}
+
 // startPage decides a first check. It has news only if a bound is already passed.
 func startPage(in Input) Decision {
-	decision := Decision{Verdict: Started, Baseline: TakeLatest, Memory: pageMemory{Taken: in.Date.Unix()}.encode()}
+	decision := Decision{Verdict: Started, Baseline: TakeLatest, Memory: noise.NewMemory(in.Date)}
 	if beyond, _, _ := bounded(in.Options, in.Latest); beyond && (in.Options.Below != nil || in.Options.Above != nil) {
 		_, line, _ := documentNumber(in.Latest)
 		decision.News = []News{{Title: conditionSample(line), Link: in.URL, HTML: diff.Excerpt(in.Latest.Blocks)}}
@@ -64,34 +65,27 @@ func startPage(in Input) Decision {
 	return decision
 }
 
+// decideAuto reports the differences that the noise rules let through.
 func decideAuto(in Input) (Decision, error) {
-	memory := decodePageMemory(in.Memory, in.Now)
-	c := compare(in, in.Latest, memory)
-	decision := Decision{Baseline: TakeLatest}
-	if !picked(in.Options) {
-		if in.Again == nil && c.needsSecondLook(memory) {
-			return Decision{Verdict: AskAgain, Memory: in.Memory}, nil
-		}
-		// A second download that was turned away is no evidence of anything.
-		if in.Again != nil && !hasItems(in.Again) && standIn(in.Baseline, in.Again, in.Options) == nil {
-			again := compare(in, in.Again, memory)
-			if c = askTwice(c, again, memory); c == again {
-				decision.Baseline = TakeAgain
-			}
-		}
+	result := noise.Judge(noise.Input{
+		Baseline: in.Baseline, Latest: in.Latest, Again: in.Again, Memory: in.Memory, Picked: picked(in.Options), Now: in.Now, Date: in.Date,
+	})
+	if result.AskAgain {
+		return Decision{Verdict: AskAgain, Memory: in.Memory}, nil
 	}
-	ripe, holding := c.age(memory)
-	if !ripe {
-		decision = Decision{Verdict: Unchanged, Holding: holding, Restless: len(c.edits) > 0 && !holding, Memory: memory.encode(), Withheld: c.withheld()}
-		if len(decision.Withheld) > 0 {
-			decision.Verdict = Noise
-		}
+	decision := Decision{Holding: result.Holding, Restless: result.Restless, Memory: result.Memory, Withheld: result.Withheld}
+	switch {
+	case result.Document == nil && len(result.Withheld) > 0:
+		decision.Verdict = Noise
 		return decision, nil
+	case result.Document == nil:
+		return decision, nil
+	case result.Document == in.Latest:
+		decision.Baseline = TakeLatest
+	default:
+		decision.Baseline = TakeAgain
 	}
-	edits := c.publish(memory)
-	memory.Taken = in.Date.Unix()
-	decision.Memory, decision.Withheld = memory.encode(), c.withheld()
-	return report(in, decision, c.doc, edits)
+	return report(in, decision, result.Document, result.Edits)
 }
 
 // report completes a decision with the edits as news, if the watch's conditions
@@ -115,23 +109,15 @@ func report(in Input, decision Decision, doc *document.Document, edits []diff.Ed
 	if in.Options.OnlyAdded {
 		described = diff.DescribeAdditions(in.Baseline.Blocks, doc.Blocks, edits)
 	}
-	link := in.URL
-	if described.Fragment != "" && doc.Kind == document.KindPage && in.Options.Filter.Mode != filter.ModeExact {
-		// After a fragment of the page's own, the directive follows without a second "#".
-		if strings.Contains(link, "#") {
-			described.Fragment = strings.TrimPrefix(described.Fragment, "#")
-		}
-		link += described.Fragment
-	}
 	decision.Verdict = Changed
-	decision.News = []News{{Title: described.Title, Link: link, HTML: described.HTML}}
+	decision.News = []News{entry.OfChange(described, in.URL, doc.Kind == document.KindPage && in.Options.Filter.Mode != filter.ModeExact)}
 	return decision, nil
 }
 
 // Explain returns what the rules would leave out of doc, and the error that
 // Decide would give for it at a first check.
 func Explain(doc *document.Document, o watch.Options) (leftOut []Withheld, err error) {
-	if !hasItems(doc) {
+	if !doc.HasItems() {
 		if err := standIn(nil, doc, o); err != nil {
 			return nil, err
 		}
@@ -142,14 +128,5 @@ func Explain(doc *document.Document, o watch.Options) (leftOut []Withheld, err e
 	if o.Filter.Mode != filter.ModeAuto {
 		return nil, nil
 	}
-	var found notes
-	v := newVersion(doc, o)
-	for i, block := range doc.Blocks {
-		if block.Chrome != "" {
-			found.add(chromeRule(block.Chrome), block)
-		} else if _, by := v.maskedText(i); len(by) > 0 {
-			found.add(by[0], block)
-		}
-	}
-	return found, nil
+	return noise.Explain(doc, picked(o)), nil
 }

@@ -47,7 +47,7 @@ func TestNewsOnOneServerIsHeldAndTeachesNothing(t *testing.T) {
 	w.wantQuiet(before)
 	for range 4 {
 		w.wantQuiet(after, before)
-		w.wantWithheld(ruleOneServer)
+		w.wantWithheld("one-download")
 		if !w.last.Holding {
 			t.Fatal("not holding")
 		}
@@ -91,7 +91,7 @@ func TestRemovalIsReportedOnceItHasLasted(t *testing.T) {
 	for range 2 {
 		for range shortWait {
 			w.wantQuiet(without)
-			w.wantWithheld(ruleRemoval)
+			w.wantWithheld("removal")
 			if !w.last.Holding {
 				t.Fatal("not holding, so a 304 would end the wait")
 			}
@@ -113,7 +113,7 @@ func TestFlickeringLineWaitsLongerAndIsStillReported(t *testing.T) {
 	}
 	for range longWait {
 		w.wantQuiet(without)
-		w.wantWithheld(ruleFlicker)
+		w.wantWithheld("flicker")
 	}
 	w.wantNews("Weather", without)
 }
@@ -130,7 +130,7 @@ func TestClockIsNoise(t *testing.T) {
 					t.Fatal(entry)
 				}
 			}
-			w.wantWithheld(ruleClock)
+			w.wantWithheld("clock")
 			if w.last.Holding {
 				t.Error("a proven clock still hurries the next check")
 			}
@@ -155,7 +155,7 @@ func TestCountdownIsNoiseUntilItsEndMoves(t *testing.T) {
 			for hours := 300; hours > 240; hours-- {
 				w.wantQuiet(page(hours, "10"))
 			}
-			w.wantWithheld(ruleCountdown)
+			w.wantWithheld("countdown")
 			if entry := w.wantNews("12", page(240, "12")); strings.Count(entry, "<ins>") != 1 {
 				t.Errorf("want only the fee, got %q", entry)
 			}
@@ -191,7 +191,7 @@ func TestOlderCopyIsHeld(t *testing.T) {
 	w.wantQuiet(older)
 	w.wantNews("815", newer)
 	w.wantQuiet(older)
-	w.wantWithheld(ruleOlderCopy)
+	w.wantWithheld("older-copy")
 	w.wantQuiet(newer)
 }
 
@@ -201,7 +201,7 @@ func TestAnotherPageIsHeld(t *testing.T) {
 	for _, page := range []string{english, dutch, english, dutch, dutch} {
 		w.wantQuiet(page)
 	}
-	w.wantWithheld(ruleReplaced)
+	w.wantWithheld("replaced")
 	w.wantNews("Boeken", dutch)
 }
 
@@ -240,7 +240,9 @@ func TestMemoryIsBoundedAndExpires(t *testing.T) {
 	if size := len(w.in.Memory); size < 1000 || size > 40_000 {
 		t.Errorf("the memory has %d bytes", size)
 	}
-	if size := len(decodePageMemory(w.in.Memory, w.in.Now.Add(rememberFor+time.Hour)).encode()); size > 100 {
+	w.in.Now, w.in.Baseline = w.in.Now.AddDate(0, 0, 31), w.download(libraryPage(""))
+	w.wantQuiet(libraryPage(""))
+	if size := len(w.in.Memory); size > 100 {
 		t.Errorf("%d bytes are left after the memory's time", size)
 	}
 }

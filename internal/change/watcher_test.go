@@ -11,6 +11,9 @@ import (
 	"pagefeed/watch"
 )
 
+// How many checks a doubtful change waits.
+const shortWait, longWait = 2, 8
+
 // watcher checks a page hour by hour, keeping what Decide asks to have kept.
 type watcher struct {
 	t           *testing.T
@@ -95,9 +98,9 @@ func (w *watcher) wantNews(words string, bodies ...string) string {
 	return entry
 }
 
-func (w *watcher) wantWithheld(r rule) {
+func (w *watcher) wantWithheld(r string) {
 	w.t.Helper()
-	if !slices.ContainsFunc(w.last.Withheld, func(note Withheld) bool { return note.Rule == string(r) && note.Advice != "" }) {
+	if !slices.ContainsFunc(w.last.Withheld, func(note Withheld) bool { return note.Rule == r && note.Advice != "" }) {
 		w.t.Fatalf("want a note from %s, got %+v", r, w.last.Withheld)
 	}
 }

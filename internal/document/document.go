@@ -39,6 +39,9 @@ type Document struct {
 	NeedsBrowser   bool     // the page has scripts, and next to no text without them
 }
 
+// HasItems reports whether the document is a list or a feed.
+func (d *Document) HasItems() bool { return d.Kind == KindList || d.Kind == KindFeed }
+
 // Struck stands on both sides of text that is struck out, such as a former price.
 const Struck = "~~"
 

@@ -1,4 +1,4 @@
-package change
+package items_test
 
 import (
 	"archive/tar"
@@ -22,7 +22,7 @@ import (
 
 // newsHistory returns the snapshots of a page in the corpus beside the repository, oldest first.
 func newsHistory(t *testing.T, name string) (snapshots []string) {
-	path := "../../../shared/corpus/" + name + ".tar.xz"
+	path := "../../../../shared/corpus/" + name + ".tar.xz"
 	if _, err := os.Stat(path); err != nil {
 		t.Skip("the corpus is not at " + path)
 	}

@@ -1,4 +1,4 @@
-package change
+package items_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"pagefeed/filter"
+	"pagefeed/internal/change"
 	"pagefeed/internal/document"
 	"pagefeed/watch"
 )
@@ -134,9 +135,9 @@ func BenchmarkDecideList(b *testing.B) {
 		}
 		return doc
 	}
-	in := Input{Baseline: list(0), Latest: list(1)}
+	in := change.Input{Baseline: list(0), Latest: list(1)}
 	for b.Loop() {
-		if d, err := Decide(in); err != nil || len(d.News) != 1 {
+		if d, err := change.Decide(in); err != nil || len(d.News) != 1 {
 			b.Fatal(d.News, err)
 		}
 	}
@@ -161,7 +162,7 @@ func TestAnotherListDoesNotFlood(t *testing.T) {
 		w := newItemWatch(t, watch.Options{Filter: filter.Options{Mode: filter.ModeItems}})
 		w.check(list("news", news, 1, 5))
 		d := w.expect(list("talks", talks, 1, 20))
-		if d.Verdict != Noise || len(d.Withheld) != 1 || !strings.Contains(d.Withheld[0].Advice, "ul.talks > li") {
+		if d.Verdict != change.Noise || len(d.Withheld) != 1 || !strings.Contains(d.Withheld[0].Advice, "ul.talks > li") {
 			t.Errorf("got %+v", d)
 		}
 		w.expect(list("talks", talks, 1, 21), "A talk was given to the public")

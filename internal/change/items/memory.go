@@ -1,4 +1,4 @@
-package change
+package items
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"pagefeed/internal/change/noise"
 	"pagefeed/internal/document"
 )
 
@@ -57,7 +58,7 @@ func listItems(doc *document.Document) []*listedItem {
 			item.titleWords, item.textWords = title, text
 			// Items of one page may differ in the fragment alone.
 			address, fragment, _ := strings.Cut(link, "#")
-			link = linkTarget(address) + " " + fragment
+			link = noise.LinkTarget(address) + " " + fragment
 		}
 		item.mark = itemMark{
 			ID: hashItemWords(strings.Fields(item.ID)), Link: hashItemWords(strings.Fields(link)),

@@ -1,4 +1,4 @@
-package change
+package entry
 
 import (
 	"cmp"
@@ -23,10 +23,10 @@ const (
 	mostEnclosures   = 20
 )
 
-// itemNews makes an item safe to publish. One without a link leads to its page.
-func itemNews(source *document.Item, pageURL string, backlog bool) News {
+// OfItem makes an item safe to publish. One without a link leads to its page.
+func OfItem(source *document.Item, pageURL string, backlog bool) News {
 	item := *source
-	item.Title = itemNewsTitle(source)
+	item.Title = ItemTitle(source)
 	item.Author = plain.Cut(plain.Line(item.Author), longestItemTitle)
 	item.HTML = safeItemHTML(source)
 	if !isWebAddress(item.Link) {
@@ -37,7 +37,8 @@ func itemNews(source *document.Item, pageURL string, backlog bool) News {
 	return News{Title: item.Title, Link: cmp.Or(item.Link, pageURL), HTML: item.HTML, Item: &item, Backlog: backlog}
 }
 
-func itemNewsTitle(item *document.Item) string {
+// ItemTitle returns an item's title on one line, or else the start of its text.
+func ItemTitle(item *document.Item) string {
 	if title := plain.Line(item.Title); title != "" {
 		return plain.Cut(title, longestItemTitle)
 	}

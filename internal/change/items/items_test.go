@@ -1,4 +1,4 @@
-package change
+package items_test
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"pagefeed/filter"
+	"pagefeed/internal/change"
+	"pagefeed/internal/change/items"
 	"pagefeed/internal/document"
 	"pagefeed/watch"
 )
@@ -27,7 +29,7 @@ func newItemWatch(t *testing.T, o watch.Options) *itemWatch {
 	return &itemWatch{t: t, url: "https://example.org/", options: o, backlog: 50, now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
 }
 
-func (w *itemWatch) check(body string) Decision {
+func (w *itemWatch) check(body string) change.Decision {
 	w.t.Helper()
 	extract := func(body []byte) *document.Document {
 		doc, err := filter.Extract(document.Page{URL: w.url, ContentType: "text/html; charset=utf-8", Body: body}, w.options.Filter)
@@ -37,12 +39,12 @@ func (w *itemWatch) check(body string) Decision {
 		return doc
 	}
 	w.now = w.now.Add(time.Hour)
-	in := Input{Latest: extract([]byte(body)), Memory: w.memory, Options: w.options, URL: w.url, Now: w.now, Backlog: w.backlog}
+	in := change.Input{Latest: extract([]byte(body)), Memory: w.memory, Options: w.options, URL: w.url, Now: w.now, Backlog: w.backlog}
 	if w.baseline != nil {
 		in.Baseline = extract(w.baseline)
 	}
-	decision, err := Decide(in)
-	if err != nil || decision.Baseline != TakeLatest {
+	decision, err := change.Decide(in)
+	if err != nil || decision.Baseline != change.TakeLatest {
 		w.t.Fatalf("got %+v, %v", decision, err)
 	}
 	w.baseline, w.memory = []byte(body), decision.Memory
@@ -50,7 +52,7 @@ func (w *itemWatch) check(body string) Decision {
 }
 
 // expect checks a body and wants news with these titles, oldest first.
-func (w *itemWatch) expect(body string, titles ...string) Decision {
+func (w *itemWatch) expect(body string, titles ...string) change.Decision {
 	w.t.Helper()
 	decision := w.check(body)
 	var got []string
@@ -131,14 +133,14 @@ func TestBacklogIsTheNewestItems(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newItemWatch(t, watch.Options{})
 			w.backlog, w.memory = 2, []byte("the memory of the page rules")
-			if d := w.expect(feed, "B", "C"); d.Verdict != Started || !d.News[0].Backlog || d.News[0].Link != w.url {
+			if d := w.expect(feed, "B", "C"); d.Verdict != change.Started || !d.News[0].Backlog || d.News[0].Link != w.url {
 				t.Errorf("got %+v", d)
 			}
-			if d := w.expect(feed); d.Verdict != Unchanged {
+			if d := w.expect(feed); d.Verdict != change.Unchanged {
 				t.Errorf("the next check gives %+v", d)
 			}
 			w.baseline = nil
-			if d := w.expect(feed); d.Verdict != Started {
+			if d := w.expect(feed); d.Verdict != change.Started {
 				t.Errorf("starting again gives %+v", d)
 			}
 		})
@@ -157,7 +159,7 @@ func TestItemMemoryIsBoundedAndKeepsWhatIsListed(t *testing.T) {
 			t.Fatalf("round %d has %d new items", round, len(news))
 		}
 	}
-	if marks := len(readItemMemory(w.memory).marks); marks != 201+mostItemsDeparted {
+	if marks := items.Remembered(w.memory); marks != 201+items.MostDeparted {
 		t.Errorf("%d items are remembered", marks)
 	}
 	w.now = w.now.AddDate(3, 0, 0)
@@ -166,8 +168,9 @@ func TestItemMemoryIsBoundedAndKeepsWhatIsListed(t *testing.T) {
 }
 
 func TestLongFeedSurvivesBeingEmpty(t *testing.T) {
+	const many = 2 * items.MostDeparted
 	var items []string
-	for i := range 2 * mostItemsDeparted {
+	for i := range many {
 		items = append(items, fmt.Sprintf("%d||Item %[1]d", i))
 	}
 	w := newItemWatch(t, watch.Options{})
@@ -180,48 +183,26 @@ func TestLongFeedSurvivesBeingEmpty(t *testing.T) {
 func TestEditOfIDOrWhenReportsNothingOld(t *testing.T) {
 	w := newItemWatch(t, watch.Options{When: "B"})
 	w.expect(rssOf("2|b|B", "1|a|A"), "B")
-	if d := w.expect(rssOf("3|c|C", "2|b|B")); d.Verdict != Noise || len(d.Withheld) != 1 {
+	if d := w.expect(rssOf("3|c|C", "2|b|B")); d.Verdict != change.Noise || len(d.Withheld) != 1 {
 		t.Errorf("got %+v", d)
 	}
 	w.options = watch.Options{ID: "title"}
 	w.expect(rssOf("4|d|D", "3|c|C", "2|b|B", "1|a|A"), "D")
 }
 
-func TestItemNewsIsSafe(t *testing.T) {
-	for _, c := range []struct{ name, html, want string }{
-		{"script", `<p onclick="x()" id="a" style="b">Hi<script>x()</script></p>`, "<p>Hi</p>"},
-		{"links", `<a href="javascript:x()">a</a> <a href="/b">b</a> <a href="mailto:a@example.org">c</a> <a href="https://example.org/">d</a>`,
-			`a b c <a href="https://example.org/">d</a>`},
-		{"unbalanced", "</div></article><b>Hi", "<b>Hi</b>"},
-		{"nothing left", "<iframe src=x></iframe>", "<p>a &lt; b</p>"},
-		{"too deep", strings.Repeat("<div>", 600) + "Hi", "<p>a &lt; b</p>"},
-		{"too long", "<p>" + strings.Repeat("é", longestItemHTML), "<p>" + strings.Repeat("é", longestItemHTML/2-2) + "</p><p>…</p>"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			news := itemNews(&document.Item{
-				HTML: c.html, Text: "a < b", Title: "One\n\x1bline", Link: "javascript:x()",
-				Enclosures: []document.Enclosure{{URL: "file:///a.mp3"}, {URL: "https://example.org/a.mp3"}},
-			}, "https://example.org/", false)
-			if news.HTML != c.want || news.Title != "One line" || news.Link != "https://example.org/" || len(news.Item.Enclosures) != 1 {
-				t.Errorf("got %.200q, %q, %q, %v", news.HTML, news.Title, news.Link, news.Item.Enclosures)
-			}
-		})
-	}
-}
-
 func FuzzItemMemory(f *testing.F) {
-	f.Add([]byte(itemMemoryHeader+strings.Repeat("x", 56)), "Release 2.4.1 (3 comments)", "Relaese 2.4.1")
+	f.Add([]byte(items.MemoryHeader+strings.Repeat("x", 56)), "Release 2.4.1 (3 comments)", "Relaese 2.4.1")
 	f.Add([]byte("{}"), "", "第3回")
 	f.Add([]byte{}, "0", "")
 	f.Fuzz(func(t *testing.T, memory []byte, one, other string) {
 		list := func(text string) *document.Document {
 			return &document.Document{Kind: document.KindList, Items: []document.Item{{Title: "First"}, {Title: text, Text: text, HTML: text}}}
 		}
-		first, err := decideItems(Input{Baseline: list(one), Latest: list(other), Memory: memory})
+		first, err := change.Decide(change.Input{Baseline: list(one), Latest: list(other), Memory: memory})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if again, err := decideItems(Input{Baseline: list(other), Latest: list(other), Memory: first.Memory}); err != nil || len(again.News) > 0 {
+		if again, err := change.Decide(change.Input{Baseline: list(other), Latest: list(other), Memory: first.Memory}); err != nil || len(again.News) > 0 {
 			t.Errorf("the same list again gives %+v, %v", again.News, err)
 		}
 	})

@@ -1,4 +1,4 @@
-package change
+package noise
 
 import (
 	"cmp"
@@ -93,7 +93,7 @@ func (r rule) advice(place string) string {
 }
 
 // notes are what was withheld: one sample for each rule and place, and few for each rule.
-type notes []Withheld
+type notes []document.Withheld
 
 func (n *notes) add(r rule, block document.Block) {
 	const perRule, sampleLength = 5, 120
@@ -103,12 +103,12 @@ func (n *notes) add(r rule, block document.Block) {
 			count++
 		}
 	}
-	if count == perRule || slices.ContainsFunc(*n, func(w Withheld) bool { return w.Rule == string(r) && w.Place == block.Place }) {
+	if count == perRule || slices.ContainsFunc(*n, func(w document.Withheld) bool { return w.Rule == string(r) && w.Place == block.Place }) {
 		return
 	}
 	text := block.Text
 	if text == "" && len(block.Images) > 0 {
 		text = cmp.Or(block.Images[0].Alt, block.Images[0].URL)
 	}
-	*n = append(*n, Withheld{Rule: string(r), Place: block.Place, Text: plain.Line(plain.Cut(text, sampleLength)), Advice: r.advice(block.Place)})
+	*n = append(*n, document.Withheld{Rule: string(r), Place: block.Place, Text: plain.Line(plain.Cut(text, sampleLength)), Advice: r.advice(block.Place)})
 }

@@ -1,10 +1,11 @@
-package change
+package items
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 
+	"pagefeed/internal/change/noise"
 	"pagefeed/internal/plain"
 )
 
@@ -35,11 +36,7 @@ func withoutPassingText(text string) string {
 		text = itemPrice().ReplaceAllString(text, " ")
 	}
 	if slices.ContainsFunc(itemAgeCues, has) {
-		for _, m := range textMasks() {
-			if m.rule == ruleRelativeTime {
-				text = m.pattern.ReplaceAllString(text, "$1 ")
-			}
-		}
+		text = noise.WithoutAges(text)
 	}
 	return text
 }

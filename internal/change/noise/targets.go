@@ -1,4 +1,4 @@
-package change
+package noise
 
 import (
 	"maps"
@@ -38,7 +38,7 @@ var (
 func targets(block document.Block) []string {
 	var all []string
 	for _, link := range block.Links {
-		all = append(all, linkTarget(link.URL))
+		all = append(all, LinkTarget(link.URL))
 	}
 	for _, image := range block.Images {
 		if target := imageTarget(image.URL); target != "" && !logoAlt().MatchString(image.Alt) {
@@ -48,7 +48,8 @@ func targets(block document.Block) []string {
 	return slices.Compact(all)
 }
 
-func linkTarget(address string) string {
+// LinkTarget returns an address without what differs from visit to visit.
+func LinkTarget(address string) string {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" {
 		return address
@@ -86,14 +87,14 @@ func imageTarget(address string) string {
 	}
 	query, err := url.ParseQuery(u.RawQuery)
 	if err != nil {
-		return linkTarget(address)
+		return LinkTarget(address)
 	}
 	if original := query.Get("url"); original != "" {
 		return imageTarget(original) // a service that resizes it
 	}
 	maps.DeleteFunc(query, func(name string, _ []string) bool { return deliveryParameter().MatchString(name) })
 	u.RawQuery = query.Encode()
-	return linkTarget(u.String())
+	return LinkTarget(u.String())
 }
 
 // plainlyRetargeted reports whether two keys have as many targets, which differ

@@ -1,11 +1,10 @@
-package change
+package noise
 
 import (
 	"slices"
 	"strings"
 
 	"pagefeed/internal/document"
-	"pagefeed/watch"
 )
 
 // version is a document as the rules read it. Keys are costly and made only for
@@ -16,10 +15,10 @@ type version struct {
 	keys   map[int]string
 }
 
-func newVersion(doc *document.Document, o watch.Options) version {
+func newVersion(doc *document.Document, picked bool) version {
 	// Whoever picks a line or two means those very words, even if they are a counter.
 	const fewLines = 3
-	prose := doc.Kind == document.KindPage && (!picked(o) || len(doc.Blocks) > fewLines)
+	prose := doc.Kind == document.KindPage && (!picked || len(doc.Blocks) > fewLines)
 	return version{blocks: doc.Blocks, prose: prose, keys: map[int]string{}}
 }
 

@@ -1,4 +1,4 @@
-package change
+package noise
 
 import (
 	"slices"
@@ -38,7 +38,7 @@ func (g gap) touches(other gap) bool { return g.from <= other.to && other.from <
 
 // compare applies every rule that needs only one download.
 func compare(in Input, doc *document.Document, memory *pageMemory) *comparison {
-	c := &comparison{doc: doc, before: newVersion(in.Baseline, in.Options), after: newVersion(doc, in.Options)}
+	c := &comparison{doc: doc, before: newVersion(in.Baseline, in.Picked), after: newVersion(doc, in.Picked)}
 	c.before.prose = c.before.prose || c.after.prose
 	c.after.prose = c.before.prose
 	c.align()
@@ -46,7 +46,7 @@ func compare(in Input, doc *document.Document, memory *pageMemory) *comparison {
 	c.dropMasked()
 	if doc.Kind == document.KindPage {
 		c.dropRearranged()
-		if !picked(in.Options) {
+		if !in.Picked {
 			c.dropSuggestions()
 			c.dropMoved()
 		}
@@ -54,7 +54,7 @@ func compare(in Input, doc *document.Document, memory *pageMemory) *comparison {
 		c.doubtComingsAndGoings(memory)
 		c.doubtReplaced()
 	}
-	if c.after.prose || !picked(in.Options) {
+	if c.after.prose || !in.Picked {
 		c.doubtClocks(memory, in.Date)
 	}
 	c.doubtVarying(memory)
@@ -185,7 +185,7 @@ func (c *comparison) key(e edit) string {
 }
 
 // withheld returns notes on what was dropped and on what is still in doubt.
-func (c *comparison) withheld() []Withheld {
+func (c *comparison) withheld() []document.Withheld {
 	var held notes
 	for _, e := range c.edits {
 		held.add(e.doubt, c.block(e))

@@ -1,4 +1,4 @@
-package change
+package noise
 
 import (
 	"errors"
@@ -8,10 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"pagefeed/filter"
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
-	"pagefeed/watch"
 )
 
 // A standInKind is a page that a site serves with status 200 in place of the one asked for.
@@ -66,9 +64,9 @@ var standInKinds = sync.OnceValue(func() []standInKind {
 	}
 })
 
-// standIn returns an error if doc is blank, or is a short page of a known kind
+// StandIn returns an error if doc is blank, or is a short page of a known kind
 // that has taken the place of most of the baseline, which may be nil.
-func standIn(baseline, doc *document.Document, o watch.Options) error {
+func StandIn(baseline, doc *document.Document, picked, auto bool) error {
 	if doc.Kind != document.KindPage && doc.Kind != document.KindText {
 		return nil
 	}
@@ -76,10 +74,10 @@ func standIn(baseline, doc *document.Document, o watch.Options) error {
 		return errors.New("the page is blank until its scripts run; " + needsBrowserFix)
 	}
 	// An element that was picked may well be empty until there is something to say.
-	if len(doc.Blocks) == 0 && !picked(o) {
+	if len(doc.Blocks) == 0 && !picked {
 		return errors.New("the page is blank")
 	}
-	if o.Filter.Mode != filter.ModeAuto || picked(o) && (baseline == nil || baseline.Title == doc.Title) {
+	if !auto || picked && (baseline == nil || baseline.Title == doc.Title) {
 		return nil
 	}
 	text, short := shortText(doc)
@@ -120,7 +118,7 @@ func isGone(baseline, doc *document.Document, length int) bool {
 	const shortPage = 300 // bytes
 	size, kept := survival(baseline.Blocks, doc.Blocks)
 	switch {
-	case hasItems(baseline):
+	case baseline.HasItems():
 		return true
 	case size > shortPage && size > 2*length:
 		return kept < size/3
