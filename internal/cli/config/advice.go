@@ -11,13 +11,13 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// A shape is how one kind of table is written: its header, and an example of each key.
-type shape struct {
+// A tableSyntax is how one kind of table is written: its header, and an example of each key.
+type tableSyntax struct {
 	header string
 	lines  []string
 }
 
-var shapes = map[string]shape{
+var tableSyntaxes = map[string]tableSyntax{
 	"smtp": {"[smtp]", []string{
 		`url = "smtp://user:password@host:587"`, `from = "pagefeed@example.org"`, `ca = "server.pem"`,
 	}},
@@ -31,14 +31,14 @@ var shapes = map[string]shape{
 	}},
 }
 
-// Habits from other formats.
+// Mistakes that come from other formats.
 var (
-	otherTruth   = regexp.MustCompile(`=\s*(True|False|TRUE|FALSE|yes|no|on|off)\s*(#|$)`)
+	otherBoolean = regexp.MustCompile(`=\s*(True|False|TRUE|FALSE|yes|no|on|off)\s*(#|$)`)
 	spacedHeader = regexp.MustCompile(`^\s*\[[\w.-]+ +\w`)
 	colonKey     = regexp.MustCompile(`^\s*[\w-]+\s*:`)
 )
 
-func (s shape) keys() []string {
+func (s tableSyntax) keys() []string {
 	keys := make([]string, len(s.lines))
 	for i, line := range s.lines {
 		keys[i], _, _ = strings.Cut(line, " ")
@@ -47,23 +47,23 @@ func (s shape) keys() []string {
 }
 
 // depth is how many parts the table's own name has.
-func (s shape) depth() int { return strings.Count(s.header, ".") + 1 }
+func (s tableSyntax) depth() int { return strings.Count(s.header, ".") + 1 }
 
 // unknownKey returns what is wrong with a key that no table has, or nothing if it is a setting.
 func unknownKey(key toml.Key, settings []string) string {
 	name := key[len(key)-1]
 	spelling := strings.ToLower(strings.ReplaceAll(name, "_", "-"))
 	isSetting := slices.Contains(settings, spelling)
-	table, inTable := shapes[strings.ToLower(key[0])]
+	table, inTable := tableSyntaxes[strings.ToLower(key[0])]
 	switch {
 	case spelling == "edit-password":
 		return "the editor's password is read only from the variable PAGEFEED_EDIT_PASSWORD"
 	case inTable && slices.Contains(table.keys(), spelling+"s"):
 		return fmt.Sprintf("%s is spelt %ss under %s", name, spelling, table.header)
 	case inTable && isSetting:
-		return fmt.Sprintf("%s is a setting, so it belongs above the first [table]; %s", spelling, table.offer())
+		return fmt.Sprintf("%s is a setting, so it belongs above the first [table]; %s", spelling, table.help())
 	case inTable:
-		return fmt.Sprintf("%q is unknown; %s", strings.Join(key, "."), table.offer())
+		return fmt.Sprintf("%q is unknown; %s", strings.Join(key, "."), table.help())
 	case !isSetting || len(key) > 1:
 		return fmt.Sprintf("%q is neither a setting nor a table; `pagefeed --help` lists the settings, "+
 			"which go above the tables [smtp], [notify.NAME] and [auth.NAME]", strings.Join(key, "."))
@@ -73,23 +73,23 @@ func unknownKey(key toml.Key, settings []string) string {
 	return ""
 }
 
-func (s shape) offer() string {
-	offer := s.header + " takes " + strings.Join(s.keys(), ", ")
+func (s tableSyntax) help() string {
+	help := s.header + " takes " + strings.Join(s.keys(), ", ")
 	if s.header == "[smtp]" {
-		offer += ", and the server and login are written " + s.lines[0]
+		help += ", and the server and login are written " + s.lines[0]
 	}
-	return offer
+	return help
 }
 
-// explainShape says how to write a key whose value is valid TOML of the wrong type.
-func (f File) explainShape(err error) error {
+// explainType says how to write a key whose value is valid TOML of the wrong type.
+func (f File) explainType(err error) error {
 	mismatch, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
 		return f.wrap(err)
 	}
 	advice := "the tables are written [smtp], [notify.NAME] and [auth.NAME], with single brackets and a NAME that you choose"
 	if key := mismatch.Key(); len(key) > 0 {
-		if table, known := shapes[strings.ToLower(key[0])]; known && len(key) > table.depth() {
+		if table, known := tableSyntaxes[strings.ToLower(key[0])]; known && len(key) > table.depth() {
 			if i := slices.Index(table.keys(), strings.ToLower(key[table.depth()])); i >= 0 {
 				advice = fmt.Sprintf("%s has the wrong kind of value; write it like %s", key[table.depth()], table.lines[i])
 			}
@@ -108,12 +108,12 @@ func (f File) explainSyntax(data []byte, err error) error {
 	line, _ := syntax.Position()
 	cause := strings.TrimPrefix(syntax.Error(), "toml: ")
 	if lines := bytes.Split(data, []byte("\n")); line <= len(lines) {
-		cause += mend(lines[line-1])
+		cause += syntaxAdvice(lines[line-1])
 	}
 	return fmt.Errorf("%s, line %d: %s", f.Path, line, cause)
 }
 
-func mend(line []byte) string {
+func syntaxAdvice(line []byte) string {
 	switch {
 	case !bytes.Equal(line, bytes.ToValidUTF8(line, nil)):
 		return "; save the file as UTF-8"
@@ -123,7 +123,7 @@ func mend(line []byte) string {
 		return "; the line has a no-break space"
 	case bytes.ContainsRune(line, '\\'):
 		return `; put a value with backslashes in single quotes, as in out = 'C:\feeds'`
-	case otherTruth.Match(line):
+	case otherBoolean.Match(line):
 		return "; a switch is true or false, in lower case"
 	case spacedHeader.Match(line):
 		return "; a table's name has no spaces, as in [notify.my_phone]"

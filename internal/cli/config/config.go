@@ -50,7 +50,7 @@ func Read(path string, settings []string) (File, error) {
 	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&tables{})
 	unknown, ok := errors.AsType[*toml.StrictMissingError](err)
 	if !ok {
-		return file, file.explainShape(err)
+		return file, file.explainType(err)
 	}
 	for _, missing := range unknown.Errors {
 		if advice := unknownKey(missing.Key(), settings); advice != "" {

@@ -80,11 +80,11 @@ func TestAFaultNamesItsLineAndCause(t *testing.T) {
 func TestAdviceCoversEveryKeyWithAnExampleThatReads(t *testing.T) {
 	for name, table := range map[string]any{"smtp": notify.SMTP{}, "notify": notify.Target{}, "auth": fetch.Credentials{}} {
 		for field := range reflect.TypeOf(table).Fields() {
-			if key := field.Tag.Get("toml"); !slices.Contains(shapes[name].keys(), key) {
+			if key := field.Tag.Get("toml"); !slices.Contains(tableSyntaxes[name].keys(), key) {
 				t.Errorf("%s has no example of %s", name, key)
 			}
 		}
-		if _, err := read(t, shapes[name].header+"\n"+strings.Join(shapes[name].lines, "\n")); err != nil {
+		if _, err := read(t, tableSyntaxes[name].header+"\n"+strings.Join(tableSyntaxes[name].lines, "\n")); err != nil {
 			t.Error(err)
 		}
 	}

@@ -30,7 +30,7 @@ func fit(lines []prose.Line, render func(prose.Line) string, limit int) []prose.
 	var kept []prose.Line
 	for i, line := range lines {
 		if len(render(line)) > limit/2 {
-			line = prose.Line{{Text: line.Words()}} // its links are too long to be worth the room
+			line = prose.Line{{Text: line.Words()}} // without its links, which would take too much of the message
 		}
 		if room -= len(render(line)) + 1; room < 0 {
 			return append(kept, prose.Line{{Text: fmt.Sprintf(note, len(lines)-i)}})

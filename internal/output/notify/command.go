@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// exitRefused is EX_DATAERR of sysexits.h, by which a command turns down one message for good.
+// exitRefused is EX_DATAERR of sysexits.h, by which a command refuses one message permanently.
 const exitRefused = 65
 
 var secretVariable = regexp.MustCompile(`(?i)token|secret|pass|key|cookie|auth|hook`)
@@ -20,11 +20,15 @@ var secretVariable = regexp.MustCompile(`(?i)token|secret|pass|key|cookie|auth|h
 // command is a program and its arguments. It gets each message on standard input, and never in an argument.
 type command []string
 
-func newCommand(t Target) (command, error) {
+func newCommand(t Target, _ SMTP) (sender, error) {
 	if t.Command[0] == "" {
 		return nil, errors.New(`command must start with a program, like ["program", "argument"]`)
 	}
-	return t.Command, t.checkFormat("json")
+	return command(t.Command), nil
+}
+
+func (command) timeoutAdvice() string {
+	return "raise the target's timeout if the command needs longer"
 }
 
 // secrets are what a failing program is likely to print: its arguments, and the variables that it inherits.
@@ -43,9 +47,9 @@ func (c command) send(ctx context.Context, m *message) error {
 	if err != nil {
 		return err
 	}
-	var complaint opening
+	var stderr firstBytes
 	process := exec.CommandContext(ctx, c[0], c[1:]...)
-	process.Stdin, process.Stderr = bytes.NewReader(append(input, '\n')), &complaint
+	process.Stdin, process.Stderr = bytes.NewReader(append(input, '\n')), &stderr
 	process.WaitDelay = time.Second // for a child that it leaves behind with the pipes open
 	killWithChildren(process)
 
@@ -62,14 +66,14 @@ func (c command) send(ctx context.Context, m *message) error {
 	case !ran:
 		return &failure{cause: "the command cannot start: " + err.Error(), fix: "check the program's path, and that it is executable"}
 	}
-	cause := fmt.Sprintf("%s ended with %s: %s", c[0], exit, bytes.TrimSpace(complaint))
+	cause := fmt.Sprintf("%s ended with %s: %s", c[0], exit, bytes.TrimSpace(stderr))
 	return &failure{cause: strings.TrimSuffix(cause, ": "), refused: exit.ExitCode() == exitRefused}
 }
 
-// opening keeps the first bytes written to it.
-type opening []byte
+// firstBytes keeps the first bytes written to it.
+type firstBytes []byte
 
-func (o *opening) Write(p []byte) (int, error) {
-	*o = append(*o, p[:min(len(p), maxAnswer-len(*o))]...)
+func (b *firstBytes) Write(p []byte) (int, error) {
+	*b = append(*b, p[:min(len(p), maxAnswer-len(*b))]...)
 	return len(p), nil
 }

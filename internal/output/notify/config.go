@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"pagefeed/hashstore"
@@ -30,7 +29,7 @@ type SMTP struct {
 	CA   string `toml:"ca"` // a PEM file to trust in place of the system's authorities
 }
 
-// Target is one place to send entries to. It has exactly one of Email, Webhook and Command.
+// Target is one place to send entries to. It sets exactly one of the keys in kinds.
 type Target struct {
 	Email   string            `toml:"email"`
 	Webhook string            `toml:"webhook"`
@@ -79,15 +78,15 @@ func (c Config) Problems(list watch.List) []string {
 	return problems
 }
 
-// route is a target whose settings have been read.
+// route is a target with its settings parsed.
 type route struct {
 	name          string
 	sender        sender
 	groups, feeds []string
 	hours         hours.Hours
-	period        time.Duration // zero for a message an entry
+	period        time.Duration // zero for one message for each entry
 	timeout       time.Duration
-	settings      string // all that decides whether a message is accepted
+	settings      string // those whose edit may end a failure
 }
 
 func (c Config) routes() ([]route, error) {
@@ -112,43 +111,21 @@ func (c Config) route(name string) (r route, err error) {
 	t := c.Targets[name]
 	r = route{name: name, groups: names(t.Groups), feeds: names(t.Feeds),
 		settings: fmt.Sprint(c.SMTP, t.Email, t.Webhook, t.Command, t.Format, t.Headers)}
-	if r.sender, err = t.sender(c.SMTP); err != nil {
+	if r.sender, err = newSender(t, c.SMTP); err != nil {
 		return r, err
 	}
 	if r.hours, err = hours.Parse(t.During); err != nil {
 		return r, fmt.Errorf("during: %w", err)
 	}
-	if r.period, err = positive("digest", t.Digest); err != nil {
+	if r.period, err = optionalDuration("digest", t.Digest); err != nil {
 		return r, err
 	}
-	r.timeout, err = positive("timeout", t.Timeout)
+	r.timeout, err = optionalDuration("timeout", t.Timeout)
 	r.timeout = cmp.Or(r.timeout, defaultTimeout)
 	return r, err
 }
 
-func (t Target) sender(smtp SMTP) (sender, error) {
-	email, webhook, command := t.Email != "", t.Webhook != "", len(t.Command) > 0
-	switch {
-	case len(t.Headers) > 0 && !webhook:
-		return nil, errors.New("has headers, which only a webhook can send")
-	case email && !webhook && !command:
-		return newMailer(smtp, t)
-	case webhook && !email && !command:
-		return newWebhook(t)
-	case command && !email && !webhook:
-		return newCommand(t)
-	}
-	return nil, errors.New("needs exactly one of email, webhook and command")
-}
-
-func (t Target) checkFormat(formats ...string) error {
-	if t.Format != "" && !slices.Contains(formats, t.Format) {
-		return fmt.Errorf("format %q does not suit this kind of target; use %s", t.Format, strings.Join(formats, ", "))
-	}
-	return nil
-}
-
-func positive(key, text string) (time.Duration, error) {
+func optionalDuration(key, text string) (time.Duration, error) {
 	if text == "" {
 		return 0, nil
 	}
@@ -161,17 +138,16 @@ func positive(key, text string) (time.Duration, error) {
 	return d, nil
 }
 
-func names(descriptions []string) []string {
-	all := make([]string, len(descriptions))
-	for i, description := range descriptions {
-		all[i] = watch.Name(description)
+func names(titles []string) (all []string) {
+	for _, title := range titles {
+		all = append(all, watch.Name(title))
 	}
 	return all
 }
 
-// following adds the present names of the route's feeds. Whoever renames a
+// withRenamed adds the current names of the route's feeds. Someone who renames a
 // feed on a shared list cannot see that a target asks for it.
-func (r route) following(feeds []hashstore.Feed) route {
+func (r route) withRenamed(feeds []hashstore.Feed) route {
 	asked := r.feeds
 	for _, feed := range feeds {
 		if slices.ContainsFunc(feed.FormerNames, func(name string) bool { return slices.Contains(asked, name) }) {

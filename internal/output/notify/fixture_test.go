@@ -147,7 +147,8 @@ type inbox struct {
 
 var errDown = errors.New("down")
 
-func (*inbox) secrets() []string { return nil }
+func (*inbox) secrets() []string     { return nil }
+func (*inbox) timeoutAdvice() string { return "" }
 
 func (in *inbox) send(ctx context.Context, m *message) error {
 	in.mu.Lock()
@@ -189,7 +190,7 @@ func (f *fixture) into(in *inbox, target Target) *Notifier {
 	f.Helper()
 	target.Command = append(target.Command, "unused")
 	n := f.notifier(only(target))
-	n.couriers[0].sender = in
+	n.deliverers[0].sender = in
 	return n
 }
 

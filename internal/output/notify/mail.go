@@ -31,7 +31,7 @@ type mailer struct {
 	short bool
 }
 
-func newMailer(smtp SMTP, t Target) (*mailer, error) {
+func newMailer(t Target, smtp SMTP) (sender, error) {
 	if smtp == (SMTP{}) {
 		return nil, errors.New("sends email, so the settings need [smtp] with url and from")
 	}
@@ -43,29 +43,29 @@ func newMailer(smtp SMTP, t Target) (*mailer, error) {
 	if err != nil || len(to) == 0 {
 		return nil, errors.New("email is not an address; write it like reader@example.org, with commas between several")
 	}
-	return &mailer{server: server, to: to, short: t.Format == "short"}, t.checkFormat("full", "short")
+	return &mailer{server: server, to: to, short: t.Format == "short"}, nil
 }
 
 func (s *mailer) send(ctx context.Context, m *message) error {
-	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
-	letter.FromMailAddress(s.from)
-	letter.ToMailAddress(s.to...)
-	letter.SetMessageIDWithValue(m.id + s.from.Address[strings.LastIndexByte(s.from.Address, '@'):])
-	letter.SetGenHeader("Auto-Submitted", "auto-generated") // no out-of-office replies
+	msg := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	msg.FromMailAddress(s.from)
+	msg.ToMailAddress(s.to...)
+	msg.SetMessageIDWithValue(m.id + s.from.Address[strings.LastIndexByte(s.from.Address, '@'):])
+	msg.SetGenHeader("Auto-Submitted", "auto-generated") // no out-of-office replies
 	if s.short {
 		// A gateway would put a subject in front of the text, and push the link out.
-		letter.SetBodyString(mail.TypeTextPlain, shortText(m))
-		return s.submit(ctx, letter)
+		msg.SetBodyString(mail.TypeTextPlain, shortText(m))
+		return s.submit(ctx, msg)
 	}
 	body, err := fullText(m)
 	if err != nil {
 		return fmt.Errorf("writing the mail: %w", err)
 	}
 	// The library would start a long subject on the next line, which some readers show as a leading space.
-	letter.SetGenHeaderPreformatted(mail.HeaderSubject, strings.ReplaceAll(mime.QEncoding.Encode("utf-8", m.subject()), "?= =?", "?=\r\n =?"))
-	letter.SetBodyString(mail.TypeTextPlain, body.Text)
-	letter.AddAlternativeString(mail.TypeTextHTML, body.HTML)
-	return s.submit(ctx, letter)
+	msg.SetGenHeaderPreformatted(mail.HeaderSubject, strings.ReplaceAll(mime.QEncoding.Encode("utf-8", m.subject()), "?= =?", "?=\r\n =?"))
+	msg.SetBodyString(mail.TypeTextPlain, body.Text)
+	msg.AddAlternativeString(mail.TypeTextHTML, body.HTML)
+	return s.submit(ctx, msg)
 }
 
 func fullText(m *message) (digest.Mail, error) {
@@ -75,7 +75,7 @@ func fullText(m *message) (digest.Mail, error) {
 	return digest.EntryMail(m.entries[0], m.baseURL, time.Now())
 }
 
-// smsAlphabet respells punctuation that SMS lacks. One such character would cut a message's room to 70.
+// smsAlphabet replaces punctuation that SMS lacks. One such character would cut a message's room to 70.
 var smsAlphabet = strings.NewReplacer("→", "->", "…", "...", "−", "-", "–", "-", "—", "-", "‘", "'", "’", "'", "“", `"`, "”", `"`)
 
 // shortText is the news and its link in one SMS.
@@ -95,7 +95,7 @@ func shortText(m *message) string {
 	return text + link
 }
 
-// shortLink returns the most exact link that fits, since a cut one leads nowhere.
+// shortLink returns the most exact link that fits, since a shortened link would not work.
 func shortLink(m *message) string {
 	page, _, _ := strings.Cut(m.link(), ":~:")
 	links := []string{strings.TrimSuffix(page, "#")}

@@ -69,7 +69,7 @@ func TestADigestArrivesAsOneMail(t *testing.T) {
 	server := newMailServer(f, "none")
 	n := f.notifier(server.config("smtp://", Target{Digest: "1d"}))
 	f.add(hashstore.Entry{Title: "Kettle: cheaper"}, hashstore.Entry{WatchID: papers, Category: hashstore.Item, Title: "A result"})
-	f.must(n.couriers[0].locked(t.Context(), func(box *outbox) error {
+	f.must(n.deliverers[0].locked(t.Context(), func(box *outbox) error {
 		box.Digested = time.Now().AddDate(0, 0, -2)
 		return box.save(t.Context(), f.store, "phone")
 	}))
@@ -93,7 +93,7 @@ func TestADigestNamesOnlyItsOwnFailingWatches(t *testing.T) {
 		f.must(err)
 	}
 	f.add(hashstore.Entry{WatchID: papers, Category: hashstore.Failing})
-	m, err := f.into(new(inbox), Target{Feeds: []string{"papers"}}).couriers[0].message(t.Context(), parcel{Through: 1, Made: time.Now()})
+	m, err := f.into(new(inbox), Target{Feeds: []string{"papers"}}).deliverers[0].message(t.Context(), batch{Through: 1, Made: time.Now()})
 	f.must(err)
 	contains(t, m.subject(), "Nothing new, 1 failing")
 	contains(t, shortText(m), "502 at p")
@@ -196,7 +196,7 @@ func TestMailWaitsForAServerThatIsDownOrSilent(t *testing.T) {
 	broken.SMTP.URL = "smtp://" + silent.Addr().String()
 
 	n := f.notifier(broken)
-	n.couriers[0].timeout = 50 * time.Millisecond
+	n.deliverers[0].timeout = 50 * time.Millisecond
 	f.change("a")
 	f.must(n.Deliver(t.Context()))
 	f.must(silent.Close())

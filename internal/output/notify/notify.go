@@ -33,7 +33,7 @@ type Options struct {
 
 // Notifier delivers to every target.
 type Notifier struct {
-	couriers []*courier
+	deliverers []*deliverer
 }
 
 // New registers the targets. Call it before a pass, since a new target gets only what is found afterwards.
@@ -44,39 +44,39 @@ func New(ctx context.Context, o Options) (*Notifier, error) {
 	}
 	var n Notifier
 	for _, r := range routes {
-		c := &courier{route: r, store: o.Store, baseURL: o.BaseURL, wake: make(chan struct{}, 1),
+		d := &deliverer{route: r, store: o.Store, baseURL: o.BaseURL, wake: make(chan struct{}, 1),
 			log: o.Log.With().Str("target", r.name).Logger()}
-		if err := c.locked(ctx, func(*outbox) error { return nil }); err != nil {
+		if err := d.locked(ctx, func(*outbox) error { return nil }); err != nil {
 			return nil, err
 		}
-		n.couriers = append(n.couriers, c)
+		n.deliverers = append(n.deliverers, d)
 	}
-	return &n, retire(ctx, o.Store, o.Config.Targets)
+	return &n, releaseRemoved(ctx, o.Store, o.Config.Targets)
 }
 
 // Deliver sends what each target is due. A target that fails is logged and
 // tried again later; only trouble with the state is an error.
 func (n *Notifier) Deliver(ctx context.Context) error {
-	errs := make([]error, len(n.couriers))
-	var rounds sync.WaitGroup
-	for i, c := range n.couriers {
-		rounds.Go(func() { errs[i] = c.round(ctx) })
+	errs := make([]error, len(n.deliverers))
+	var running sync.WaitGroup
+	for i, d := range n.deliverers {
+		running.Go(func() { errs[i] = d.deliverDue(ctx) })
 	}
-	rounds.Wait()
+	running.Wait()
 	return errors.Join(errs...)
 }
 
 // Run keeps delivering until ctx ends.
 func (n *Notifier) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	for _, c := range n.couriers {
+	for _, d := range n.deliverers {
 		loops.Go(func() {
 			for ctx.Err() == nil {
-				if err := c.round(ctx); err != nil && ctx.Err() == nil {
-					c.log.Error().Err(err).Msg("cannot deliver")
+				if err := d.deliverDue(ctx); err != nil && ctx.Err() == nil {
+					d.log.Error().Err(err).Msg("cannot deliver")
 				}
 				select {
-				case <-c.wake:
+				case <-d.wake:
 				case <-time.After(pollEvery):
 				case <-ctx.Done():
 				}
@@ -89,9 +89,9 @@ func (n *Notifier) Run(ctx context.Context) {
 
 // Wake tells Run that the log has grown. It never blocks.
 func (n *Notifier) Wake() {
-	for _, c := range n.couriers {
+	for _, d := range n.deliverers {
 		select {
-		case c.wake <- struct{}{}:
+		case d.wake <- struct{}{}:
 		default:
 		}
 	}

@@ -167,8 +167,8 @@ func TestAShortRateLimitIsSatOut(t *testing.T) {
 func TestAHangingTargetDelaysNoOther(t *testing.T) {
 	inBubble(t, func(f *fixture, in *inbox) {
 		n := f.notifier(Config{Targets: map[string]Target{"dead": {Command: []string{"x"}}, "live": {Command: []string{"x"}}}})
-		n.couriers[0].sender = &inbox{answer: func(ctx context.Context, _ *message) error { <-ctx.Done(); return ctx.Err() }}
-		n.couriers[1].sender = in
+		n.deliverers[0].sender = &inbox{answer: func(ctx context.Context, _ *message) error { <-ctx.Done(); return ctx.Err() }}
+		n.deliverers[1].sender = in
 		f.run(n)
 		for _, title := range []string{"a", "b"} {
 			f.change(title)
@@ -299,7 +299,7 @@ func TestATargetThatLeavesTheSettings(t *testing.T) {
 		want []string
 	}{
 		{"for a moment goes on where it stopped", time.Hour, []string{"meanwhile", "after"}},
-		{"for days starts afresh", grace + time.Hour, []string{"after"}},
+		{"for days starts afresh", maxAbsence + time.Hour, []string{"after"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inBubble(t, func(f *fixture, in *inbox) {

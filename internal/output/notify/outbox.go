@@ -14,19 +14,19 @@ import (
 const (
 	cursorPrefix = "notify/"
 
-	// grace is how long a target may be missing from the settings and still go on where it stopped.
-	grace = 48 * time.Hour
+	// maxAbsence is how long a target may be missing from the settings and still go on where it stopped.
+	maxAbsence = 48 * time.Hour
 
-	// The first retries go with the next round. Later ones wait twice as long each time.
-	promptRetries       = 2
+	// The first retries go with the next delivery. Later ones wait twice as long each time.
+	immediateRetries    = 2
 	firstWait, lastWait = 30 * time.Second, time.Hour
 
-	// suspiciousRun is how many refusals in a row put the blame on the target rather than the messages.
-	suspiciousRun = 3
-	maxSetAside   = 1000
+	// manyRefusals is how many refusals in a row suggest that the target is at fault, not the messages.
+	manyRefusals = 3
+	maxSetAside  = 1000
 )
 
-// outbox is a target's place in the log, and what it remembers from round to round.
+// outbox is a target's place in the log, and what it remembers between deliveries.
 type outbox struct {
 	Seq      int64     `json:"-"`
 	Settings string    `json:"settings"` // a short hash, to notice an edit
@@ -36,15 +36,15 @@ type outbox struct {
 	RetryAt  time.Time `json:"retry_at,omitzero"`
 
 	// Digest is the digest under way. It is stored before it is sent, so that a retry is the same message.
-	Digest *parcel `json:"digest,omitzero"`
+	Digest *batch `json:"digest,omitzero"`
 	// SetAside were refused since the target last took a message.
-	SetAside []parcel `json:"set_aside,omitzero"`
+	SetAside []batch `json:"set_aside,omitzero"`
 	// Again were set aside, and get another try.
-	Again []parcel `json:"again,omitzero"`
+	Again []batch `json:"again,omitzero"`
 }
 
-// parcel is the stretch of the log that one message covers.
-type parcel struct {
+// batch is the range of the log that one message covers.
+type batch struct {
 	After   int64     `json:"after"`
 	Through int64     `json:"through"`
 	Since   time.Time `json:"since,omitzero"` // of a digest
@@ -60,7 +60,7 @@ func openOutbox(ctx context.Context, store *hashstore.Store, r route) (*outbox, 
 	}
 	now := time.Now()
 	box := &outbox{Seq: cursor.Seq, Digested: now}
-	if !found || (!cursor.Holds && now.Sub(cursor.Used) > grace) {
+	if !found || (!cursor.Holds && now.Sub(cursor.Used) > maxAbsence) {
 		if box.Seq, err = store.Head(ctx); err != nil {
 			return nil, err
 		}
@@ -74,70 +74,70 @@ func openOutbox(ctx context.Context, store *hashstore.Store, r route) (*outbox, 
 		box.Digested = now
 	}
 
-	// The hash is too short to give a password away.
+	// The hash is too short to reveal a password.
 	settings := fmt.Sprintf("%.3x", sha256.Sum256([]byte(r.settings)))
 	if cursor.Holds && box.Settings == settings && !setBack {
 		return box, nil
 	}
-	// The edit, or the right time, may be the cure, so nothing waits any longer.
+	// The edit, or the corrected clock, may have ended the failure, so try again now.
 	box.Settings, box.Failures, box.RetryAt = settings, 0, time.Time{}
 	box.Again, box.SetAside = append(box.SetAside, box.Again...), nil
 	return box, box.save(ctx, store, r.name)
 }
 
-func (b *outbox) save(ctx context.Context, store *hashstore.Store, target string) error {
-	data, err := json.Marshal(b)
+func (o *outbox) save(ctx context.Context, store *hashstore.Store, target string) error {
+	data, err := json.Marshal(o)
 	if err != nil {
 		return err
 	}
 	// A message that has gone is recorded even during shutdown, or it would go twice.
 	return store.SetCursors(context.WithoutCancel(ctx),
-		hashstore.Cursor{Name: cursorPrefix + target, Seq: b.Seq, Used: time.Now(), Holds: true, Data: data})
+		hashstore.Cursor{Name: cursorPrefix + target, Seq: o.Seq, Used: time.Now(), Holds: true, Data: data})
 }
 
-// pass moves on from the parcel that was next.
-func (b *outbox) pass(p parcel) {
-	b.Failures, b.RetryAt = 0, time.Time{}
-	if len(b.Again) > 0 {
-		b.Again = b.Again[1:]
+// advance moves past the batch that was next.
+func (o *outbox) advance(b batch) {
+	o.Failures, o.RetryAt = 0, time.Time{}
+	if len(o.Again) > 0 {
+		o.Again = o.Again[1:]
 	} else {
-		b.Seq, b.Digest = p.Through, nil
+		o.Seq, o.Digest = b.Through, nil
 	}
 }
 
 // delivered records that the target works. If it had refused everything for a
 // while, the fault was probably its own, and those messages get one more try.
-func (b *outbox) delivered(p parcel) {
-	b.pass(p)
-	if len(b.SetAside) >= suspiciousRun {
-		for _, refused := range b.SetAside {
+func (o *outbox) delivered(b batch) {
+	o.advance(b)
+	if len(o.SetAside) >= manyRefusals {
+		for _, refused := range o.SetAside {
 			refused.LastTry = true
-			b.Again = append(b.Again, refused)
+			o.Again = append(o.Again, refused)
 		}
 	}
-	b.SetAside = nil
+	o.SetAside = nil
 }
 
-func (b *outbox) refused(p parcel) {
-	b.pass(p)
-	if !p.LastTry {
-		b.SetAside = append(b.SetAside, p)
+func (o *outbox) refused(b batch) {
+	o.advance(b)
+	if !b.LastTry {
+		o.SetAside = append(o.SetAside, b)
 	}
 }
 
-// failed puts off the next try, by no less than the target asked for.
-func (b *outbox) failed(asked time.Duration) (wait time.Duration) {
-	b.Failures++
-	if doublings := b.Failures - promptRetries - 1; doublings >= 0 {
+// failed delays the next try, by no less than the target asked for.
+func (o *outbox) failed(asked time.Duration) (wait time.Duration) {
+	o.Failures++
+	if doublings := o.Failures - immediateRetries - 1; doublings >= 0 {
 		wait = min(firstWait<<min(doublings, 16), lastWait)
 	}
 	wait = max(wait, asked)
-	b.RetryAt = time.Now().Add(wait)
+	o.RetryAt = time.Now().Add(wait)
 	return wait
 }
 
-// retire stops the cursors of targets that have left the settings from holding entries back.
-func retire(ctx context.Context, store *hashstore.Store, targets map[string]Target) error {
+// releaseRemoved stops the cursors of targets that have left the settings from holding entries back.
+func releaseRemoved(ctx context.Context, store *hashstore.Store, targets map[string]Target) error {
 	cursors, err := store.Cursors(ctx, cursorPrefix)
 	if err != nil {
 		return err

@@ -13,20 +13,50 @@ import (
 )
 
 const (
-	// maxAnswer is how many bytes of a receiver's complaint are read, and maxCause how many characters are shown.
+	// maxAnswer is how many bytes of a receiver's answer are read, and maxCause how many characters are shown.
 	maxAnswer = 16 << 10
 	maxCause  = 400
 
-	// minSecret keeps words such as "api" in an address from being struck out of every message.
+	// minSecret keeps words such as "api" in an address from being hidden in every message.
 	minSecret = 6
+
+	checkAddress = "check the address and port, or raise the target's timeout"
 )
 
-// A sender is one kind of target.
+// A kind is one way to deliver. A new kind is a file with its sender, a key in Target, and a row in kinds.
+type kind struct {
+	isSet   func(Target) bool
+	formats []string
+	open    func(Target, SMTP) (sender, error) // checks the settings, and connects to nothing
+}
+
+var kinds = []kind{
+	{func(t Target) bool { return t.Email != "" }, []string{"full", "short"}, newMailer},
+	{func(t Target) bool { return t.Webhook != "" }, []string{"json", "slack", "discord", "ntfy"}, newWebhook},
+	{func(t Target) bool { return len(t.Command) > 0 }, []string{"json"}, newCommand},
+}
+
+// A sender delivers messages to one target.
 type sender interface {
 	// send returns a *failure if it knows more than that the message did not go.
 	send(ctx context.Context, m *message) error
 	// secrets are the strings that no log and no error may show.
 	secrets() []string
+	// timeoutAdvice is what to try when send misses its deadline.
+	timeoutAdvice() string
+}
+
+func newSender(t Target, smtp SMTP) (sender, error) {
+	set := slices.DeleteFunc(slices.Clone(kinds), func(k kind) bool { return !k.isSet(t) })
+	switch {
+	case len(t.Headers) > 0 && t.Webhook == "":
+		return nil, errors.New("has headers, which only a webhook can send")
+	case len(set) != 1:
+		return nil, errors.New("needs exactly one of email, webhook and command")
+	case t.Format != "" && !slices.Contains(set[0].formats, t.Format):
+		return nil, fmt.Errorf("format %q does not suit this kind of target; use %s", t.Format, strings.Join(set[0].formats, ", "))
+	}
+	return set[0].open(t, smtp)
 }
 
 // failure is why a message did not go.
@@ -54,7 +84,7 @@ func (r route) send(ctx context.Context, m *message) *failure {
 	}
 	f, explained := errors.AsType[*failure](err)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		f = &failure{cause: fmt.Sprintf("it did not finish within %s", r.timeout), fix: whenSlow(r.sender)}
+		f = &failure{cause: fmt.Sprintf("it did not finish within %s", r.timeout), fix: r.sender.timeoutAdvice()}
 	} else if !explained {
 		f = &failure{cause: err.Error()}
 	}
@@ -66,20 +96,6 @@ func (r route) send(ctx context.Context, m *message) *failure {
 	}
 	f.cause = plain.Cut(plain.Line(f.cause), maxCause)
 	return f
-}
-
-// whenSlow is what to try when a sender misses its deadline.
-func whenSlow(s sender) string {
-	const raise = "raise the target's timeout"
-	switch s := s.(type) {
-	case command:
-		return raise + " if the command needs longer"
-	case *mailer:
-		if !s.implicitTLS {
-			return "check the url under [smtp] (a port that starts with TLS stays silent, and needs smtps://), or " + raise
-		}
-	}
-	return "check the address and port, or " + raise
 }
 
 // tokens returns the settings, and the parts of them, that are long enough to be secrets.

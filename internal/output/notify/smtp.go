@@ -88,9 +88,16 @@ func (s *server) secrets() []string {
 	return []string{s.password, encoded(s.password), encoded("\x00" + s.user + "\x00" + s.password)}
 }
 
-// submit hands one letter over. ctx must end soon after it returns, which closes the connection.
-func (s *server) submit(ctx context.Context, letter *mail.Msg) error {
-	// The library heeds ctx only while it dials, so the connection is made and closed here.
+func (s *server) timeoutAdvice() string {
+	if s.implicitTLS {
+		return checkAddress
+	}
+	return "check the url under [smtp] (a port that starts with TLS stays silent, and needs smtps://), or raise the target's timeout"
+}
+
+// submit sends one mail. ctx must end soon after it returns, which closes the connection.
+func (s *server) submit(ctx context.Context, msg *mail.Msg) error {
+	// The library obeys ctx only while it dials, so the connection is made and closed here.
 	dial := func(_ context.Context, network, _ string) (net.Conn, error) {
 		conn, err := new(net.Dialer).DialContext(ctx, network, s.address())
 		if err != nil {
@@ -112,7 +119,7 @@ func (s *server) submit(ctx context.Context, letter *mail.Msg) error {
 		options = append(options, mail.WithTLSPolicy(mail.TLSMandatory))
 	}
 	if s.user != "" {
-		// The policy above has settled encryption by the time that a password is sent.
+		// The policy above decides on encryption before a password is sent.
 		options = append(options, mail.WithUsername(s.user), mail.WithPassword(s.password),
 			mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlainNoEnc, mail.SMTPAuthLoginNoEnc, mail.SMTPAuthSCRAMSHA256, mail.SMTPAuthCramMD5))
 	}
@@ -120,8 +127,8 @@ func (s *server) submit(ctx context.Context, letter *mail.Msg) error {
 	if err != nil {
 		return err
 	}
-	// Once the server has taken the letter, a rough goodbye is no reason to send it again.
-	if err := client.DialAndSendWithContext(ctx, letter); err != nil && !letter.IsDelivered() {
+	// Once the server has accepted the mail, an error in closing the connection is no reason to send it again.
+	if err := client.DialAndSendWithContext(ctx, msg); err != nil && !msg.IsDelivered() {
 		return s.explain(err)
 	}
 	return nil

@@ -20,6 +20,8 @@ import (
 
 const maxRetryAfter = 24 * time.Hour
 
+var hostFormats = map[string]string{"hooks.slack.com": "slack", "discord.com": "discord", "discordapp.com": "discord", "ntfy.sh": "ntfy"}
+
 // webhook posts a target's messages.
 type webhook struct {
 	url     *url.URL
@@ -28,7 +30,7 @@ type webhook struct {
 	client  *http.Client
 }
 
-func newWebhook(t Target) (*webhook, error) {
+func newWebhook(t Target, _ SMTP) (sender, error) {
 	// The address is a secret, which the parser's own error would quote.
 	u, err := url.Parse(t.Webhook)
 	if strings.HasPrefix(t.Webhook, "$") {
@@ -41,7 +43,7 @@ func newWebhook(t Target) (*webhook, error) {
 			return nil, fmt.Errorf("the header %q has a character that HTTP forbids, such as a line break", name)
 		}
 	}
-	w := &webhook{url: u, format: cmp.Or(t.Format, formatOf(u)), headers: t.Headers, client: &http.Client{
+	w := &webhook{url: u, format: cmp.Or(t.Format, hostFormats[u.Hostname()], "json"), headers: t.Headers, client: &http.Client{
 		// Following a redirect would turn the POST into a GET, whose success would lose the message.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -51,20 +53,10 @@ func newWebhook(t Target) (*webhook, error) {
 		query.Set("wait", "true")
 		u.RawQuery = query.Encode()
 	}
-	return w, t.checkFormat("json", "slack", "discord", "ntfy")
+	return w, nil
 }
 
-func formatOf(u *url.URL) string {
-	switch u.Hostname() {
-	case "hooks.slack.com":
-		return "slack"
-	case "discord.com", "discordapp.com":
-		return "discord"
-	case "ntfy.sh":
-		return "ntfy"
-	}
-	return "json"
-}
+func (*webhook) timeoutAdvice() string { return checkAddress }
 
 func (w *webhook) secrets() []string {
 	password, _ := w.url.User.Password()
@@ -120,11 +112,10 @@ func (w *webhook) request(ctx context.Context, m *message) (*http.Request, error
 		header.Set(name, value)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url.String(), bytes.NewReader(body))
-	if err != nil {
-		return nil, err
+	if err == nil {
+		request.Header = header
 	}
-	request.Header = header
-	return request, nil
+	return request, err
 }
 
 func (w *webhook) explain(response *http.Response, answer []byte) *failure {

@@ -11,7 +11,8 @@ import (
 	"pagefeed/internal/plain"
 )
 
-// Parse splits an entry's content into lines, none of them empty.
+// Parse splits an entry's content into lines, none of them empty. It reads HTML because that is
+// the only form in which a feed's items arrive, and in which the state holds any entry.
 func Parse(entryHTML string) []Line {
 	var p parser
 	tokens := html.NewTokenizer(strings.NewReader(entryHTML))
@@ -32,11 +33,11 @@ func Parse(entryHTML string) []Line {
 type parser struct {
 	lines []Line
 	line  Line
-	words strings.Builder // the text of the line's last span, until that ends
-	look  Span            // the link and marks now in force
+	last  Span // the link and marks of the line's last span
+	style Span // the link and marks that apply to the next text
 
-	space        bool   // is owed before the next word
-	bullet       string // is owed before the next line
+	space        bool   // goes before the next word
+	bullet       string // starts the next line
 	numbers      []int  // for each open list its next number, or 0 if it has bullets
 	preformatted bool
 	hidden       bool
@@ -45,17 +46,17 @@ type parser struct {
 func (p *parser) tag(token html.Token, opens bool) {
 	switch token.DataAtom {
 	case atom.A:
-		p.look.Link = Link(attribute(token, "href"))
+		p.style.Link = Link(attribute(token, "href"))
 	case atom.Ins:
-		p.look.Inserted = opens
+		p.style.Inserted = opens
 	case atom.Del:
-		p.look.Deleted = opens
+		p.style.Deleted = opens
 	case atom.Img:
 		if alt := plain.Line(attribute(token, "alt")); alt != "" {
-			around := p.look
-			p.look.Link = cmp.Or(around.Link, Link(attribute(token, "src")))
+			around := p.style
+			p.style.Link = cmp.Or(around.Link, Link(attribute(token, "src")))
 			p.text("[image: " + alt + "]")
-			p.look = around
+			p.style = around
 		}
 	case atom.Script, atom.Style:
 		p.hidden = opens
@@ -122,34 +123,24 @@ func (p *parser) add(words string) {
 	}
 	if p.space && len(p.line) > 0 {
 		// A space is linked or marked only where both of its neighbours are.
-		before := p.line[len(p.line)-1]
-		shared := Span{Inserted: before.Inserted && p.look.Inserted, Deleted: before.Deleted && p.look.Deleted}
-		if before.Link == p.look.Link {
-			shared.Link = before.Link
+		shared := Span{Inserted: p.last.Inserted && p.style.Inserted, Deleted: p.last.Deleted && p.style.Deleted}
+		if p.last.Link == p.style.Link {
+			shared.Link = p.last.Link
 		}
 		p.write(shared, " ")
 	}
-	p.write(p.look, words)
+	p.write(p.style, words)
 }
 
-func (p *parser) write(look Span, text string) {
-	if len(p.line) == 0 || p.line[len(p.line)-1] != look {
-		p.endSpan()
-		p.line = append(p.line, look)
+func (p *parser) write(style Span, text string) {
+	if len(p.line) == 0 || p.last != style {
+		p.line, p.last = append(p.line, style), style
 	}
-	p.words.WriteString(text)
-}
-
-func (p *parser) endSpan() {
-	if len(p.line) > 0 {
-		p.line[len(p.line)-1].Text = p.words.String()
-		p.words.Reset()
-	}
+	p.line[len(p.line)-1].Text += text
 }
 
 func (p *parser) endLine() {
 	if len(p.line) > 0 {
-		p.endSpan()
 		p.lines, p.line = append(p.lines, p.line), nil
 	}
 }

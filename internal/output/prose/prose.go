@@ -15,7 +15,7 @@ import (
 // Line is a paragraph, a heading, a list item or a row of a table.
 type Line []Span
 
-// Span is a run of text that looks alike throughout.
+// Span is a piece of text with one link and one style.
 type Span struct {
 	Text     string
 	Link     string

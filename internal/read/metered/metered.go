@@ -1,6 +1,6 @@
 // Package metered runs the regular expressions and CSS selectors of a list that
 // anyone may edit. Their libraries cannot be interrupted, and a few characters
-// can keep either busy for years, so here they run in small steps against a clock.
+// can keep either busy for years, so here they run in small steps with a time limit.
 package metered
 
 import (
@@ -11,7 +11,7 @@ import (
 
 const defaultLimit = 10 * time.Second
 
-// An Allowance is the time that some patterns and selectors have between them.
+// An Allowance is the time that some patterns and selectors may take in all.
 // Once it is spent they match nothing, so ask Err before trusting a result.
 // The zero value is ready, for use by one goroutine.
 type Allowance struct {
@@ -29,8 +29,8 @@ func (a *Allowance) start(expression string) { a.began, a.running = time.Now(), 
 
 func (a *Allowance) stop() { a.spent += time.Since(a.began) }
 
-// lasts reports whether the search under way may go on.
-func (a *Allowance) lasts() bool {
+// hasTime reports whether the search under way may go on.
+func (a *Allowance) hasTime() bool {
 	if a.err == nil && a.spent+time.Since(a.began) > cmp.Or(a.limit, defaultLimit) {
 		a.err = fmt.Errorf("%.80q takes too much time on this page; simplify it", a.running)
 	}

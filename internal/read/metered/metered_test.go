@@ -92,7 +92,7 @@ func TestPatternSize(t *testing.T) {
 
 func TestRegularExpressionsInSelectorsAreRefused(t *testing.T) {
 	for _, source := range []string{`p:matches(a+)`, `:not(:MatchesOwn(a))`, `[id#=a+]`, `a[id#=a]`, `:m\61tches(a)`, `:h\61s(a)`} {
-		if _, err := new(Allowance).Selector(source); !errors.Is(err, errBeyondCSS) {
+		if _, err := new(Allowance).Selector(source); !errors.Is(err, errUnsupported) {
 			t.Errorf("%s: %v", source, err)
 		}
 	}
@@ -133,7 +133,7 @@ func sameSelector(t testing.TB, tree *html.Node, source string) {
 	got, err := new(Allowance).Selector(source)
 	want, wantErr := cascadia.ParseGroup(source)
 	switch {
-	case errors.Is(err, errBeyondCSS) && beyondCSS.MatchString(source):
+	case errors.Is(err, errUnsupported) && beyondCSS.MatchString(source):
 	case (err == nil) != (wantErr == nil):
 		t.Errorf("%q: got %v, want %v", source, err, wantErr)
 	case err == nil && !slices.Equal(got.MatchAll(tree), cascadia.QueryAll(tree, want)):

@@ -12,8 +12,8 @@ import (
 const (
 	maxPatternSize = 20_000    // steps, with counted repeats written out
 	maxMatches     = 1_000_000 // in one text
-	// quickWork is the work that may be done without a look at the clock: about a second's, at the very worst.
-	quickWork = 100_000_000
+	// maxUntimedWork is the work that may be done without checking the time: about a second at worst.
+	maxUntimedWork = 100_000_000
 )
 
 // A Pattern is a regular expression in Go's syntax.
@@ -21,9 +21,9 @@ type Pattern struct {
 	allowance *Allowance
 	size      int
 	plain     *regexp.Regexp
-	// shifted matches one character and then the pattern, so that a search
+	// withPrefix matches one character and then the pattern, so that a search
 	// from the middle of a text knows what came before, for ^ and \b.
-	shifted *regexp.Regexp
+	withPrefix *regexp.Regexp
 }
 
 // CheckPattern reports why expression is not a pattern, or is too large a one.
@@ -54,7 +54,7 @@ func sizeOf(tree *syntax.Regexp) int {
 	return size
 }
 
-// Pattern compiles a regular expression that draws on the allowance.
+// Pattern compiles a regular expression that uses the allowance.
 func (a *Allowance) Pattern(expression string) (*Pattern, error) {
 	size, err := measure(expression)
 	if err != nil {
@@ -68,9 +68,9 @@ func (a *Allowance) Pattern(expression string) (*Pattern, error) {
 func (p *Pattern) Size() int { return p.size }
 
 // Quick reports whether FindAll is sure to be quick on text. Each match may
-// take a look at all the rest of it, as with a*b|a.
+// scan all the rest of it, as with a*b|a.
 func (p *Pattern) Quick(text string) bool {
-	return float64(p.size)*float64(len(text))*float64(len(text)) <= quickWork
+	return float64(p.size)*float64(len(text))*float64(len(text)) <= maxUntimedWork
 }
 
 // FindAll returns the start and end of each match, as regexp's FindAllStringIndex does.
@@ -78,7 +78,7 @@ func (p *Pattern) FindAll(text string) [][]int {
 	a := p.allowance
 	a.start(p.plain.String())
 	defer a.stop()
-	if !a.lasts() {
+	if !a.hasTime() {
 		return nil
 	}
 	if p.Quick(text) {
@@ -127,20 +127,20 @@ func (p *Pattern) findFrom(reader *timedReader, text string, from int) []int {
 		reader.Reset(text)
 		return p.plain.FindReaderIndex(reader)
 	}
-	if p.shifted == nil {
+	if p.withPrefix == nil {
 		var err error
 		// \Q quotes all that follows, unless it is ended.
-		if p.shifted, err = regexp.Compile(`(?s:.)(?:` + p.plain.String() + `)`); err != nil {
-			p.shifted, p.allowance.err = regexp.Compile(`(?s:.)(?:` + p.plain.String() + `\E)`)
+		if p.withPrefix, err = regexp.Compile(`(?s:.)(?:` + p.plain.String() + `)`); err != nil {
+			p.withPrefix, p.allowance.err = regexp.Compile(`(?s:.)(?:` + p.plain.String() + `\E)`)
 		}
-		if p.shifted == nil {
+		if p.withPrefix == nil {
 			return nil
 		}
 	}
 	_, width := utf8.DecodeLastRuneInString(text[:from])
 	from -= width
 	reader.Reset(text[from:])
-	match := p.shifted.FindReaderIndex(reader)
+	match := p.withPrefix.FindReaderIndex(reader)
 	if match == nil {
 		return nil
 	}
@@ -156,7 +156,7 @@ type timedReader struct {
 }
 
 func (r *timedReader) ReadRune() (rune, int, error) {
-	if r.reads++; r.reads%256 == 0 && !r.allowance.lasts() {
+	if r.reads++; r.reads%256 == 0 && !r.allowance.hasTime() {
 		return 0, 0, io.EOF
 	}
 	return r.Reader.ReadRune()

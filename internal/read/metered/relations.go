@@ -36,8 +36,8 @@ func previousElement(n *html.Node) *html.Node {
 	return n
 }
 
-// relate returns the test for a pseudo-class that takes a selector.
-func (a *Allowance) relate(opening string, inner test) test {
+// pseudoClass returns the test for a pseudo-class that takes a selector.
+func (a *Allowance) pseudoClass(opening string, inner test) test {
 	if opening == ":not(" {
 		return func(n *html.Node) bool { return n.Type == html.ElementNode && !inner(n) }
 	}

@@ -22,7 +22,7 @@ type Selector struct {
 
 type test func(*html.Node) bool
 
-// Selector compiles a CSS selector that draws on the allowance.
+// Selector compiles a CSS selector that uses the allowance.
 func (a *Allowance) Selector(source string) (*Selector, error) {
 	_, err := cascadia.ParseGroup(source)
 	p := selectorParser{allowance: a, rest: source, err: err}
@@ -72,10 +72,10 @@ var (
 		`(?i::(?:nth-[-a-z]+|lang|contains(?:own)?))\(` + cssInside + `\)|:[-A-Za-z]+)`)
 )
 
-// errBeyondCSS is for those of cascadia's additions that could not be interrupted.
-var errBeyondCSS = errors.New("regular expressions, and escapes in a pseudo-class's name, are not supported; use :contains() or [name*=text]")
+// errUnsupported is for those of cascadia's additions that could not be interrupted.
+var errUnsupported = errors.New("regular expressions, and escapes in a pseudo-class's name, are not supported; use :contains() or [name*=text]")
 
-// selectorParser takes apart a selector that cascadia has accepted.
+// selectorParser splits a selector that cascadia has accepted.
 type selectorParser struct {
 	allowance *Allowance
 	rest      string
@@ -117,7 +117,7 @@ func (p *selectorParser) chain() test {
 		}
 		relation := p.take(combinator)
 		if !spaced && relation == "" {
-			p.err = errBeyondCSS
+			p.err = errUnsupported
 		}
 		p.take(spaces)
 		matches = p.allowance.combine(matches, relation, p.compound())
@@ -129,7 +129,7 @@ func (p *selectorParser) compound() test {
 	universal := false
 	for p.err == nil {
 		if opening := p.take(relative); opening != "" {
-			parts = append(parts, p.allowance.relate(strings.ToLower(opening), p.group()))
+			parts = append(parts, p.allowance.pseudoClass(strings.ToLower(opening), p.group()))
 			p.takeText(")")
 			continue
 		}
@@ -146,7 +146,7 @@ func (p *selectorParser) compound() test {
 	if len(parts) == 0 && universal {
 		return p.timed("*")
 	} else if len(parts) == 0 && p.err == nil {
-		p.err = errBeyondCSS
+		p.err = errUnsupported
 	}
 	return func(n *html.Node) bool {
 		return !slices.ContainsFunc(parts, func(matches test) bool { return !matches(n) })
@@ -156,7 +156,7 @@ func (p *selectorParser) compound() test {
 func (p *selectorParser) timed(text string) test {
 	selector, err := cascadia.Parse(text)
 	if err != nil {
-		p.err = errBeyondCSS
+		p.err = errUnsupported
 	}
-	return func(n *html.Node) bool { return p.allowance.lasts() && selector.Match(n) }
+	return func(n *html.Node) bool { return p.allowance.hasTime() && selector.Match(n) }
 }

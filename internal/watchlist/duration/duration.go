@@ -42,7 +42,7 @@ func Parse(text string) (time.Duration, error) {
 	total := new(big.Rat)
 	for i, t := range terms {
 		size := unit(t.name)
-		if t.name == "m" && amongDates(terms, i) {
+		if t.name == "m" && meansMonths(terms, i) {
 			size = month
 		}
 		total.Add(total, t.count.Mul(t.count, big.NewRat(int64(size), 1)))
@@ -72,7 +72,7 @@ func split(text string) []term {
 	return terms
 }
 
-func amongDates(terms []term, i int) bool {
+func meansMonths(terms []term, i int) bool {
 	if i > 0 && unit(terms[i-1].name) == year {
 		return true
 	}

@@ -1,6 +1,6 @@
 // Package hours reads weekly opening hours, such as "mon-fri 08:00-18:00".
 //
-// Hours follow the clock on the wall. On the night that it goes forward, the
+// Hours are in local time. On the night that the clock goes forward, the
 // skipped hour does not happen; when it goes back, the repeated hour counts twice.
 package hours
 

@@ -51,7 +51,7 @@ func (store datastore) draft(w record) draft {
 		if key, _ := readFilter(selector); key == "select" {
 			d.set("a subtractive selector", "ignore", selector)
 		} else {
-			d.lose("the subtractive selector " + selector + " (ignore= takes CSS)")
+			d.omit("the subtractive selector " + selector + " (ignore= takes CSS)")
 		}
 	}
 	for _, text := range append(all("ignore_text"), application.list("global_ignore_text")...) {
@@ -65,36 +65,36 @@ func (store datastore) draft(w record) draft {
 	}
 	d.addConditions(w)
 	store.addSchedule(&d, w)
-	d.loseUnmatched(w, rules)
+	d.omitUnsupported(w, rules)
 	return d
 }
 
-func (d *draft) loseUnmatched(w record, rules []record) {
+func (d *draft) omitUnsupported(w record, rules []record) {
 	for _, key := range []string{
 		"body", "proxy", "ignore_status_codes", "webdriver_delay", "webdriver_js_execute_code", "extract_text",
 		"extract_lines_containing", "sort_text_alphabetically", "remove_duplicate_lines", "check_unique_lines",
 		"llm_intent", "llm_change_summary", "llm_prefilter", "notification_urls", "notification_muted",
 	} {
 		if slices.ContainsFunc(rules, func(r record) bool { return r.has(key) }) {
-			d.lose(key)
+			d.omit(key)
 		}
 	}
 	if w.has("headers") {
-		d.lose("headers (use auth=)")
+		d.omit("headers (use auth=)")
 	}
 	// The form saves its empty rows too.
 	if slices.ContainsFunc(field[[]record](w, "browser_steps"), func(step record) bool {
 		return !slices.Contains([]string{"", "Choose one", "Goto site"}, step.text("operation"))
 	}) {
-		d.lose("browser_steps")
+		d.omit("browser_steps")
 	}
 	for _, key := range []string{"filter_text_added", "filter_text_replaced"} {
 		if w.isOff(key) {
-			d.lose(key + " being off")
+			d.omit(key + " being off")
 		}
 	}
 	if processor := w.text("processor"); processor != "" && processor != "text_json_diff" {
-		d.lose("its processor " + processor + " (point select= at the price or the stock line)")
+		d.omit("its processor " + processor + " (point select= at the price or the stock line)")
 	}
 }
 
@@ -107,7 +107,7 @@ func (store datastore) tagsOf(w record, address string) []record {
 			tags = append(tags, tag)
 		}
 	}
-	for _, id := range store.patterned {
+	for _, id := range store.urlTags {
 		if !slices.Contains(own, id) && matchesAddress(store.tags[id].text("url_match_pattern"), address) {
 			tags = append(tags, store.tags[id])
 		}
@@ -115,7 +115,7 @@ func (store datastore) tagsOf(w record, address string) []record {
 	return tags
 }
 
-func patternedTags(tags map[string]record) []string {
+func tagsWithURLPattern(tags map[string]record) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(tags)), func(id string) bool { return !tags[id].has("url_match_pattern") })
 }
 

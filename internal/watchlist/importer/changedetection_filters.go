@@ -20,7 +20,7 @@ func (d *draft) addIncludes(filters []string) {
 	for _, filter := range filters {
 		key, value := readFilter(filter)
 		if value == "" || kind != "" && key != kind {
-			d.lose("include_filters " + strings.Join(filters, ", ") + " (they cannot be written as one select=, xpath= or jq=)")
+			d.omit("include_filters " + strings.Join(filters, ", ") + " (they cannot be written as one select=, xpath= or jq=)")
 			return
 		}
 		if kind = key; key == "jq" && len(filters) > 1 {
@@ -118,7 +118,7 @@ func (d *draft) addConditions(w record) {
 	c := conditions[0]
 	key := map[string]string{"<": "below", ">": "above"}[c.text("operator")]
 	if len(conditions) > 1 || c.text("field") != "extracted_number" || key == "" {
-		d.lose("conditions")
+		d.omit("conditions")
 		return
 	}
 	d.set("conditions", key, strings.Trim(string(c["value"]), `" `))

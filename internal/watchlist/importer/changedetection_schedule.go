@@ -13,9 +13,9 @@ const day = 24 * time.Hour
 
 func (store datastore) addSchedule(d *draft, w record) {
 	const useDefault = "time_between_check_use_default"
-	every, week := lengthOf(field[record](w, "time_between_check")), field[record](w, "time_schedule_limit")
+	every, week := durationOf(field[record](w, "time_between_check")), field[record](w, "time_schedule_limit")
 	if w.has(useDefault) || every == 0 {
-		every = lengthOf(field[record](store.Settings.Requests, "time_between_check"))
+		every = durationOf(field[record](store.Settings.Requests, "time_between_check"))
 	}
 	if w.has(useDefault) {
 		week = field[record](store.Settings.Requests, "time_schedule_limit")
@@ -28,8 +28,8 @@ func (store datastore) addSchedule(d *draft, w record) {
 	}
 }
 
-// lengthOf adds up a record's units, whose counts may be numbers, strings or null.
-func lengthOf(r record) time.Duration {
+// durationOf adds up a record's units, whose counts may be numbers, strings or null.
+func durationOf(r record) time.Duration {
 	var total time.Duration
 	for name, unit := range map[string]time.Duration{"weeks": 7 * day, "days": day, "hours": time.Hour, "minutes": time.Minute, "seconds": time.Second} {
 		if count, err := strconv.ParseFloat(strings.Trim(string(r[name]), `"`), 64); err == nil && count > 0 {
@@ -57,18 +57,18 @@ func (d *draft) addWeek(week record) {
 		previous = window
 	}
 	if len(clauses) == 0 {
-		d.lose("time_schedule_limit")
+		d.omit("time_schedule_limit")
 		return
 	}
 	d.set("time_schedule_limit", "during", strings.Join(clauses, "; "))
 	if zone := week.text("timezone"); zone != "" {
-		d.lose("the time zone " + zone + " (during= is in local time)")
+		d.omit("the time zone " + zone + " (during= is in local time)")
 	}
 }
 
 func windowOf(r record) string {
 	start, err := time.Parse("15:04", r.text("start_time"))
-	length := lengthOf(field[record](r, "duration"))
+	length := durationOf(field[record](r, "duration"))
 	if !r.has("enabled") || err != nil || length < time.Minute {
 		return ""
 	}

@@ -32,8 +32,8 @@ type datastore struct {
 		Application record          `json:"application"`
 	} `json:"settings"`
 
-	tags      map[string]record
-	patterned []string // the ids of the tags that apply themselves by address
+	tags    map[string]record
+	urlTags []string // the ids of the tags that apply to every address that matches their pattern
 }
 
 func (im *Import) readBackup(file io.ReaderAt, size int64) error {
@@ -136,7 +136,7 @@ func (im *Import) readRecords(files fs.FS, name string) (map[string]record, erro
 
 func (im *Import) addDatastore(store datastore) {
 	im.Format = "changedetection.io"
-	store.patterned = patternedTags(store.tags)
+	store.urlTags = tagsWithURLPattern(store.tags)
 	created := map[string]float64{}
 	for id, w := range store.Watching {
 		created[id] = field[float64](w, "date_created")
@@ -166,7 +166,7 @@ func readTextFile(files fs.FS, name string) (string, error) {
 	return text, errors.Join(err, file.Close())
 }
 
-// decodeJSON passes over values of another type than expected, which differ between versions.
+// decodeJSON ignores values of another type than expected, which differ between versions.
 func decodeJSON[T datastore | record](text string, into *T) error {
 	err := json.Unmarshal([]byte(text), into)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

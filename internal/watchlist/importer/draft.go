@@ -20,14 +20,14 @@ var (
 	secretParam = regexp.MustCompile(`(?i)[?&;#]((?:[\w.-]*[_-])?(?:(?:api|access|auth|feed|private|secret)[_-]?(?:key|token)|token|secret|passkey|password|passwd|pwd))=[^&]`)
 )
 
-// A draft is a watch on its way over from another program.
+// A draft is another program's watch while it is being converted.
 type draft struct {
 	title, url string
 	place      string     // where it is in the file, for a note on one with no title
 	groups     [][]string // each a path of headings, outermost first
 	words      []string   // tags and options, in wikitext
-	lost       []string   // what is not carried over
-	refusal    string     // why none of it is
+	omitted    []string   // what is not carried over
+	refusal    string     // why the watch is not imported at all
 }
 
 // set carries over a setting as an option, if the watchlist accepts its value.
@@ -37,7 +37,7 @@ func (d *draft) set(setting, key, value string) {
 	}
 	word := wikitext.Option(key, value)
 	if problems := withWords("[https://example.org]", word).Problems; len(problems) > 0 {
-		d.lose(fmt.Sprintf("%s (%s)", setting, problems[0].Message))
+		d.omit(fmt.Sprintf("%s (%s)", setting, problems[0].Message))
 		return
 	}
 	d.words = append(d.words, word)
@@ -47,9 +47,9 @@ func withWords(link string, words ...string) watch.List {
 	return watch.Parse(strings.TrimSuffix(link, "]")+" "+strings.Join(words, " ")+"]", watch.ParseOptions{})
 }
 
-func (d *draft) lose(what string) {
-	if !slices.Contains(d.lost, what) {
-		d.lost = append(d.lost, what)
+func (d *draft) omit(what string) {
+	if !slices.Contains(d.omitted, what) {
+		d.omitted = append(d.omitted, what)
 	}
 }
 
@@ -70,8 +70,8 @@ func (im *Import) add(d draft) {
 		im.note("%s: not imported: %s", d.label(), d.refusal)
 		return
 	}
-	if len(d.lost) > 0 {
-		im.note("%s: imported without %s", d.label(), strings.Join(d.lost, "; "))
+	if len(d.omitted) > 0 {
+		im.note("%s: imported without %s", d.label(), strings.Join(d.omitted, "; "))
 	}
 	im.addLines(Line{Link: link}, d.groups)
 }
@@ -90,11 +90,11 @@ func (im *Import) addLines(line Line, groups [][]string) {
 	}
 }
 
-// link returns the draft's wikitext, unless it is or gets refused.
+// link returns the draft's wikitext, or "" if the draft is refused.
 func (d *draft) link() string {
 	if userInfo.MatchString(d.url) {
 		d.url = userInfo.ReplaceAllString(d.url, "$1")
-		d.lose("the user name and password in its address (use auth=)")
+		d.omit("the user name and password in its address (use auth=)")
 	}
 	if secret := secretParam.FindStringSubmatch(d.url); secret != nil {
 		d.refuse(fmt.Sprintf("its address holds a secret (%.40s=), and addresses are published; add it yourself if your feeds are private", secret[1]))
@@ -108,7 +108,7 @@ func (d *draft) link() string {
 	}
 	list := withWords(text, d.words...)
 	if len(list.Watches) == 0 {
-		d.lose(fmt.Sprintf("its filters and schedule (%s)", list.Problems[0].Message))
+		d.omit(fmt.Sprintf("its filters and schedule (%s)", list.Problems[0].Message))
 		list = withWords(text)
 	}
 	w := list.Watches[0]

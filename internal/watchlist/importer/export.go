@@ -32,7 +32,7 @@ type outline struct {
 }
 
 // Export writes the watched sources as OPML, with a folder for each group. Every
-// outline also holds its whole link, which other programs pass over and Read uses.
+// outline also holds its whole link, which other programs ignore and Read uses.
 func Export(w io.Writer, list watch.List) error {
 	document := opml{Version: "2.0", Namespace: namespace, Title: "pagefeed watchlist"}
 	top := &document.Body.Outlines

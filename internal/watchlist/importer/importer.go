@@ -1,7 +1,7 @@
 // Package importer turns the lists of other monitors and feed readers into
 // watchlist links, and a watchlist into OPML.
 //
-// What cannot be carried over is named in a note. Where a rule has no equal, it
+// What cannot be carried over is named in a note. Where a rule has no equivalent, it
 // is left out, so that the watch reports too much rather than too little. No
 // password, header, cookie or command reaches a link or a note.
 package importer
@@ -46,7 +46,7 @@ type Line struct {
 	Heading string   // the title of its group; empty for none
 	Outer   []string // the titles of the headings above that one, outermost first
 
-	exported bool // it comes from Export, so it means to share its feed's name
+	exported bool // it comes from Export, so it is meant to share its feed's name
 }
 
 // Read recognises and reads a file, or the folder in which a monitor keeps its list.
@@ -98,7 +98,7 @@ func (im *Import) readFile(path string, size int64) (err error) {
 	return im.readList(text, filepath.Dir(path))
 }
 
-// readList goes by the text, whatever the file is called. Dir is where its
+// readList recognises the format by the text, whatever the file is called. Dir is where its
 // program's settings would be.
 func (im *Import) readList(text, dir string) error {
 	switch start := strings.TrimSpace(text); {

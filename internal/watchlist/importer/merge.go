@@ -100,7 +100,7 @@ func markListed(sources []*source, listed []watch.Watch, names namer) {
 	}
 }
 
-// A namer keeps new sources out of one another's feeds, and out of the list's.
+// A namer gives each new source a feed name that nothing else has.
 type namer struct {
 	uses   map[string]int    // for a name that is taken, the last number tried after it
 	shared map[string]string // what each exported feed is called in this list

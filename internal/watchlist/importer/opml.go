@@ -138,19 +138,19 @@ func cutValue(text string) (value, rest string) {
 
 // outlineGroups returns the open folders or, without any, the categories.
 func outlineGroups(open []string, categories string) [][]string {
-	if path := named(open); len(path) > 0 {
+	if path := validHeadings(open); len(path) > 0 {
 		return [][]string{path}
 	}
 	var groups [][]string
 	for category := range strings.SplitSeq(categories, ",") {
-		if path := named(strings.Split(category, "/")); len(path) > 0 {
+		if path := validHeadings(strings.Split(category, "/")); len(path) > 0 {
 			groups = append(groups, path)
 		}
 	}
 	return groups
 }
 
-func named(titles []string) []string {
+func validHeadings(titles []string) []string {
 	var kept []string
 	for _, title := range titles[:min(len(titles), maxFolders)] {
 		if watch.Name(title) != "" {

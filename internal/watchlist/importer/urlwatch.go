@@ -122,11 +122,11 @@ func draftJob(job mapping, markdown bool) draft {
 			"params", "encoding", "additions_only", "filter", "filters", "diff_filter", "diff_filters", "_note":
 		case "headers", "cookies":
 			if job.has(key) {
-				d.lose(key + " (use auth=)")
+				d.omit(key + " (use auth=)")
 			}
 		default:
 			if job.has(key) {
-				d.lose(fmt.Sprintf("%.40s", key))
+				d.omit(fmt.Sprintf("%.40s", key))
 			}
 		}
 	}

@@ -23,7 +23,7 @@ type step struct {
 	options mapping
 }
 
-// value returns the step's main option, which also goes by key.
+// value returns the step's main option, which can also be written under key.
 func (s step) value(key string) string {
 	return cmp.Or(s.main, s.options.text(key))
 }
@@ -55,7 +55,7 @@ func steps(node yaml.Node) []step {
 			pipeline = append(pipeline, step{name: fmt.Sprintf("on line %d", member.Line)})
 		}
 		for _, name := range slices.Sorted(maps.Keys(named)) {
-			options, _ := asMapping(named[name]) // a step without its options is noted as lost
+			options, _ := asMapping(named[name]) // a step without its options is named in a note
 			pipeline = append(pipeline, step{name, named.text(name), options})
 		}
 	}
@@ -108,7 +108,7 @@ func (d *draft) addFilters(pipeline []step, markdown bool) {
 			// A pattern for markup would never match the text, and hide every change.
 			if carried = isText && !hasTrigger && s.linePattern() != ""; carried {
 				d.set("the filter "+s.name, "when", wholeLine(s.linePattern()))
-				d.lose("alerts for lines that " + s.name + " no longer finds (when= looks at added text)")
+				d.omit("alerts for lines that " + s.name + " no longer finds (when= looks at added text)")
 				hasTrigger = true
 			}
 		case "grepi", "delete_lines_containing":
@@ -121,12 +121,12 @@ func (d *draft) addFilters(pipeline []step, markdown bool) {
 			}
 		case "strip", "striplines", "beautify", "format-json", "format-xml", "pretty-xml", "jsontoyaml",
 			"absolute_links", "sha1sum", "sha256sum", "hexdump":
-			// pagefeed does these unasked, or sees the same changes without them.
+			// pagefeed always does these, or sees the same changes without them.
 		default:
 			carried = false
 		}
 		if !carried {
-			d.lose(fmt.Sprintf("the filter %.40s", s.name))
+			d.omit(fmt.Sprintf("the filter %.40s", s.name))
 		}
 	}
 	d.set("its selector", part.key, part.value)
@@ -138,7 +138,7 @@ func (d *draft) addSelector(s step, part *selection) bool {
 		case key == "exclude" && s.name == "css":
 			d.set("exclude", "ignore", s.options.text(key))
 		case key != "selector" && key != "path" && key != "method" && s.options.has(key):
-			d.lose(fmt.Sprintf("%.40s in the filter %s", key, s.name))
+			d.omit(fmt.Sprintf("%.40s in the filter %s", key, s.name))
 		}
 	}
 	if s.name == "css" {
@@ -164,7 +164,7 @@ func (d *draft) addDiffFilters(pipeline []step) {
 		if (s.name == "grep" || s.name == "keep_lines_containing") && additionsOnly.MatchString(s.linePattern()) {
 			d.set("diff_filter", "only", "added")
 		} else {
-			d.lose(fmt.Sprintf("the diff filter %.40s", s.name))
+			d.omit(fmt.Sprintf("the diff filter %.40s", s.name))
 		}
 	}
 }
