@@ -5,7 +5,10 @@
 // unless they pass a limit on time or memory, which is an error.
 package filter
 
-import "pagefeed/internal/document"
+import (
+	"pagefeed/internal/document"
+	"pagefeed/internal/read"
+)
 
 type (
 	// Page is a download.
@@ -40,3 +43,17 @@ const (
 
 // Struck stands on both sides of text that is struck out, such as a former price.
 const Struck = document.Struck
+
+// Options say which part of a page counts. The zero value takes all of it.
+type Options = read.Options
+
+// Mode is how a page is compared.
+type Mode = read.Mode
+
+// The modes of the watchlist's mode= option.
+const (
+	ModeAuto  = read.ModeAuto  // text, link targets and images, with noise held back
+	ModeText  = read.ModeText  // the same, with nothing held back
+	ModeExact = read.ModeExact // the markup itself
+	ModeItems = read.ModeItems // the items of a list page
+)

@@ -3,9 +3,14 @@ package filter
 import (
 	"errors"
 	"fmt"
-	"net/url"
 
-	"golang.org/x/net/html"
+	"pagefeed/internal/read"
+	"pagefeed/internal/read/data"
+	"pagefeed/internal/read/feed"
+	"pagefeed/internal/read/fingerprint"
+	"pagefeed/internal/read/list"
+	"pagefeed/internal/read/page"
+	"pagefeed/internal/read/selection"
 )
 
 // Version rises whenever the same page and options may give another document
@@ -14,7 +19,7 @@ const Version = 1
 
 // ErrCut is the error for a page that was cut at the size limit and cannot be
 // compared in part.
-var ErrCut = errors.New("the page is larger than the size limit; raise --max-size")
+var ErrCut = read.ErrCut
 
 // Extract returns the part of page that o chooses. A selector that matches
 // nothing is an error, since an empty document would say that all was removed.
@@ -22,39 +27,32 @@ func Extract(page Page, o Options) (*Document, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	if kind := kindOf(page, o); kind != KindPage {
-		return readSource(kind, page, o)
+	kind := kindOf(page, o)
+	if kind == KindPage {
+		return readHTML(page, o)
 	}
-	return readHTML(page, o)
+	if err := checkOptionsFit(kind, o); err != nil {
+		return nil, err
+	}
+	if kind == KindFeed {
+		return feed.Read(page, o)
+	}
+	return data.Read(kind, page, o)
 }
 
-func readHTML(page Page, o Options) (*Document, error) {
-	if page.Cut {
+func readHTML(download Page, o Options) (*Document, error) {
+	if download.Cut {
 		return nil, ErrCut
 	}
 	if o.JQ != "" {
 		return nil, errors.New("jq= reads JSON, and this page is HTML; use select= or xpath=")
 	}
-	source, assumed, err := decode(page, o)
+	parsed, err := page.Parse(download, o)
 	if err != nil {
 		return nil, err
 	}
-	tree, head, err := parsePage(source)
-	if err != nil {
-		return nil, err
-	}
-	base := head.baseURL(page.URL)
-	doc := &Document{
-		Kind:           KindPage,
-		Title:          head.title,
-		Feeds:          head.feedURLs(base),
-		AssumedCharset: assumed,
-		NeedsBrowser:   head.needsBrowser(),
-	}
-	roots, err := chooseRoots(tree, o)
-	if err == nil {
-		err = fill(doc, source, roots, base, o)
-	}
+	doc := parsed.Document()
+	err = fill(doc, parsed, o)
 	if err != nil && doc.NeedsBrowser {
 		err = fmt.Errorf("%w; the page is built by scripts, so it needs render=browser, and perhaps wait=", err)
 	}
@@ -64,20 +62,38 @@ func readHTML(page Page, o Options) (*Document, error) {
 	return doc, nil
 }
 
-// fill gives d the items or the blocks of roots, as the mode asks.
-func fill(d *Document, source []byte, roots []*html.Node, base *url.URL, o Options) (err error) {
+// fill gives d the items or the blocks of the selected part of a page, as the mode asks.
+func fill(d *Document, parsed *page.Parsed, o Options) error {
+	roots, err := selection.Roots(parsed.Tree, o)
 	switch {
+	case err != nil:
 	case o.Mode == ModeItems || o.Item != "":
 		d.Kind = KindList
-		d.Items, d.ItemSelector, err = readList(roots, base, o)
+		d.Items, d.ItemSelector, err = list.Read(roots, parsed.Base, o)
 	case o.Mode == ModeExact && !o.NoHTML:
-		d.Blocks, err = markupBlocks(source, roots, o)
+		d.Blocks, err = page.MarkupBlocks(parsed.Source, roots, o)
 	default:
-		d.Blocks = textBlocks(roots, base, o)
+		d.Blocks = page.TextBlocks(roots, parsed.Base, o)
 	}
 	if err != nil {
 		return err
 	}
-	d.Blocks, err = withoutMasked(d.Blocks, o.Mask)
+	d.Blocks, err = read.WithoutMasked(d.Blocks, o.Mask)
 	return err
+}
+
+// Fingerprint is a cheap stand-in for the hash of a page's document: pages with
+// equal fingerprints give documents with equal hashes. It passes over comments,
+// scripts, styles and the attributes that Extract does not read, so a page that
+// differs by a nonce need not be parsed. It has 64 bits and is not cryptographic:
+// it is for comparing a page with its own last download.
+//
+// It is empty where it cannot make that promise: for anything but HTML, for
+// ModeExact and lists, for XPath, and for selectors that can depend on more than
+// elements and their attributes.
+func Fingerprint(page Page, o Options) string {
+	if page.Cut || kindOf(page, o) != KindPage {
+		return ""
+	}
+	return fingerprint.Of(page, o, Version)
 }

@@ -1,6 +1,8 @@
 package filter
 
-import "testing"
+import (
+	"testing"
+)
 
 // FuzzQueries checks that what a list may ask of a page gives an error, or the same document each time.
 func FuzzQueries(f *testing.F) {

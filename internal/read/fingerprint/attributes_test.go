@@ -1,0 +1,44 @@
+package fingerprint
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html/atom"
+)
+
+// NamedAttributes returns the attributes that attributes.go says Extract reads.
+func NamedAttributes(t testing.TB) []string {
+	file, err := parser.ParseFile(token.NewFileSet(), "../page/attributes.go", nil, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for node := range ast.Preorder(file) {
+		spec, ok := node.(*ast.ValueSpec)
+		if !ok || !strings.HasPrefix(spec.Names[0].Name, "Attr") {
+			continue
+		}
+		name, err := strconv.Unquote(spec.Values[0].(*ast.BasicLit).Value)
+		if err != nil {
+			t.Fatal(err)
+		}
+		names = append(names, name)
+	}
+	if len(names) == 0 {
+		t.Fatal("attributes.go names no attribute")
+	}
+	return names
+}
+
+func TestFingerprintCountsEveryNamedAttribute(t *testing.T) {
+	for _, name := range NamedAttributes(t) {
+		if !(&skimmedTag{atom: atom.Span}).counts([]byte(name)) {
+			t.Errorf("Extract reads %s= and Fingerprint would miss a change in it: add it to skimmedTag.counts", name)
+		}
+	}
+}

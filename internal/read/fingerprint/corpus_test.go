@@ -1,0 +1,116 @@
+package fingerprint_test
+
+import (
+	"archive/tar"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"testing"
+
+	"pagefeed/filter"
+	"pagefeed/internal/testenv"
+)
+
+// pageHistory is a series of the corpus, which is kept beside the repository.
+type pageHistory struct {
+	Name, URL   string
+	ContentType string `json:"content_type"`
+	Steps       []struct{ File, Kind string }
+}
+
+const historiesDir = "../../../../shared/corpus"
+
+func pageHistories(t testing.TB) []pageHistory {
+	labels, err := os.ReadFile(filepath.Join(historiesDir, "labels.json"))
+	if errors.Is(err, os.ErrNotExist) {
+		t.Skip("the corpus is not at " + historiesDir)
+	}
+	var corpus struct{ Series []pageHistory }
+	if err = errors.Join(err, json.Unmarshal(labels, &corpus)); err != nil {
+		t.Fatal(err)
+	}
+	return corpus.Series
+}
+
+// pages returns a page for each step.
+func (h pageHistory) pages(t testing.TB) []filter.Page {
+	archive, err := exec.CommandContext(t.Context(), testenv.Program(t, "xz"), "-dc", filepath.Join(historiesDir, h.Name+".tar.xz")).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	bodies := map[string][]byte{}
+	for files := tar.NewReader(bytes.NewReader(archive)); ; {
+		header, err := files.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err == nil {
+			bodies[path.Base(header.Name)], err = io.ReadAll(files)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	pages := make([]filter.Page, len(h.Steps))
+	for i, step := range h.Steps {
+		pages[i] = filter.Page{URL: h.URL, ContentType: h.ContentType, Body: bodies[step.File]}
+	}
+	return pages
+}
+
+func TestFingerprintKeepsItsPromiseOnTheCorpus(t *testing.T) {
+	if testing.Short() {
+		t.Skip("parses several hundred pages")
+	}
+	markupOnly, spared := 0, 0
+	for _, history := range pageHistories(t) {
+		pages := history.pages(t)
+		first := map[string]int{} // the first step with each fingerprint
+		outcomes := map[int]string{}
+		previous := ""
+		for i, step := range history.Steps {
+			fingerprint := filter.Fingerprint(pages[i], filter.Options{})
+			if step.Kind == "markup-only" {
+				markupOnly++
+				if fingerprint != "" && fingerprint == previous {
+					spared++
+				}
+			}
+			previous = fingerprint
+			twin, seen := first[fingerprint]
+			if !seen || fingerprint == "" {
+				first[fingerprint] = i
+				continue
+			}
+			if outcomes[twin] == "" {
+				outcomes[twin] = outcome(pages[twin], filter.Options{})
+			}
+			if outcome(pages[i], filter.Options{}) != outcomes[twin] {
+				t.Errorf("%s: %s and %s have one fingerprint and two documents", history.Name, history.Steps[twin].File, step.File)
+			}
+		}
+	}
+	t.Logf("the parse was spared on %d of %d markup-only steps", spared, markupOnly)
+	if spared < markupOnly/3 {
+		t.Error("that is less than a third")
+	}
+}
+
+// BenchmarkFingerprint takes the first page of each history in turn.
+func BenchmarkFingerprint(b *testing.B) {
+	var pages []filter.Page
+	size := 0
+	for _, history := range pageHistories(b) {
+		page := history.pages(b)[0]
+		pages, size = append(pages, page), size+len(page.Body)
+	}
+	b.SetBytes(int64(size / len(pages)))
+	for i := 0; b.Loop(); i++ {
+		filter.Fingerprint(pages[i%len(pages)], filter.Options{})
+	}
+}

@@ -1,0 +1,140 @@
+package list
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"pagefeed/internal/plain"
+)
+
+// Month names in English, German, French, Spanish, Portuguese, Italian, Dutch and Russian.
+var itemMonths = func() map[string]time.Month {
+	months := map[string]time.Month{}
+	for i, names := range []string{
+		"jan january januar jänner janvier janv enero ene janeiro gennaio januari января январь",
+		"feb february februar février févr febrero fevereiro fev febbraio februari февраля февраль",
+		"mar march märz mär mars marzo março maart марта март",
+		"apr april avril avr abril abr aprile апреля апрель",
+		"may mai mayo maio maggio mei мая май",
+		"jun june juni juin junio junho giugno июня июнь",
+		"jul july juli juillet juil julio julho luglio июля июль",
+		"aug august août agosto augustus августа август",
+		"sep sept september septembre septiembre setembro settembre сентября сентябрь",
+		"oct october oktober okt octobre octubre outubro ottobre октября октябрь",
+		"nov november novembre noviembre novembro ноября ноябрь",
+		"dec december dezember dez décembre déc diciembre dic dezembro dicembre декабря декабрь",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			months[name] = time.Month(i + 1)
+		}
+	}
+	return months
+}()
+
+var (
+	itemYear = plain.Pattern(`\b(?:19|20)\d\d\b`)
+
+	// The forms of a date, each as it stands before or after the year.
+	monthDayAfterYear  = plain.Pattern(`^(?:[-/.] ?|\s*[年년]\s*)(\d\d?|[A-Za-z]{3})(?:[-/.] ?|\s*[月월]\s*)(\d\d?)(?:\s*[日일]|\b|T)`)
+	monthAfterYear     = plain.Pattern(`^(?:[-/.](\d\d)(?:$|[\s:\])])|\s*[年년]\s*(\d\d?)\s*[月월])`)
+	numbersBeforeYear  = plain.Pattern(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?$`)
+	dayMonthBeforeYear = plain.Pattern(`\b(\d\d?)(?:st|nd|rd|th|er)?[-./ ]+(?:de |of )?(\pL+)[-./, ]+(?:de )?$`)
+	monthDayBeforeYear = plain.Pattern(`(\pL+)[. ]+(?:(\d\d?)(?:st|nd|rd|th)?)?[, ]*$`)
+	dayAndMonth        = plain.Pattern(`\b\d\d?[. ]+(\pL{3,})|(\pL{3,})[. ]+\d\d?\b`)
+)
+
+// An itemDate is a date at text[start:end].
+type itemDate struct {
+	time       time.Time // zero if it is ambiguous, as 03/04/2025 is
+	hasDay     bool
+	start, end int
+}
+
+// findItemDate returns the first date in text that has a year and a month.
+func findItemDate(text string) (itemDate, bool) {
+	for _, year := range itemYear().FindAllStringIndex(text, 8) {
+		if date, ok := dateAroundYear(text, year[0], year[1]); ok {
+			return date, true
+		}
+	}
+	return itemDate{}, false
+}
+
+func dateAroundYear(text string, start, end int) (itemDate, bool) {
+	const reach = 32 // bytes of a date on either side of its year
+	before, after := text[max(0, start-reach):start], text[end:min(len(text), end+reach)]
+	year, _ := strconv.Atoi(text[start:end])
+	var month, day string
+	ambiguous := false
+	if m := monthDayAfterYear().FindStringSubmatch(after); m != nil {
+		month, day, end = m[1], m[2], end+len(m[0])
+	} else if m := numbersBeforeYear().FindStringSubmatch(before); m != nil {
+		day, month, start = m[1], m[3], start-len(m[0])
+		if itemMonth(month) == 0 {
+			day, month = month, day
+		}
+		ambiguous = m[2] != "." && itemMonth(day) != 0 && itemMonth(day) != itemMonth(month)
+	} else if m := dayMonthBeforeYear().FindStringSubmatch(before); m != nil && itemMonth(m[2]) != 0 {
+		day, month, start = m[1], m[2], start-len(m[0])
+	} else if m := monthDayBeforeYear().FindStringSubmatch(before); m != nil && itemMonth(m[1]) != 0 {
+		month, day, start = m[1], m[2], start-len(m[0])
+	} else if m := monthAfterYear().FindStringSubmatch(after); m != nil {
+		month, end = m[1]+m[2], end+len(m[0])
+	}
+	dayNumber, _ := strconv.Atoi(day)
+	found := time.Date(year, itemMonth(month), max(dayNumber, 1), 0, 0, 0, 0, time.UTC)
+	if found.Month() != itemMonth(month) || day != "" && dayNumber == 0 {
+		return itemDate{}, false
+	}
+	if ambiguous {
+		found = time.Time{}
+	}
+	return itemDate{time: found, hasDay: day != "", start: start, end: end}, true
+}
+
+// itemMonth reads a month's name or number, and returns zero if it is neither.
+func itemMonth(word string) time.Month {
+	if number, err := strconv.Atoi(word); err == nil && number <= 12 {
+		return time.Month(number)
+	}
+	return itemMonths[strings.ToLower(word)]
+}
+
+// hasDayAndMonth reports whether a short text has a date without a year, such as "30 Jan".
+func hasDayAndMonth(text string) bool {
+	if len(text) > 24 {
+		return false
+	}
+	m := dayAndMonth().FindStringSubmatch(text)
+	return m != nil && itemMonth(m[1]+m[2]) != 0
+}
+
+// machineDate reads the value of a datetime attribute.
+func machineDate(value string) time.Time {
+	if exact, err := time.Parse(time.RFC3339, value); err == nil {
+		return exact.UTC()
+	}
+	date, _ := findItemDate(strings.Replace(value, "T", " ", 1))
+	return date.time
+}
+
+// isOnlyDate reports whether a line says when, and nothing else: "2024", "Posted 3 May 2024".
+func isOnlyDate(line string) bool {
+	if len(line) > 60 {
+		return false
+	}
+	switch date, ok := findItemDate(line); {
+	case ok:
+		line = line[:date.start] + line[date.end:]
+	case hasDayAndMonth(line):
+		line = dayAndMonth().ReplaceAllString(line, "")
+	case itemYear().MatchString(line):
+		line = itemYear().ReplaceAllString(line, "")
+	default:
+		return false
+	}
+	return dateTrimmings().MatchString(line)
+}
+
+var dateTrimmings = plain.Pattern(`(?i)^(?:[^\pL\d]|\d\d?:\d\d(?::\d\d)?|posted|published|updated|date|year|on|at|in|and|before|earlier|[ap]m|utc|gmt|年|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)*$`)

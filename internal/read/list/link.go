@@ -1,0 +1,138 @@
+package list
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
+	"pagefeed/internal/read/page"
+)
+
+// link returns the title's link, or else the one that most likely leads to
+// the item itself, or else the item's place on the page.
+func (r itemReader) link(span itemSpan, tree, titleNode *html.Node, title string, blocks []document.Block) string {
+	for n := titleNode; n != nil; n = n.Parent {
+		if href := page.Attribute(n, page.AttrHref); isWebLink(href) {
+			return href
+		}
+	}
+	own := *r.base
+	own.Fragment, own.RawFragment = "", ""
+	const mostLinks = 6
+	best, bestRank, links := "", 0, 0
+	anchor := ownAnchor(span[0], title)
+	passing := linksInPassing(tree, titleNode, blocks, anchor != "")
+	for _, block := range blocks {
+		links += len(block.Links)
+	}
+	for _, block := range blocks {
+		for _, link := range block.Links {
+			label, rank := block.Text[link.Start:link.End], 2
+			switch {
+			case !isWebLink(link.URL):
+				continue
+			case len(label)*2 > len(title) && (strings.Contains(title, label) || strings.Contains(label, title)):
+				rank = 1000
+			case strings.HasPrefix(link.URL, own.String()+"#"):
+				continue
+			case leadsToItem().MatchString(label), strings.Contains(link.URL, "doi.org/10."):
+				rank = 900
+			case passing[link.URL], links > mostLinks, titleWords(label) > 1 && isOnlyNames(label) && citationStart().MatchString(block.Text):
+				continue // one of many in a long text, or an author's page
+			case asideFromItem().MatchString(label) || asideAddress().MatchString(link.URL):
+				rank = 1
+			case label == "": // a picture
+				rank = 15
+			default:
+				rank += min(len(label), 800)
+			}
+			if rank > bestRank {
+				best, bestRank = link.URL, rank
+			}
+		}
+	}
+	if best == "" && anchor != "" {
+		own.Fragment = anchor
+		return own.String()
+	}
+	return best
+}
+
+func isWebLink(link string) bool {
+	return strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://")
+}
+
+var (
+	leadsToItem = plain.Pattern(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
+		`announcement|release notes|apply(?: now)?|\.?pdf|doi\b.*|arxiv\b.*|paper|preprint|abstract|html|https?|mehr|weiterlesen|lire la suite|leer más|подробнее)\PL*$`)
+	asideFromItem = plain.Pattern(`(?i)^\PL*(?:bib|bibtex|cite|share|edit|comments?|reply|slides|poster)\PL*$`)
+	asideAddress  = plain.Pattern(`/(?:tags?|categor(?:y|ies)|authors?|topics?|users?|people)/|/~[^/]+/?$|\.bib$`)
+)
+
+// linksInPassing returns the addresses that an item with a heading only
+// mentions: those in its bullets and, if it has a place of its own to lead to,
+// those in its sentences. The first bug in a release's notes is not the release.
+func linksInPassing(tree, titleNode *html.Node, blocks []document.Block, hasAnchor bool) map[string]bool {
+	if titleNode == nil || !isHeadingTag(titleNode.DataAtom) {
+		return nil
+	}
+	passing := map[string]bool{}
+	var visit func(n *html.Node, inBullet bool)
+	visit = func(n *html.Node, inBullet bool) {
+		if inBullet && n.DataAtom == atom.A {
+			passing[page.Attribute(n, page.AttrHref)] = true
+		}
+		for child := range n.ChildNodes() {
+			visit(child, inBullet || n.DataAtom == atom.Li && n.Parent != tree)
+		}
+	}
+	visit(tree, false)
+	for _, block := range blocks {
+		for _, link := range block.Links {
+			switch label := block.Text[link.Start:link.End]; {
+			case hasAnchor && len(block.Text) > 2*len(label):
+				passing[link.URL] = true
+			case !hasAnchor && label == block.Text && titleWords(label) <= 2: // buttons are often marked up as bullets
+				delete(passing, link.URL)
+			}
+		}
+	}
+	return passing
+}
+
+func isHeadingTag(tag atom.Atom) bool {
+	return tag == atom.H1 || tag == atom.H2 || tag == atom.H3 || tag == atom.H4 || tag == atom.H5 || tag == atom.H6
+}
+
+// ownAnchor returns the id at the start of an item that is made from its title.
+// Any other, such as "id3", may go to another item when the list grows.
+func ownAnchor(head *html.Node, title string) string {
+	const shortest, mostNodes = 3, 8
+	title = lettersAndDigits(title)
+	opening := []*html.Node{head}
+	for n := range head.Descendants() {
+		if opening = append(opening, n); len(opening) == mostNodes {
+			break
+		}
+	}
+	for _, n := range opening {
+		id := page.Attribute(n, page.AttrID)
+		if bare := lettersAndDigits(id); len(bare) >= shortest && len(bare)*2 >= len(title) && strings.Contains(title, bare) {
+			return id
+		}
+	}
+	return ""
+}
+
+func lettersAndDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}

@@ -1,0 +1,171 @@
+package list
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
+	"pagefeed/internal/read/page"
+)
+
+// A titleMark is an element that may hold an item's title.
+type titleMark struct {
+	node *html.Node
+	text string
+}
+
+// itemTitle returns the title of a copied item, and its element if it has one.
+func itemTitle(tree *html.Node, blocks []document.Block) (string, *html.Node) {
+	headings, named, links, stressed := titleMarks(tree)
+	if marks := slices.Concat(headings, named); len(marks) > 0 {
+		return marks[0].text, marks[0].node
+	}
+	first := slices.IndexFunc(blocks, func(b document.Block) bool { return saysSomething(b.Text) })
+	if first < 0 {
+		return "", nil
+	}
+	if first+1 < len(blocks) && isCitationKey(blocks[first].Text, blocks[first+1].Text) {
+		first++
+	}
+	line := withoutLinkLabels(blocks[first])
+	opening := joinBlocks(blocks[first:min(len(blocks), first+2)], " ")
+	isCitation := citationStart().MatchString(line)
+	if m := quotedTitle().FindStringSubmatch(opening); m != nil && isCitation {
+		return strings.TrimRight(m[1], ",."), nil
+	}
+	for _, mark := range slices.Concat(links, stressed) {
+		at, words := strings.Index(opening, mark.text), titleWords(mark.text)
+		if at < 0 || venueName().MatchString(mark.text) && at > 0 || strings.HasSuffix(opening[:at], " In ") {
+			continue
+		}
+		rest := strings.TrimLeft(opening[at+len(mark.text):], " ")
+		leads := !saysSomething(opening[:at])
+		after := mark.node.NextSibling
+		midSentence := after != nil && after.Type == html.TextNode && strings.TrimSpace(after.Data) != "" &&
+			rest != "" && len(mark.text)+at < len(line) && unicode.IsLower([]rune(rest[:min(len(rest), 4)])[0])
+		switch {
+		case leads && !midSentence && (words >= 4 || words >= 2 && !isCitation && !strings.Contains(line, " | ")),
+			leads && len(mark.text)*3 > len(line)*2,
+			isCitation && words >= 4 && !citationStart().MatchString(mark.text):
+			return mark.text, mark.node
+		}
+	}
+	if isCitation && first+1 < len(blocks) && isOnlyNames(line) {
+		return withoutLinkLabels(blocks[first+1]), nil
+	}
+	if title := citedTitle(line); title != "" {
+		return title, nil
+	}
+	return shortTitle(line), nil
+}
+
+// titleMarks sorts the first elements of an item by how they mark their text.
+func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) {
+	budget := 24
+	add := func(marks []titleMark, n *html.Node) []titleMark {
+		budget--
+		text := itemLine(n)
+		if !saysSomething(text) || len(text) > 400 || leadsToItem().MatchString(text) {
+			return marks
+		}
+		return append(marks, titleMark{n, text})
+	}
+	for n := range tree.Descendants() {
+		switch n.DataAtom {
+		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+			// A heading that is only a date is followed by the item's parts, not by its title.
+			if headings = add(headings, n); len(headings) > 0 {
+				return headings, nil, nil, nil
+			}
+		case atom.A:
+			links = add(links, n)
+		case atom.B, atom.Strong, atom.I, atom.Em, atom.Cite, atom.Q:
+			stressed = add(stressed, n)
+		}
+		words := listNameWords(page.Attribute(n, page.AttrClass))
+		if (sharesWord(words, titleNames) || n.Data == "papertitle") && !sharesWord(words, otherTitleNames) {
+			named = add(named, n)
+		}
+		if budget <= 0 {
+			break
+		}
+	}
+	return headings, named, links, stressed
+}
+
+var (
+	titleNames      = []string{"title", "headline", "papertitle", "titleline"}
+	otherTitleNames = []string{"journal", "venue", "sub", "source", "container", "category"}
+
+	quotedTitle = plain.Pattern(`["“„«]\s*([^"“”«»]{12,300}?)\s*["”“»]`)
+	venueName   = plain.Pattern(`\b(?:Proc\.|Proceedings|Journal|Conference|Transactions|Symposium|Workshop|Letters|Review|Annals)`)
+
+	// A citation begins with authors: "A. Author, …", "Author, A. …", "Ann Author and Bo Writer …".
+	citationStart = plain.Pattern(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
+		`\p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}[\pL'-]+\*?(?:,| and| &) \p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}|\p{Lu}\p{Ll}+ \p{Lu}[\pL'-]+[.,:] )`)
+)
+
+// saysSomething reports whether text is more than a date, a number in a list or a mark.
+func saysSomething(text string) bool {
+	text = strings.Trim(text, " |")
+	if !strings.ContainsFunc(text, unicode.IsLetter) {
+		return strings.Count(strings.Trim(text, "."), ".") > 0 && !isOnlyDate(text) // a version
+	}
+	return !isOnlyDate(text)
+}
+
+func titleWords(text string) int {
+	if first, _ := utf8.DecodeRuneInString(text); first >= 0x2E80 {
+		return utf8.RuneCountInString(text) / 2
+	}
+	return strings.Count(text, " ") + 1
+}
+
+// isOnlyNames reports whether nearly every word begins with a capital, as in a line of authors.
+func isOnlyNames(line string) bool {
+	for word := range strings.FieldsSeq(line) {
+		if first, _ := utf8.DecodeRuneInString(word); unicode.IsLower(first) && len(word) > 3 || unicode.IsDigit(first) {
+			return false
+		}
+	}
+	return !strings.Contains(strings.TrimRight(line, "."), ": ")
+}
+
+// withoutLinkLabels drops the likes of "[PDF] [BibTeX]" from the end of a line.
+func withoutLinkLabels(block document.Block) string {
+	line := block.Text
+	for _, link := range slices.Backward(block.Links) {
+		label := block.Text[link.Start:link.End]
+		if link.End > len(line) || strings.Trim(line[link.End:], " |,.)]}") != "" || link.Start == 0 ||
+			!leadsToItem().MatchString(label) && !asideFromItem().MatchString(label) && !strings.HasSuffix(line[:link.Start], "[") && !strings.HasPrefix(label, "[") {
+			break
+		}
+		line = strings.TrimRight(line[:link.Start], " |,([{")
+	}
+	return line
+}
+
+// shortTitle makes a title of a line: a row without its bare numbers and
+// dates, a paragraph without its leading date and its later sentences.
+func shortTitle(line string) string {
+	if cells := strings.Split(line, " | "); len(cells) > 1 {
+		line = strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return !saysSomething(cell) }), " | ")
+	}
+	if date, ok := findItemDate(line); ok && date.start <= 1 {
+		if rest := strings.TrimLeft(line[date.end:], " ])"); strings.IndexAny(rest, ":-–—|") == 0 || date.start == 1 {
+			line = strings.TrimLeft(rest, " :-–—|")
+		}
+	}
+	if len(line) > 120 && !citationStart().MatchString(line) {
+		if end := strings.Index(line[40:], ". "); end >= 0 {
+			return line[:40+end]
+		}
+	}
+	return line
+}

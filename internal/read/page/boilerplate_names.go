@@ -1,0 +1,122 @@
+package page
+
+import (
+	"cmp"
+	"strings"
+)
+
+// nameWords is what the words in an element's id and classes suggest.
+type nameWords struct {
+	kind   string // of boilerplate
+	vendor bool   // the name is that of a product for asking consent
+	folds  bool   // content that is hidden until the reader unfolds it
+	ofItem bool   // a part of a card or a product, not of the page
+}
+
+// A hint is what one word of a name says. Most words are ambiguous alone: "share"
+// is boilerplate in "share-buttons" and not in "share-price".
+type hint struct {
+	kind    string
+	certain bool // the word needs no other
+	alone   bool // the word is enough if it is the whole name
+	part    bool // the word names a piece of an interface, and so confirms another
+	item    bool
+	folds   bool
+	denies  bool // the name describes a state, or something worth watching
+}
+
+func hintOf(word string) hint {
+	switch word {
+	case "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "breadcrumb", "breadcrumbs", "pagination", "pager", "toc":
+		return hint{kind: chromeNavigation, certain: true}
+	case "footer":
+		return hint{kind: chromeFooter, certain: true}
+	case "onetrust", "cookiebot", "didomi", "usercentrics", "osano", "truste", "cky", "cmplz",
+		"cookieconsent", "cookiebanner", "cookiebar":
+		return hint{kind: chromeConsent, certain: true}
+	case "cookie", "cookies", "gdpr":
+		return hint{kind: chromeConsent}
+	case "consent":
+		return hint{kind: chromeConsent, part: true}
+	case "addthis", "sharethis", "addtoany", "sharedaddy":
+		return hint{kind: chromeShare, certain: true}
+	case "share", "sharing", "social":
+		return hint{kind: chromeShare, alone: true, part: true}
+	case "skiptranslate", "gtranslate", "goog", "weglot":
+		return hint{kind: chromeTranslate, certain: true}
+	case "language", "lang", "locale":
+		return hint{kind: chromeTranslate}
+	case "related", "outbrain", "taboola":
+		return hint{kind: chromeRelated, certain: true}
+	case "adsbygoogle", "advertisement", "adslot", "adsense":
+		return hint{kind: chromeAdvert, certain: true}
+	case "ad", "ads", "advert", "sponsored":
+		return hint{kind: chromeAdvert, alone: true}
+	case "captcha", "recaptcha", "grecaptcha", "livechat", "chatbot", "honeypot":
+		return hint{kind: chromeWidget, certain: true}
+	case "carousel", "slider", "slideshow", "swiper", "slick":
+		return hint{kind: chromeCarousel, certain: true}
+	case "feedback", "chat", "newsletter":
+		return hint{kind: chromeWidget}
+	case "banner", "bar", "notice", "popup", "dialog", "overlay", "button", "buttons", "btn", "icons", "links", "tools",
+		"widget", "switcher", "selector", "picker", "slot", "unit", "signup", "form", "launcher":
+		return hint{part: true}
+	case "modal":
+		return hint{part: true, item: true}
+	case "card", "product", "item", "tile", "table", "offer", "plan", "event":
+		return hint{item: true}
+	case "panel":
+		return hint{item: true, folds: true}
+	case "accordion", "collapse", "collapsible", "tab", "tabs", "tabpanel", "faq", "answer", "slide":
+		return hint{folds: true}
+	case "has", "with", "no", "without", "above", "below", "pre", "price", "alert", "announcement", "documents", "downloads", "files", "attachments":
+		return hint{denies: true}
+	}
+	return hint{}
+}
+
+// read takes in the names of an id, class or role attribute.
+func (n *nameWords) read(names string) {
+	for name := range strings.FieldsSeq(names) {
+		// Utility classes such as "md:top-[--nav-height]" describe looks, not purpose.
+		if !strings.ContainsAny(name, ":[") {
+			n.readName(name)
+		}
+	}
+}
+
+func (n *nameWords) readName(name string) {
+	var first hint // of the first word that suggests a kind
+	confirmed, item, words := false, false, 0
+	for word, rest := nextWord(name); word != ""; word, rest = nextWord(rest) {
+		h := hintOf(strings.ToLower(word))
+		if h.denies {
+			return
+		}
+		if words++; h.kind != "" && (first.kind == "" || h.certain && !first.certain) {
+			first = h
+		} else {
+			confirmed = confirmed || h.part
+		}
+		item, n.folds = item || h.item, n.folds || h.folds
+	}
+	n.ofItem = n.ofItem || item
+	if (first.certain || confirmed || first.alone && words == 1) && (first.kind != chromeFooter || !item) {
+		n.kind = cmp.Or(n.kind, first.kind)
+		n.vendor = n.vendor || first.certain && first.kind == chromeConsent
+	}
+}
+
+// nextWord splits off the first run of letters, which also ends where camelCase begins a word.
+func nextWord(name string) (word, rest string) {
+	isLetter := func(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+	start := 0
+	for start < len(name) && !isLetter(name[start]) {
+		start++
+	}
+	end := min(start+1, len(name))
+	for end < len(name) && isLetter(name[end]) && (name[end] >= 'a' || name[end-1] < 'a') {
+		end++
+	}
+	return name[start:end], name[end:]
+}

@@ -1,0 +1,92 @@
+package page
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Unseen reports whether a browser shows none of the element's text.
+func Unseen(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Script, atom.Style, atom.Template, atom.Title, atom.Iframe, atom.Noembed, atom.Noframes,
+		atom.Datalist, atom.Audio, atom.Video, atom.Desc:
+		return true
+	case atom.Noscript:
+		// Where scripts run, the parser leaves its markup as one piece of text.
+		return n.FirstChild == n.LastChild && n.FirstChild != nil && n.FirstChild.Type == html.TextNode
+	}
+	return false
+}
+
+// BreaksLine reports whether the element starts and ends a line.
+func BreaksLine(tag atom.Atom) bool {
+	switch tag {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Br, atom.Caption, atom.Center,
+		atom.Dd, atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption,
+		atom.Figure, atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
+		atom.Header, atom.Hgroup, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol,
+		atom.Option, atom.P, atom.Plaintext, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Td,
+		atom.Textarea, atom.Th, atom.Tr, atom.Ul, atom.Xmp:
+		return true
+	}
+	return false
+}
+
+// maxRowLines is how many lines a row's cells may add before the table counts as layout.
+const maxRowLines = 12
+
+// isDataRow tells a row of data from one that lays out a page in columns.
+func isDataRow(row *html.Node) bool {
+	cells, lines := 0, 0
+	for n := range row.Descendants() {
+		switch n.DataAtom {
+		case atom.Td, atom.Th:
+			cells++
+		case atom.Table, atom.H1, atom.H2:
+			return false
+		case atom.P, atom.Br, atom.Li, atom.H3, atom.H4:
+			lines++
+		}
+	}
+	return cells > 1 && lines <= cells+maxRowLines
+}
+
+func firstCell(row *html.Node) *html.Node {
+	for n := range row.ChildNodes() {
+		if n.DataAtom == atom.Td || n.DataAtom == atom.Th {
+			return n
+		}
+	}
+	return nil
+}
+
+// placeOf returns a CSS selector for an element that stands in the place outer:
+// its own id or class, or else its tag after the nearest such name around it.
+func placeOf(n *html.Node, outer string) string {
+	if id := Attribute(n, AttrID); isSteadyName(id) {
+		return n.Data + "#" + id
+	}
+	for class := range strings.FieldsSeq(Attribute(n, AttrClass)) {
+		if isSteadyName(class) {
+			return n.Data + "." + class
+		}
+	}
+	if named, _, _ := strings.Cut(outer, " "); strings.ContainsAny(named, "#.") {
+		return named + " " + n.Data
+	}
+	return n.Data
+}
+
+// isSteadyName reports whether an id or class needs no escaping in CSS and looks
+// chosen by a person. Generated ones have digits, and change from day to day.
+func isSteadyName(name string) bool {
+	const longest = 60
+	for i := range len(name) {
+		if letter := name[i] | 0x20; (letter < 'a' || letter > 'z') && name[i] != '_' && (name[i] != '-' || i == 0) {
+			return false
+		}
+	}
+	return name != "" && len(name) <= longest
+}

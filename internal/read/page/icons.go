@@ -1,0 +1,60 @@
+package page
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/plain"
+)
+
+// embedLabel is the text of the link that stands for an embedded video, map, form or document.
+const embedLabel = "[embedded]"
+
+// EmbedAddress tells a frame that shows something from one that counts visitors or holds an advert.
+var EmbedAddress = plain.Pattern(`(?i)/embed\b|\bembedded=true|/video/\d|\.pdf\b`)
+
+// embedSource returns the address of what a frame embeds, or "".
+func embedSource(frame *html.Node) string {
+	for _, name := range []string{AttrLazySrc, AttrSrc} {
+		if source := Attribute(frame, name); EmbedAddress().MatchString(source) {
+			return source
+		}
+	}
+	return ""
+}
+
+// iconText returns what the icon in a table cell with no text says: its label, or
+// a tick or a cross if its class names one.
+func iconText(cell *html.Node) string {
+	sign := ""
+	for n := range cell.Descendants() {
+		if label := Attribute(n, AttrAriaLabel); label != "" && MayBeIcon(n.DataAtom) {
+			return label
+		}
+		if n.DataAtom == atom.Title && n.FirstChild != nil && n.FirstChild.Type == html.TextNode {
+			return n.FirstChild.Data
+		}
+		if n.DataAtom == atom.Svg || n.FirstChild == nil && n.DataAtom != atom.Input {
+			sign = cmp.Or(sign, signOf(Attribute(n, AttrClass)))
+		}
+	}
+	return sign
+}
+
+// MayBeIcon reports whether pages draw icons with this element.
+func MayBeIcon(tag atom.Atom) bool { return tag == atom.Svg || tag == atom.I || tag == atom.Span }
+
+func signOf(classes string) string {
+	for word, rest := nextWord(classes); word != ""; word, rest = nextWord(rest) {
+		switch strings.ToLower(word) {
+		case "check", "checkmark", "tick":
+			return "✓"
+		case "times", "xmark", "cross", "close":
+			return "✗"
+		}
+	}
+	return ""
+}
