@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+
+	"pagefeed/internal/state/database"
 )
 
 // Result is what one check of a watch changes.
@@ -12,6 +14,9 @@ type Result struct {
 	Watch   Watch
 	Parts   Parts   // those to replace
 	Entries []Entry // oldest first; the store fills in Seq, WatchID and an empty ID
+
+	// Writes are for the tables of pagefeed's internal packages. They run in the result's transaction.
+	Writes []database.Write
 }
 
 // Batch is the results that share a transaction.
@@ -36,13 +41,13 @@ func (s *Store) Commit(ctx context.Context, batch Batch) (stale []int64, err err
 		var gained []Result
 		for _, result := range results {
 			w := &result.Watch
-			if updated, err := rowsAffected(update.ExecContext(ctx, w.ID, w.Version, asJSON(&w.Status), moment{&w.Due})); err != nil {
+			if updated, err := rowsAffected(update.ExecContext(ctx, w.ID, w.Version, database.JSON(&w.Status), database.Time(&w.Due))); err != nil {
 				return err
 			} else if updated == 0 {
 				stale = append(stale, w.ID)
 				continue
 			}
-			if err := result.Parts.write(ctx, tx, w.ID); err != nil {
+			if err := result.write(ctx, tx); err != nil {
 				return err
 			}
 			for _, entry := range result.Entries {
@@ -59,6 +64,15 @@ func (s *Store) Commit(ctx context.Context, batch Batch) (stale []int64, err err
 		return prune(ctx, tx, gained, batch.Keep)
 	})
 	return stale, err
+}
+
+func (r *Result) write(ctx context.Context, tx *sql.Tx) error {
+	for _, write := range r.Writes {
+		if err := write(ctx, tx); err != nil {
+			return err
+		}
+	}
+	return r.Parts.write(ctx, tx, r.Watch.ID)
 }
 
 func rowsAffected(result sql.Result, err error) (int64, error) {

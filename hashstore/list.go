@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"pagefeed/internal/state/database"
 )
 
 // Feeds returns every feed, by name.
 func (s *Store) Feeds(ctx context.Context) ([]Feed, error) {
-	feeds, err := collect(ctx, s, func(f *Feed) []any {
-		return []any{&f.ID, &f.Name, &f.Title, asJSON(&f.FormerNames), moment{&f.Created}}
+	feeds, err := database.Collect(ctx, s.db, func(f *Feed) []any {
+		return []any{&f.ID, &f.Name, &f.Title, database.JSON(&f.FormerNames), database.Time(&f.Created)}
 	}, `SELECT id, name, title, former_names, created FROM feeds`)
 	// The databases disagree about the order of text.
 	slices.SortFunc(feeds, func(a, b Feed) int { return cmp.Compare(a.Name, b.Name) })
@@ -32,7 +34,7 @@ type WatchQuery struct {
 func (s *Store) Watches(ctx context.Context, query WatchQuery) ([]Watch, error) {
 	statement := `SELECT id, version, feed_id, url, title, link, headings, broken, removed, status, due, newest FROM watches WHERE TRUE`
 	if query.IDs != nil {
-		statement += ` AND id IN ` + inList(query.IDs)
+		statement += ` AND id IN ` + database.InList(query.IDs)
 	}
 	if !query.DueBy.IsZero() {
 		statement += ` AND due BETWEEN 1 AND ` + strconv.FormatInt(query.DueBy.UnixMicro(), 10)
@@ -41,10 +43,10 @@ func (s *Store) Watches(ctx context.Context, query WatchQuery) ([]Watch, error) 
 		// The databases share no JSON functions. In a value, the quotes would be escaped.
 		statement += ` AND (removed <> 0 OR status LIKE '%"error":%' OR status LIKE '%"ended":%')`
 	}
-	watches, err := collect(ctx, s, func(w *Watch) []any {
+	watches, err := database.Collect(ctx, s.db, func(w *Watch) []any {
 		l := &w.Listing
-		return []any{&w.ID, &w.Version, &l.FeedID, &l.URL, &l.Title, &l.Link, asJSON(&l.Groups), &l.Broken, moment{&l.Removed},
-			asJSON(&w.Status), moment{&w.Due}, &w.Newest}
+		return []any{&w.ID, &w.Version, &l.FeedID, &l.URL, &l.Title, &l.Link, database.JSON(&l.Groups), &l.Broken, database.Time(&l.Removed),
+			database.JSON(&w.Status), database.Time(&w.Due), &w.Newest}
 	}, statement)
 	slices.SortFunc(watches, byID)
 	return watches, err
@@ -55,7 +57,7 @@ func byID(a, b Watch) int { return cmp.Compare(a.ID, b.ID) }
 // NextDue returns the first time after the given one at which a watch is due, or the zero time.
 func (s *Store) NextDue(ctx context.Context, after time.Time) (time.Time, error) {
 	var next time.Time
-	err := s.db.QueryRowContext(ctx, `SELECT COALESCE(MIN(due), 0) FROM watches WHERE due > $1`, moment{&after}).Scan(moment{&next})
+	err := s.db.QueryRowContext(ctx, `SELECT COALESCE(MIN(due), 0) FROM watches WHERE due > $1`, database.Time(&after)).Scan(database.Time(&next))
 	return next, s.db.Explain(err)
 }
 
@@ -72,21 +74,21 @@ type Arrangement struct {
 // Arrange stores an edit of the watchlist. A feed that it leaves with no watch is dropped.
 func (s *Store) Arrange(ctx context.Context, edit Arrangement) error {
 	return s.db.Write(ctx, func(tx *sql.Tx) error {
-		err := execEach(ctx, tx, `INSERT INTO feeds (id, name, title, former_names, created) VALUES ($1, $2, $3, $4, $5)
+		err := database.ExecEach(ctx, tx, `INSERT INTO feeds (id, name, title, former_names, created) VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (id) DO UPDATE SET name = $2, title = $3, former_names = $4`, edit.Feeds, func(f *Feed) []any {
-			return []any{f.ID, f.Name, text(f.Title), asJSON(&f.FormerNames), moment{&f.Created}}
+			return []any{f.ID, f.Name, database.Text(f.Title), database.JSON(&f.FormerNames), database.Time(&f.Created)}
 		})
 		if err != nil {
 			return err
 		}
-		err = execEach(ctx, tx, `INSERT INTO watches (id, version, feed_id, url, title, link, headings, broken, removed, status, due, newest)
+		err = database.ExecEach(ctx, tx, `INSERT INTO watches (id, version, feed_id, url, title, link, headings, broken, removed, status, due, newest)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 0)
 			ON CONFLICT (id) DO UPDATE SET version = watches.version + 1,
 				feed_id = $3, url = $4, title = $5, link = $6, headings = $7, broken = $8, removed = $9, due = $11`,
 			slices.SortedStableFunc(slices.Values(edit.Watches), byID), func(w *Watch) []any {
 				l := &w.Listing
-				return []any{w.ID, w.Version, l.FeedID, text(l.URL), text(l.Title), text(l.Link), asJSON(&l.Groups), l.Broken, moment{&l.Removed},
-					asJSON(&w.Status), moment{&w.Due}}
+				return []any{w.ID, w.Version, l.FeedID, database.Text(l.URL), database.Text(l.Title), database.Text(l.Link), database.JSON(&l.Groups), l.Broken, database.Time(&l.Removed),
+					database.JSON(&w.Status), database.Time(&w.Due)}
 			})
 		if err != nil {
 			return err
@@ -109,9 +111,9 @@ func (s *Store) Arrange(ctx context.Context, edit Arrangement) error {
 func (s *Store) Purge(ctx context.Context, feedIDs ...string) error {
 	id := func(id *string) []any { return []any{*id} }
 	return s.db.Write(ctx, func(tx *sql.Tx) error {
-		if err := execEach(ctx, tx, `DELETE FROM watches WHERE feed_id = $1`, feedIDs, id); err != nil {
+		if err := database.ExecEach(ctx, tx, `DELETE FROM watches WHERE feed_id = $1`, feedIDs, id); err != nil {
 			return err
 		}
-		return execEach(ctx, tx, `DELETE FROM feeds WHERE id = $1`, feedIDs, id)
+		return database.ExecEach(ctx, tx, `DELETE FROM feeds WHERE id = $1`, feedIDs, id)
 	})
 }

@@ -2,26 +2,24 @@ package hashstore
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
+
+	"pagefeed/internal/state/database"
+
+	"github.com/google/uuid"
 )
 
-// spareFor is how long pruning waits for a holding cursor to take an entry.
+// spareFor is how long pruning keeps an entry that a cursor with Holds has not read.
 const spareFor = 90 * 24 * time.Hour
 
 const ofFeed = `watch_id IN (SELECT id FROM watches WHERE feed_id = $1)`
 
 // NewID returns an id for a feed or an entry: a random UUID as a URN.
-func NewID() string {
-	var b [16]byte
-	_, _ = rand.Read(b[:]) // documented never to fail
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("urn:uuid:%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
-}
+func NewID() string { return uuid.New().URN() }
 
 // Head returns the Seq of the last entry ever added.
 func (s *Store) Head(ctx context.Context) (int64, error) {
@@ -34,7 +32,7 @@ func (s *Store) Head(ctx context.Context) (int64, error) {
 func (s *Store) Entries(ctx context.Context, query EntryQuery) ([]Entry, error) {
 	picked := fmt.Sprintf(`SELECT seq FROM entries WHERE seq > %d`, query.After)
 	if query.Watches != nil {
-		picked += ` AND watch_id IN ` + inList(query.Watches)
+		picked += ` AND watch_id IN ` + database.InList(query.Watches)
 	}
 	var args []any
 	if query.FeedID != "" {
@@ -61,9 +59,9 @@ func (s *Store) Entries(ctx context.Context, query EntryQuery) ([]Entry, error) 
 		picked += fmt.Sprintf(`%s LIMIT %d`, order, query.Limit)
 	}
 	// Numbers are picked first so that only the entries wanted have their bodies read.
-	return collect(ctx, s, func(e *Entry) []any {
-		return []any{&e.Seq, &e.ID, &e.WatchID, &e.Category, &e.Backlog, moment{&e.Time}, moment{&e.Published},
-			&e.Title, &e.Link, &e.Author, asJSON(&e.Enclosures), &e.HTML, &e.Feed, &e.FeedTitle, asJSON(&e.Groups)}
+	return database.Collect(ctx, s.db, func(e *Entry) []any {
+		return []any{&e.Seq, &e.ID, &e.WatchID, &e.Category, &e.Backlog, database.Time(&e.Time), database.Time(&e.Published),
+			&e.Title, &e.Link, &e.Author, database.JSON(&e.Enclosures), &e.HTML, &e.Feed, &e.FeedTitle, database.JSON(&e.Groups)}
 	}, `SELECT seq, e.id, watch_id, category, backlog, found, published, e.title, e.link, author, enclosures, html, f.name, f.title, w.headings
 		FROM entries e JOIN watches w ON w.id = e.watch_id JOIN feeds f ON f.id = w.feed_id WHERE seq IN (`+picked+`)`+order, args...)
 }
@@ -74,7 +72,7 @@ func (s *Store) Counts(ctx context.Context) (map[int64]int, error) {
 		watchID int64
 		entries int
 	}
-	rows, err := collect(ctx, s, func(c *count) []any { return []any{&c.watchID, &c.entries} },
+	rows, err := database.Collect(ctx, s.db, func(c *count) []any { return []any{&c.watchID, &c.entries} },
 		`SELECT watch_id, COUNT(*) FROM entries GROUP BY watch_id`)
 	counts := make(map[int64]int, len(rows))
 	for _, row := range rows {
@@ -95,7 +93,7 @@ func appendEntries(ctx context.Context, tx *sql.Tx, entries []Entry) error {
 	}
 	seq -= int64(len(entries))
 	newest := map[int64]int64{}
-	err := execEach(ctx, tx, `INSERT INTO entries (seq, id, watch_id, category, backlog, found, published, title, link, author, enclosures, html)
+	err := database.ExecEach(ctx, tx, `INSERT INTO entries (seq, id, watch_id, category, backlog, found, published, title, link, author, enclosures, html)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`, entries, func(e *Entry) []any {
 		seq++
 		newest[e.WatchID] = seq
@@ -103,19 +101,19 @@ func appendEntries(ctx context.Context, tx *sql.Tx, entries []Entry) error {
 		if id == "" {
 			id = NewID()
 		}
-		return []any{seq, text(id), e.WatchID, string(e.Category), e.Backlog, moment{&e.Time}, moment{&e.Published},
-			text(e.Title), text(e.Link), text(e.Author), asJSON(&e.Enclosures), text(e.HTML)}
+		return []any{seq, database.Text(id), e.WatchID, string(e.Category), e.Backlog, database.Time(&e.Time), database.Time(&e.Published),
+			database.Text(e.Title), database.Text(e.Link), database.Text(e.Author), database.JSON(&e.Enclosures), database.Text(e.HTML)}
 	})
 	if err != nil {
 		return err
 	}
-	return execEach(ctx, tx, `UPDATE watches SET newest = $2 WHERE id = $1`, slices.Collect(maps.Keys(newest)),
+	return database.ExecEach(ctx, tx, `UPDATE watches SET newest = $2 WHERE id = $1`, slices.Collect(maps.Keys(newest)),
 		func(id *int64) []any { return []any{*id, newest[*id]} })
 }
 
 // prune deletes all but the newest keep entries of each feed that has just
-// gained some. It spares what a holding cursor has yet to take, and what has
-// just been added, which no reader has had the chance to see.
+// gained some. It keeps those that a cursor with Holds has not read, and those
+// that have just been added.
 func prune(ctx context.Context, tx *sql.Tx, gained []Result, keep int) error {
 	if len(gained) == 0 || keep <= 0 {
 		return nil
@@ -125,7 +123,7 @@ func prune(ctx context.Context, tx *sql.Tx, gained []Result, keep int) error {
 	if err != nil {
 		return err
 	}
-	return execEach(ctx, tx, `DELETE FROM entries WHERE `+ofFeed+`
+	return database.ExecEach(ctx, tx, `DELETE FROM entries WHERE `+ofFeed+`
 		AND seq <= (SELECT seq FROM entries WHERE `+ofFeed+` ORDER BY seq DESC LIMIT 1 OFFSET $2)
 		AND (seq <= $3 OR found < $4)`, gained, func(r *Result) []any {
 		return []any{r.Watch.Listing.FeedID, max(keep, len(r.Entries)), taken, r.Entries[0].Time.Add(-spareFor).UnixMicro()}

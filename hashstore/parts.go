@@ -10,10 +10,10 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// withheldPart is the one part whose form the store knows, since outputs read it too.
+// withheldPart is the only part whose format the store knows, because outputs read it too.
 const withheldPart = "withheld"
 
-// Parts is a set of changes to the bulky things kept for a watch, such as the
+// Parts is a set of changes to the large values kept for a watch, such as the
 // body behind its baseline. The store holds them by name, compressed. The zero
 // value changes nothing.
 type Parts struct {

@@ -26,6 +26,9 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	return &Store{db: db}, nil
 }
 
+// DB is for pagefeed's internal packages, which keep tables of their own in the state.
+func (s *Store) DB() *database.DB { return s.db }
+
 // Close closes the state.
 func (s *Store) Close() error {
 	return s.db.Explain(s.db.Close())

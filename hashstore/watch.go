@@ -17,7 +17,7 @@ type Feed struct {
 // Watch is what is stored about one link of the list.
 type Watch struct {
 	ID      int64
-	Version int64 // moves on with every write
+	Version int64 // increases with every write
 	Listing Listing
 	Status  Status
 	Due     time.Time // the next check; zero if there is none
@@ -29,7 +29,7 @@ type Listing struct {
 	FeedID  string
 	URL     string
 	Title   string
-	Link    string // its wikitext, with every option spelt out
+	Link    string // its wikitext, with every option written out
 	Groups  []Group
 	Broken  bool      // its line has an error, so it is on the list but not checked
 	Removed time.Time // since when it has been off the list
@@ -62,8 +62,8 @@ type Status struct {
 	Started  time.Time `json:"started,omitzero"`  // the first successful check
 	Changed  time.Time `json:"changed,omitzero"`  // the last news
 	Withheld time.Time `json:"withheld,omitzero"` // when its withheld differences last changed
-	Holding  bool      `json:"holding,omitzero"`  // a doubtful change waits to prove lasting
-	Restless bool      `json:"restless,omitzero"` // a part that changes by itself has changed, and may stay so
+	Holding  bool      `json:"holding,omitzero"`  // a doubtful change is held until a later check confirms it
+	Restless bool      `json:"restless,omitzero"` // a part that often changes by itself differs from the baseline
 
 	Error        string    `json:"error,omitzero"`       // why the last check failed
 	Unreachable  bool      `json:"unreachable,omitzero"` // and no server answered at all

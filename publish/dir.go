@@ -23,8 +23,8 @@ var signature = sync.OnceValue(func() *regexp.Regexp {
 		`|^\{"generator":"pagefeed"|^/\* Written by pagefeed`)
 })
 
-// ours reports whether pagefeed wrote the file.
-func ours(file string) bool {
+// isOurs reports whether pagefeed wrote the file.
+func isOurs(file string) bool {
 	f, err := os.Open(file)
 	if err != nil {
 		return false
@@ -38,7 +38,7 @@ func ours(file string) bool {
 func prepare(dir string) error {
 	index := filepath.Join(dir, indexFile)
 	if _, err := os.Stat(filepath.Join(dir, feedsDir)); err != nil {
-		if _, err := os.Stat(index); err == nil && !ours(index) {
+		if _, err := os.Stat(index); err == nil && !isOurs(index) {
 			return fmt.Errorf("%s belongs to another site: move it away, or give --out a folder of its own", index)
 		}
 	}
@@ -99,7 +99,7 @@ func (s *site) path(file string) string { return filepath.Join(s.Dir, file) }
 func (s *site) put(data []byte, files ...string) error {
 	for _, file := range files {
 		file = s.path(file)
-		if holds(file, data) {
+		if hasContent(file, data) {
 			continue
 		}
 		if err := atomicfile.Write(file, data, 0o644); err != nil {
@@ -109,8 +109,8 @@ func (s *site) put(data []byte, files ...string) error {
 	return nil
 }
 
-// holds reads a piece at a time, since status.json can be large and mostly differs early.
-func holds(file string, data []byte) bool {
+// hasContent reads a piece at a time, since status.json can be large and mostly differs early.
+func hasContent(file string, data []byte) bool {
 	f, err := os.Open(file)
 	if err != nil {
 		return false
@@ -129,8 +129,8 @@ func holds(file string, data []byte) bool {
 	return true
 }
 
-// sweep removes pagefeed's files in folder that match pattern and are not wanted.
-func sweep(folder, pattern string, wanted map[string]bool) error {
+// removeUnwanted removes pagefeed's files in folder that match pattern and are not wanted.
+func removeUnwanted(folder, pattern string, wanted map[string]bool) error {
 	names, err := list(folder, pattern)
 	for _, name := range names {
 		if err == nil && !wanted[name] {
@@ -141,7 +141,7 @@ func sweep(folder, pattern string, wanted map[string]bool) error {
 }
 
 func removeOurs(file string) error {
-	if !ours(file) {
+	if !isOurs(file) {
 		return nil
 	}
 	return explain(os.Remove(file))

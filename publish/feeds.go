@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
 	"time"
@@ -35,25 +34,15 @@ func feedFiles(names []string) []string {
 func historyFile(name string) string { return historyDir + "/" + name + ".html" }
 
 func (s *site) writeFeeds(ctx context.Context) {
-	taken := make(map[string]bool, len(s.feeds))
-	for _, feed := range s.feeds {
-		taken[feed.Name] = true
-	}
 	// A feed's files depend on no other's, so each processor takes one.
 	var writers errgroup.Group
 	writers.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range s.feeds {
-		feed := &s.feeds[i]
-		names := []string{feed.Name}
-		for _, former := range feed.FormerNames {
-			if !taken[former] {
-				names, taken[former] = append(names, former), true
-			}
-		}
-		source, files := feed.shown.with(feed.logged).with(feed.withheld), feedFiles(names)
+	for _, feed := range s.feeds {
+		stamps := s.stampsOf[feed.ID]
+		source, files := stamps.shown.with(stamps.entries).with(stamps.withheld), feedFiles(feed.Names)
 		if !s.fresh(ctx, source, files) {
 			writers.Go(func() error {
-				s.renew(source, files, s.writeFeed(ctx, feed.Feed, names))
+				s.renew(source, files, s.writeFeed(ctx, feed))
 				return nil
 			})
 		}
@@ -62,24 +51,18 @@ func (s *site) writeFeeds(ctx context.Context) {
 }
 
 // writeFeed gives each of a feed's names the same bytes, whose self link leads to the current one.
-func (s *site) writeFeed(ctx context.Context, feed catalog.Feed, names []string) error {
-	ids := make([]int64, len(feed.Watches))
-	for i, w := range feed.Watches {
-		ids[i] = w.ID
-	}
-	entries, more, err := s.recent(ctx, hashstore.EntryQuery{Watches: ids})
+func (s *site) writeFeed(ctx context.Context, feed catalog.Feed) error {
+	channel := feed.Channel()
+	entries, more, err := s.recent(ctx, channel.Query)
 	if err != nil {
 		return err
 	}
-	file := feedfile.Feed{
-		ID: feed.ID, Name: feed.Name, Title: feed.Title, Subtitle: subtitle(feed), Created: feed.Created,
-		Link: feed.URL(), Self: feedfile.Address(s.BaseURL, feedsDir+"/"+feed.Name), Entries: entries,
-	}
+	file := feedfile.New(channel, s.BaseURL, entries)
 	page, err := s.historyPage(ctx, feed, file, more)
 	if err != nil {
 		return err
 	}
-	for _, name := range names {
+	for _, name := range feed.Names {
 		if err := s.putFeed(feedsDir+"/"+name, file); err != nil {
 			return err
 		}
@@ -88,13 +71,6 @@ func (s *site) writeFeed(ctx context.Context, feed catalog.Feed, names []string)
 		}
 	}
 	return nil
-}
-
-func subtitle(feed catalog.Feed) string {
-	if pages := len(feed.Current()); pages > 1 {
-		return fmt.Sprintf("What is new on %d pages", pages)
-	}
-	return "What is new at " + feedfile.Public(feed.URL())
 }
 
 func (s *site) putFeed(stem string, feed feedfile.Feed) error {
@@ -146,14 +122,10 @@ func (s *site) writeOPML(ctx context.Context) {
 	}
 	var source stamp
 	for _, feed := range s.feeds {
-		source = source.with(feed.listed)
+		source = source.with(s.stampsOf[feed.ID].listed)
 	}
 	s.refresh(ctx, source, []string{feedfile.OPMLFile}, func() error {
-		feeds := make([]catalog.Feed, len(s.feeds))
-		for i, feed := range s.feeds {
-			feeds[i] = feed.Feed
-		}
-		opml, err := feedfile.OPML(s.BaseURL, feeds)
+		opml, err := feedfile.OPML(s.BaseURL, s.feeds)
 		if err != nil {
 			return err
 		}

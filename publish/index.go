@@ -13,6 +13,7 @@ import (
 	"pagefeed/hashstore"
 	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 )
 
 const (
@@ -46,7 +47,7 @@ type pageLink struct{ File, From string }
 
 // row is a feed's place in the index.
 type row struct {
-	*feed
+	*catalog.Feed
 	removed bool
 	section string
 }
@@ -71,23 +72,23 @@ func (s *site) writeIndex(ctx context.Context) {
 			common.Pages = append(common.Pages, pageLink{File: indexFileOf(i + 1), From: rows[0].label()})
 		}
 	}
-	shared := summarise(common)
+	shared := stampOfJSON(common)
 	// The first page goes last, once the others that it links to are there.
 	for i, rows := range slices.Backward(chunks) {
 		source := shared
 		if i == 0 {
 			// Its news and its warning are about all feeds.
 			for _, feed := range s.feeds {
-				source = source.with(feed.shown).with(feed.logged)
+				source = source.with(s.stampsOf[feed.ID].shown).with(s.stampsOf[feed.ID].entries)
 			}
 		} else {
 			for _, row := range rows {
-				source = source.with(row.shown)
+				source = source.with(s.stampsOf[row.ID].shown)
 			}
 		}
 		s.refresh(ctx, source, []string{indexFileOf(i + 1)}, func() error { return s.writeIndexPage(ctx, common, i+1, rows) })
 	}
-	s.fail(sweep(s.Dir, indexPattern, wanted))
+	s.fail(removeUnwanted(s.Dir, indexPattern, wanted))
 }
 
 // rows orders feeds by section and then by name: those in no group first, and those off the list last.
@@ -95,7 +96,7 @@ func (s *site) rows() []row {
 	rows := make([]row, len(s.feeds))
 	for i := range s.feeds {
 		feed := &s.feeds[i]
-		rows[i] = row{feed: feed, removed: feed.Removed()}
+		rows[i] = row{Feed: feed, removed: feed.Removed()}
 		if rows[i].removed {
 			rows[i].section = "\xff" // after every name, since UTF-8 never holds this byte
 			continue
@@ -132,7 +133,7 @@ func (s *site) writeIndexPage(ctx context.Context, page indexPage, number int, r
 			page.Sections = append(page.Sections, section{Groups: row.Groups(), Removed: row.removed})
 		}
 		last := &page.Sections[len(page.Sections)-1]
-		last.Feeds = append(last.Feeds, viewOf(row.Feed))
+		last.Feeds = append(last.Feeds, viewOf(*row.Feed))
 	}
 	html, err := render("index", page)
 	if err != nil {
@@ -143,7 +144,7 @@ func (s *site) writeIndexPage(ctx context.Context, page indexPage, number int, r
 
 func (s *site) addOverview(ctx context.Context, page *indexPage) error {
 	for _, feed := range s.feeds {
-		switch view := viewOf(feed.Feed); {
+		switch view := viewOf(feed); {
 		case !slices.ContainsFunc(view.Pages, pageView.Troubled):
 		case len(page.Troubled) < troubledShown:
 			page.Troubled = append(page.Troubled, view)

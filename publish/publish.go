@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/state/catalog"
 )
 
 const defaultEntries = 50
@@ -23,10 +24,10 @@ const (
 	indexFile  = "index.html"
 	statusFile = "status.json"
 	styleFile  = "pagefeed.css"
-	allStem    = "all"
+	allStem    = catalog.AllPath
 
-	feedsDir   = "feeds"
-	groupsDir  = "groups"
+	feedsDir   = catalog.FeedsDir
+	groupsDir  = catalog.GroupsDir
 	historyDir = "history"
 )
 
@@ -62,9 +63,10 @@ func Write(ctx context.Context, store *hashstore.Store, options Options) error {
 		return err
 	}
 	s := &site{store: store, Options: options}
-	if s.feeds, err = readFeeds(ctx, store); err != nil {
+	if s.feeds, err = catalog.Read(ctx, store); err != nil {
 		return err
 	}
+	s.stampsOf = stampFeeds(s.feeds)
 	if s.id, err = siteID(ctx, store, options.Dir); err != nil {
 		return err
 	}
@@ -76,7 +78,7 @@ func Write(ctx context.Context, store *hashstore.Store, options Options) error {
 	s.writeStyle(ctx)
 	s.writeFeeds(ctx)
 	s.writeGroups(ctx)
-	s.writeAll(ctx)
+	s.writeMerged(ctx, catalog.All(s.id, s.feeds))
 	s.writeOPML(ctx)
 	s.writeIndex(ctx)
 	s.writeStatus()
@@ -89,9 +91,10 @@ func Write(ctx context.Context, store *hashstore.Store, options Options) error {
 // site is one call of Write.
 type site struct {
 	Options
-	store *hashstore.Store
-	id    string
-	feeds []feed
+	store    *hashstore.Store
+	id       string
+	feeds    []catalog.Feed
+	stampsOf map[string]feedStamps // by feed id
 	stamps
 
 	mu       sync.Mutex // guards the failures and the current stamps

@@ -16,6 +16,8 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/output/feedfile"
+	"pagefeed/internal/state/catalog"
+	"pagefeed/internal/state/values"
 	"pagefeed/publish"
 )
 
@@ -23,7 +25,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 
 func TestGoldenFiles(t *testing.T) {
 	s := sampleSite(t)
-	must(t, s.store.SetCursors(t.Context(), hashstore.Cursor{Name: "publish:site", Data: []byte(urn(0, 0))}))
+	must(t, values.Set(t.Context(), s.store, values.Value{Key: catalog.SiteIDKey, Data: []byte(urn(0, 0))}))
 	same(t, "files", s.write(), []string{
 		"all.rss", "all.xml", "feeds.opml",
 		"feeds/blog.rss", "feeds/blog.xml", "feeds/kettle.rss", "feeds/kettle.xml", "feeds/timetable.rss", "feeds/timetable.xml",
@@ -88,7 +90,7 @@ func TestWhatAnEditRewrites(t *testing.T) {
 			},
 			"all.rss all.xml feeds.opml feeds/blog.rss feeds/blog.xml groups/reading.rss groups/reading.xml history/blog.html index.html",
 		},
-		"lost stamps": {func(s *site) { must(s.t, s.store.DeleteCursors(s.t.Context(), "publish:")) }, ""},
+		"lost stamps": {func(s *site) { must(s.t, values.Delete(s.t.Context(), s.store, "publish:site", "publish:stamps")) }, ""},
 		"a fresh checkout": {
 			func(s *site) {
 				for _, file := range s.names() {

@@ -24,12 +24,12 @@ func Remove(dir string, feeds ...hashstore.Feed) error {
 // RemoveAll deletes every file in dir that pagefeed published.
 func RemoveAll(dir string) error {
 	for _, folder := range []string{feedsDir, groupsDir, historyDir} {
-		if err := sweep(filepath.Join(dir, folder), "*", nil); err != nil {
+		if err := removeUnwanted(filepath.Join(dir, folder), "*", nil); err != nil {
 			return err
 		}
 	}
 	for _, pattern := range []string{indexFile, indexPattern, statusFile, styleFile, feedfile.OPMLFile, allStem + feedfile.AtomExt, allStem + feedfile.RSSExt} {
-		if err := sweep(dir, pattern, nil); err != nil {
+		if err := removeUnwanted(dir, pattern, nil); err != nil {
 			return err
 		}
 	}

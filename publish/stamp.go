@@ -12,12 +12,12 @@ import (
 	"sync"
 	"time"
 
-	"pagefeed/hashstore"
+	"pagefeed/internal/state/values"
 )
 
-// Each of these cursors holds the stamps of one directory, so that a standby
-// with a directory of its own does not displace those of the first.
-var stampsCursors = [...]string{"publish:stamps", "publish:stamps:2", "publish:stamps:3"}
+// Each of these keys holds the stamps of one directory, so that a standby
+// with a directory of its own does not overwrite those of the first.
+var stampsKeys = [...]string{"publish:stamps", "publish:stamps:2", "publish:stamps:3"}
 
 // A stamp is a hash of what some files were made from, and of the sizes and
 // times that they then had. While it stays the same, there is no need to render
@@ -26,7 +26,7 @@ type stamp [12]byte
 
 type stamps struct {
 	settings stamp  // what every file depends on
-	cursor   string // where this directory's are kept
+	key      string // where this directory's are kept
 	known    map[stamp]bool
 	current  []stamp
 }
@@ -36,8 +36,8 @@ func stampOf(data []byte) stamp {
 	return stamp(sum[:len(stamp{})])
 }
 
-// summarise hashes a whole value, so that a field added to a page cannot be left out of its stamp.
-func summarise[T any](value T) stamp {
+// stampOfJSON hashes a whole value, so that a field added to a page cannot be left out of its stamp.
+func stampOfJSON[T any](value T) stamp {
 	encoded, _ := json.Marshal(value) // strings, numbers and lists cannot fail
 	return stampOf(encoded)
 }
@@ -54,11 +54,11 @@ var version = sync.OnceValue(func() string {
 })
 
 func (s *site) loadStamps(ctx context.Context) error {
-	s.settings = summarise(s.Options).with(stampOf([]byte(s.id + version())))
-	cursor, err := s.findStamps(ctx)
-	s.cursor = cursor.Name
-	s.known = make(map[stamp]bool, len(cursor.Data)/len(stamp{}))
-	for chunk := range slices.Chunk(cursor.Data, len(stamp{})) {
+	s.settings = stampOfJSON(s.Options).with(stampOf([]byte(s.id + version())))
+	stored, err := s.findStamps(ctx)
+	s.key = stored.Key
+	s.known = make(map[stamp]bool, len(stored.Data)/len(stamp{}))
+	for chunk := range slices.Chunk(stored.Data, len(stamp{})) {
 		if len(chunk) == len(stamp{}) {
 			s.known[stamp(chunk)] = true
 		}
@@ -66,17 +66,17 @@ func (s *site) loadStamps(ctx context.Context) error {
 	return err
 }
 
-// findStamps returns the cursor that knows this directory's style sheet, or else the one longest unused.
-func (s *site) findStamps(ctx context.Context) (hashstore.Cursor, error) {
+// findStamps returns the value that holds the stamp of this directory's style sheet, or else the oldest.
+func (s *site) findStamps(ctx context.Context) (values.Value, error) {
 	style := s.stampFiles(stampOf(styleSheet()), []string{styleFile})
-	var oldest hashstore.Cursor
-	for i, name := range stampsCursors {
-		cursor, _, err := s.store.Cursor(ctx, name)
-		if err != nil || bytes.Contains(cursor.Data, style[:]) {
-			return cursor, err
+	var oldest values.Value
+	for i, name := range stampsKeys {
+		stored, _, err := values.Get(ctx, s.store, name)
+		if err != nil || bytes.Contains(stored.Data, style[:]) {
+			return stored, err
 		}
-		if i == 0 || cursor.Used.Before(oldest.Used) {
-			oldest = cursor
+		if i == 0 || stored.Updated.Before(oldest.Updated) {
+			oldest = stored
 		}
 	}
 	return oldest, nil
@@ -90,7 +90,7 @@ func (s *site) saveStamps(ctx context.Context) error {
 	for _, a := range s.current {
 		data = append(data, a[:]...)
 	}
-	return s.store.SetCursors(ctx, hashstore.Cursor{Name: s.cursor, Used: time.Now(), Data: data})
+	return values.Set(ctx, s.store, values.Value{Key: s.key, Updated: time.Now(), Data: data})
 }
 
 // refresh calls write unless the files are as it last left them for this source.

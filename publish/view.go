@@ -1,45 +1,42 @@
 package publish
 
 import (
-	"context"
 	"encoding/binary"
 	"strings"
 	"time"
 
-	"pagefeed/hashstore"
 	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/state/catalog"
 )
 
-// feed is a feed with a stamp for each part of it that files depend on.
-type feed struct {
-	catalog.Feed
+// feedStamps has a stamp for each part of a feed that files depend on.
+type feedStamps struct {
 	listed   stamp // what the watchlist says
-	logged   stamp // its entries
-	withheld stamp // what was held back
-	shown    stamp // its view, and listed
+	entries  stamp
+	withheld stamp
+	shown    stamp // its feedView, and listed
 }
 
-func readFeeds(ctx context.Context, store *hashstore.Store) ([]feed, error) {
-	stored, err := catalog.Read(ctx, store)
-	feeds := make([]feed, len(stored))
-	var listed, logged, withheld []byte
-	for i, f := range stored {
-		listed, logged, withheld = appendText(listed[:0], f.ID, f.Name, f.Title), logged[:0], withheld[:0]
+func stampFeeds(feeds []catalog.Feed) map[string]feedStamps {
+	all := make(map[string]feedStamps, len(feeds))
+	var listed, entries, withheld []byte
+	for _, f := range feeds {
+		listed, entries, withheld = appendText(listed[:0], f.ID, f.Name, f.Title), entries[:0], withheld[:0]
 		for _, w := range f.Watches {
 			listed = appendText(binary.AppendVarint(listed, w.ID), w.Listing.URL)
 			listed = binary.AppendVarint(listed, w.Listing.Removed.UnixMicro())
 			for _, group := range w.Listing.Groups {
 				listed = appendText(listed, group.Name, group.Title)
 			}
-			logged = binary.AppendVarint(logged, w.Newest)
+			entries = binary.AppendVarint(entries, w.Newest)
 			withheld = binary.AppendVarint(withheld, w.Status.Withheld.UnixMicro())
 		}
-		feeds[i] = feed{Feed: f, listed: stampOf(listed), logged: stampOf(logged), withheld: stampOf(withheld)}
-		feeds[i].shown = feeds[i].listed.with(summarise(viewOf(f)))
+		stamps := feedStamps{listed: stampOf(listed), entries: stampOf(entries), withheld: stampOf(withheld)}
+		stamps.shown = stamps.listed.with(stampOfJSON(viewOf(f)))
+		all[f.ID] = stamps
 	}
-	return feeds, err
+	return all
 }
 
 func appendText(facts []byte, texts ...string) []byte {
@@ -82,7 +79,7 @@ func viewOf(feed catalog.Feed) feedView {
 	return view
 }
 
-// Short is the page's address as people say it.
+// Short is the page's address without its scheme and "www.".
 func (p pageView) Short() string {
 	_, address, _ := strings.Cut(p.URL, "://")
 	return plain.Cut(plain.Line(strings.TrimSuffix(strings.TrimPrefix(address, "www."), "/")), 70)

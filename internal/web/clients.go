@@ -10,8 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/hashstore"
 	"pagefeed/internal/output/feedfile"
+	"pagefeed/internal/state/catalog"
+	"pagefeed/internal/state/values"
 )
 
 const (
@@ -23,17 +24,17 @@ const (
 	// deliveryTime bounds how long a stalled client holds its lock.
 	deliveryTime = 30 * time.Second
 
-	// A client has one cursor for its life, whose Data is set once it has been
-	// used, and one for each feed that it reads. None of them holds pruning back.
+	// A client has a stored value, whose Data is set once it has been used,
+	// and a cursor for each feed that it reads. These cursors do not stop pruning.
 	clientPrefix = "client:"
 	placePrefix  = "client-feed:"
 )
 
-func expired(client hashstore.Cursor, now time.Time) bool {
+func expired(client values.Value, now time.Time) bool {
 	if len(client.Data) == 0 {
-		return now.Sub(client.Used) > unusedLife
+		return now.Sub(client.Updated) > unusedLife
 	}
-	return now.Sub(client.Used) > idleLife
+	return now.Sub(client.Updated) > idleLife
 }
 
 func (s server) newClient(w http.ResponseWriter, r *http.Request) {
@@ -58,21 +59,22 @@ func (s server) register(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer release()
-	clients, err := s.Store.Cursors(ctx, clientPrefix)
+	clients, err := values.List(ctx, s.Store, clientPrefix)
 	if err != nil {
 		return "", err
 	}
 	now, live := time.Now(), map[string]bool{}
 	for _, client := range clients {
-		id := strings.TrimPrefix(client.Name, clientPrefix)
+		id := strings.TrimPrefix(client.Key, clientPrefix)
 		if !expired(client, now) {
 			live[id] = true
 			continue
 		}
-		for _, prefix := range []string{placePrefix, clientPrefix} {
-			if err := s.Store.DeleteCursors(ctx, prefix+id); err != nil {
-				return "", err
-			}
+		if err := s.Store.DeleteCursors(ctx, placePrefix+id); err != nil {
+			return "", err
+		}
+		if err := values.Delete(ctx, s.Store, client.Key); err != nil {
+			return "", err
 		}
 	}
 	if len(live) >= maxClients {
@@ -80,16 +82,16 @@ func (s server) register(ctx context.Context) (string, error) {
 	}
 	for {
 		if id := strings.ToLower(rand.Text()[:idLength]); !live[id] {
-			return id, s.Store.SetCursors(ctx, hashstore.Cursor{Name: clientPrefix + id, Used: now})
+			return id, values.Set(ctx, s.Store, values.Value{Key: clientPrefix + id, Updated: now})
 		}
 	}
 }
 
-// clientFeed answers with the published feed's head and the entries that the client has not had.
+// clientFeed answers with the entries of a feed that the client has not had.
 func (s server) clientFeed(w http.ResponseWriter, r *http.Request, name string) {
 	w.Header().Set("Cache-Control", "no-store")
 	id, stem := r.URL.Query().Get("client"), strings.TrimSuffix(name, path.Ext(name))
-	client, found, err := s.Store.Cursor(r.Context(), clientPrefix+id)
+	client, found, err := values.Get(r.Context(), s.Store, clientPrefix+id)
 	if err != nil {
 		s.fail(w, r, err)
 		return
@@ -98,31 +100,21 @@ func (s server) clientFeed(w http.ResponseWriter, r *http.Request, name string) 
 		http.Error(w, "no such client, or it has expired; POST /clients for a new id", http.StatusNotFound)
 		return
 	}
-	feed, found := s.head(stem)
-	if !found {
-		http.NotFound(w, r)
-		return
+	channel, found, err := catalog.Find(r.Context(), s.Store, stem)
+	if found {
+		err = s.deliver(w, r, client, name, channel)
 	}
-	// A reader that follows self links would leave its id behind.
-	feed.Self = ""
-	if err := s.deliver(w, r, client, name, feed); err != nil {
-		s.fail(w, r, err)
-	}
-}
-
-func (s server) head(stem string) (feed feedfile.Feed, found bool) {
-	file, _, err := s.open(stem + feedfile.AtomExt)
 	if err != nil {
-		return feed, false
+		s.fail(w, r, err)
+	} else if !found {
+		http.NotFound(w, r)
 	}
-	defer file.Close() //nolint:errcheck // only read
-	return feedfile.ParseHead(file)
 }
 
 // deliver moves the client's cursor only after the answer has gone out. It
 // returns an error only before that, while the client can still be told.
-func (s server) deliver(w http.ResponseWriter, r *http.Request, client hashstore.Cursor, name string, feed feedfile.Feed) error {
-	ctx, id := r.Context(), strings.TrimPrefix(client.Name, clientPrefix)
+func (s server) deliver(w http.ResponseWriter, r *http.Request, client values.Value, name string, channel catalog.Channel) error {
+	ctx, id := r.Context(), strings.TrimPrefix(client.Key, clientPrefix)
 	// Clients share a few locks, since each lock's name leaves a file behind.
 	release, err := s.Store.Lock(ctx, "client-"+id[:1])
 	if err != nil {
@@ -130,19 +122,18 @@ func (s server) deliver(w http.ResponseWriter, r *http.Request, client hashstore
 	}
 	defer release()
 	// By the feed's id, so that its two formats and its former names are one feed.
-	place, _, err := s.Store.Cursor(ctx, placePrefix+id+":"+feed.ID)
+	place, _, err := s.Store.Cursor(ctx, placePrefix+id+":"+channel.ID)
 	if err != nil {
 		return err
 	}
-	query, err := s.queryFor(ctx, name, feed)
+	channel.Query.After, channel.Query.Limit = place.Seq, s.Entries
+	entries, err := s.Store.Entries(ctx, channel.Query)
 	if err != nil {
 		return err
 	}
-	query.After, query.Limit = place.Seq, s.Entries
-	if feed.Entries, err = s.Store.Entries(ctx, query); err != nil {
-		return err
-	}
-	slices.Reverse(feed.Entries)
+	slices.Reverse(entries)
+	feed := feedfile.New(channel, s.BaseURL, entries)
+	feed.Self = "" // a reader that follows self links would lose its id
 	encode := feed.Atom
 	if path.Ext(name) == feedfile.RSSExt {
 		encode = feed.RSS
@@ -156,21 +147,17 @@ func (s server) deliver(w http.ResponseWriter, r *http.Request, client hashstore
 		return nil
 	}
 
-	var moved []hashstore.Cursor
-	now := time.Now()
-	if len(feed.Entries) > 0 {
-		place.Seq, place.Used = feed.Entries[0].Seq, now
-		moved = append(moved, place)
+	ctx, now := context.WithoutCancel(ctx), time.Now()
+	if len(entries) > 0 {
+		place.Seq, place.Used = entries[0].Seq, now
+		err = s.Store.SetCursors(ctx, place)
 	}
 	// An empty poll costs a write only once an hour.
-	if len(client.Data) == 0 || now.Sub(client.Used) > time.Hour {
-		client.Used, client.Data = now, []byte("used")
-		moved = append(moved, client)
+	if err == nil && (len(client.Data) == 0 || now.Sub(client.Updated) > time.Hour) {
+		err = values.Set(ctx, s.Store, values.Value{Key: client.Key, Data: []byte("used"), Updated: now})
 	}
-	if len(moved) > 0 {
-		if err := s.Store.SetCursors(context.WithoutCancel(ctx), moved...); err != nil {
-			s.Log.Error().Err(err).Msg("cannot record what a client has had, so it will get those entries again")
-		}
+	if err != nil {
+		s.Log.Error().Err(err).Msg("cannot record what a client has had, so it will get those entries again")
 	}
 	return nil
 }
@@ -180,23 +167,4 @@ func send(w http.ResponseWriter, body []byte) (sent bool) {
 	_ = control.SetWriteDeadline(time.Now().Add(deliveryTime)) // where unsupported, the server's own applies
 	_, err := w.Write(body)
 	return err == nil && control.Flush() == nil
-}
-
-// queryFor picks the entries that belong in the named feed file.
-func (s server) queryFor(ctx context.Context, name string, feed feedfile.Feed) (hashstore.EntryQuery, error) {
-	folder, file := path.Split(name)
-	switch folder {
-	case "":
-		return hashstore.EntryQuery{NewsOnly: true}, nil
-	case "feeds/":
-		return hashstore.EntryQuery{FeedID: feed.ID}, nil
-	}
-	query, group := hashstore.EntryQuery{Watches: []int64{}, NewsOnly: true}, strings.TrimSuffix(file, path.Ext(file))
-	watches, err := s.Store.Watches(ctx, hashstore.WatchQuery{})
-	for _, w := range watches {
-		if slices.ContainsFunc(w.Listing.Groups, func(g hashstore.Group) bool { return g.Name == group }) {
-			query.Watches = append(query.Watches, w.ID)
-		}
-	}
-	return query, err
 }

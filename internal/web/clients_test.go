@@ -17,6 +17,7 @@ import (
 	"github.com/mmcdole/gofeed"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/state/values"
 )
 
 func (s *site) newClient() string {
@@ -137,20 +138,22 @@ func TestClientsExpire(t *testing.T) {
 		s.newClient()
 		cursors, err := s.Store.Cursors(t.Context(), "client")
 		must(t, err)
-		same(t, "cursors of the regular and the new client", len(cursors), 3)
+		clients, err := values.List(t.Context(), s.Store, clientPrefix)
+		must(t, err)
+		same(t, "the regular's cursor, and the clients left", []int{len(cursors), len(clients)}, []int{1, 2})
 	})
 }
 
 func TestClientsAreCapped(t *testing.T) {
 	s := newSite(t)
-	var clients []hashstore.Cursor
+	var clients []values.Value
 	for i := range maxClients - 1 {
-		clients = append(clients, hashstore.Cursor{Name: fmt.Sprintf("%s%08d", clientPrefix, i), Used: time.Now()})
+		clients = append(clients, values.Value{Key: fmt.Sprintf("%s%08d", clientPrefix, i), Updated: time.Now()})
 	}
-	must(t, s.Store.SetCursors(t.Context(), clients...))
+	must(t, values.Set(t.Context(), s.Store, clients...))
 	s.newClient()
 	same(t, "status when full", s.ask("POST", "/clients").Code, http.StatusTooManyRequests)
-	clients[0].Used = time.Now().Add(-2 * unusedLife)
-	must(t, s.Store.SetCursors(t.Context(), clients[0]))
+	clients[0].Updated = time.Now().Add(-2 * unusedLife)
+	must(t, values.Set(t.Context(), s.Store, clients[0]))
 	s.newClient()
 }

@@ -8,6 +8,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/state/catalog"
+	"pagefeed/internal/state/values"
 )
 
 // healthz says whether the process is up and can read its state. Failing pages
@@ -36,7 +37,7 @@ func (s server) metrics(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, err)
 		return
 	}
-	clients, err := s.Store.Cursors(r.Context(), clientPrefix)
+	clients, err := values.List(r.Context(), s.Store, clientPrefix)
 	if err != nil {
 		s.fail(w, r, err)
 		return

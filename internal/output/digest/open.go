@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/state/catalog"
+	"pagefeed/internal/state/values"
 	"pagefeed/watch"
 )
 
@@ -36,7 +38,7 @@ type Options struct {
 	Check func(ctx context.Context, failedOnly bool) (reached bool, err error)
 }
 
-// record is what is stored of an edition: its stretch of the log, and the failures of its day.
+// record is what is stored of an edition: its range of the log, and the failures of its day.
 type record struct {
 	Number   int           `json:"number"` // from 1
 	Made     time.Time     `json:"made"`
@@ -51,7 +53,7 @@ type record struct {
 type series struct {
 	Options
 	store *hashstore.Store
-	name  string // of the cursor with the latest record, and the prefix of the others
+	name  string // of the cursor that holds the latest record, and the prefix of the earlier ones' keys
 }
 
 // Open returns the current edition. If the period has none yet, it checks the watches and makes one.
@@ -102,7 +104,7 @@ func midnight(t time.Time, daysLater int) time.Time {
 	return start
 }
 
-func (s series) lasts(r record, period time.Duration) bool {
+func (s series) isCurrent(r record, period time.Duration) bool {
 	setBack := r.Made.Sub(s.Now) > time.Hour // the clock was wrong when the edition was made
 	return r.Number > 0 && !setBack && s.Now.Before(Next(r.Made.In(s.Now.Location()), period))
 }
@@ -113,11 +115,11 @@ func (s series) current(ctx context.Context) (record, error) {
 		return record{}, err
 	}
 	defer release()
-	r, err := s.load(ctx, s.name)
+	r, err := s.latest(ctx)
 	if err != nil {
 		return r, err
 	}
-	exists := s.lasts(r, s.Period)
+	exists := s.isCurrent(r, s.Period)
 	if exists && !s.Refresh {
 		return r, nil
 	}
@@ -125,7 +127,7 @@ func (s series) current(ctx context.Context) (record, error) {
 	if err != nil {
 		return r, err
 	}
-	watches, err := s.watches(ctx)
+	watches, err := catalog.Watches(ctx, s.store, s.Groups)
 	switch {
 	case err != nil:
 		return r, err
@@ -136,6 +138,9 @@ func (s series) current(ctx context.Context) (record, error) {
 	case !exists && !reached:
 		return r, ErrOffline
 	case !exists:
+		if err := s.keep(ctx, r); err != nil {
+			return r, err
+		}
 		r = record{Number: r.Number + 1, Made: s.Now, Since: cmp.Or(r.Made, s.Now.Add(-s.Period)), Period: s.Period, After: r.Through}
 	}
 	if r.Through, err = s.store.Head(ctx); err != nil {
@@ -146,58 +151,65 @@ func (s series) current(ctx context.Context) (record, error) {
 }
 
 func (s series) previous(ctx context.Context) (record, error) {
-	latest, err := s.load(ctx, s.name)
+	latest, err := s.latest(ctx)
 	if err != nil {
 		return record{}, err
 	}
 	current := latest.Number
-	if !s.lasts(latest, latest.Period) {
+	if !s.isCurrent(latest, latest.Period) {
 		current++ // it has yet to be made
 	}
 	if earlier := current - max(1, latest.Number-keptEditions+1); s.Previous > earlier {
 		return record{}, fmt.Errorf("--previous %d goes back too far: the state has %s", s.Previous, count(earlier, "earlier edition", "earlier editions"))
 	}
-	return s.load(ctx, s.slot(current-s.Previous))
-}
-
-// slot names the cursor that keeps an edition until a much later one takes its place.
-func (s series) slot(number int) string {
-	return fmt.Sprint(s.name, number%keptEditions)
-}
-
-func (s series) load(ctx context.Context, name string) (r record, err error) {
-	cursor, found, err := s.store.Cursor(ctx, name)
-	if err != nil || !found {
-		return r, err
+	if current-s.Previous == latest.Number {
+		return latest, nil
 	}
-	if err := json.Unmarshal(cursor.Data, &r); err != nil {
+	stored, _, err := values.Get(ctx, s.store, s.key(current-s.Previous))
+	if err != nil {
+		return record{}, err
+	}
+	return decode(stored.Key, stored.Data)
+}
+
+// key is where an earlier edition is kept. Keys are reused after keptEditions.
+func (s series) key(number int) string { return fmt.Sprint(s.name, number%keptEditions) }
+
+func (s series) latest(ctx context.Context) (record, error) {
+	cursor, found, err := s.store.Cursor(ctx, s.name)
+	if err != nil || !found {
+		return record{}, err
+	}
+	return decode(s.name, cursor.Data)
+}
+
+func decode(name string, data []byte) (r record, err error) {
+	if err := json.Unmarshal(data, &r); err != nil {
 		return r, fmt.Errorf("the stored edition %s is damaged: %w", name, err)
 	}
 	return r, nil
 }
 
+// keep stores the latest edition among the earlier ones, before a new one replaces it.
+func (s series) keep(ctx context.Context, r record) error {
+	data, err := json.Marshal(r)
+	if err != nil || r.Number == 0 {
+		return err
+	}
+	return values.Set(ctx, s.store, values.Value{Key: s.key(r.Number), Data: data, Updated: s.Now})
+}
+
+// save makes r the latest edition. Its cursor stands at its start, so that none of its entries is pruned.
 func (s series) save(ctx context.Context, r record) error {
 	data, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
-	return s.store.SetCursors(ctx,
-		// Holding from the edition's start keeps it whole for as long as it is the latest.
-		hashstore.Cursor{Name: s.name, Seq: r.After, Used: s.Now, Holds: true, Data: data},
-		hashstore.Cursor{Name: s.slot(r.Number), Seq: r.Through, Used: s.Now, Data: data})
-}
-
-func (s series) covers(groups []hashstore.Group) bool {
-	return len(s.Groups) == 0 || slices.ContainsFunc(groups, func(g hashstore.Group) bool { return slices.Contains(s.Groups, g.Name) })
-}
-
-func (s series) watches(ctx context.Context) ([]hashstore.Watch, error) {
-	all, err := s.store.Watches(ctx, hashstore.WatchQuery{})
-	return slices.DeleteFunc(all, func(w hashstore.Watch) bool { return !s.covers(w.Listing.Groups) }), err
+	return s.store.SetCursors(ctx, hashstore.Cursor{Name: s.name, Seq: r.After, Used: s.Now, Holds: true, Data: data})
 }
 
 func (s series) edition(ctx context.Context, r record) (*Edition, error) {
-	watches, err := s.watches(ctx)
+	watches, err := catalog.Watches(ctx, s.store, s.Groups)
 	if err != nil {
 		return nil, err
 	}
@@ -217,7 +229,7 @@ func (s series) edition(ctx context.Context, r record) (*Edition, error) {
 		for _, entry := range page {
 			// A date less than a day ahead may be today where the site is.
 			upcoming := entry.Backlog && entry.Published.Sub(r.Made) >= day
-			if s.covers(entry.Groups) && !upcoming {
+			if catalog.InGroups(entry.Groups, s.Groups) && !upcoming {
 				m.Entries = append(m.Entries, entry)
 			}
 		}

@@ -6,12 +6,15 @@ package feedfile
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
+	"path"
 	"strings"
 	"time"
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 )
 
 // Generator is the name by which pagefeed knows the files that it wrote.
@@ -33,6 +36,24 @@ type Feed struct {
 	Self     string // its own URL without the extension; empty if unknown
 	Created  time.Time
 	Entries  []hashstore.Entry // newest first
+}
+
+// New returns a channel's files as they are published at base, which may be unknown.
+func New(channel catalog.Channel, base string, entries []hashstore.Entry) Feed {
+	f := Feed{ID: channel.ID, Title: channel.Title, Created: channel.Created, Self: Address(base, channel.Path), Entries: entries}
+	switch path.Dir(channel.Path) {
+	case catalog.FeedsDir:
+		feed := channel.Feeds[0]
+		f.Name, f.Link, f.Subtitle = feed.Name, feed.URL(), "What is new at "+Public(feed.URL())
+		if pages := len(feed.Current()); pages > 1 {
+			f.Subtitle = fmt.Sprintf("What is new on %d pages", pages)
+		}
+	case catalog.GroupsDir:
+		f.Link, f.Subtitle = cmp.Or(Address(base, ""), "../index.html"), "What is new on the pages in "+f.Title
+	default:
+		f.Link, f.Subtitle = cmp.Or(Address(base, ""), "index.html"), "What is new on every watched page"
+	}
+	return f
 }
 
 // Address returns the URL of a published file, or nothing if base is unknown.

@@ -82,11 +82,6 @@ func TestParseGivesBackWhatWasWritten(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("Parse (-want +got):\n%s", diff)
 	}
-	want.Entries = nil
-	got, _ = ParseHead(bytes.NewReader(atom))
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("ParseHead (-want +got):\n%s", diff)
-	}
 }
 
 func TestDate(t *testing.T) {

@@ -1,10 +1,7 @@
 package feedfile
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/xml"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -35,15 +32,6 @@ func Parse(atom []byte) (feed Feed, ok bool) {
 		}
 	}
 	return feed, true
-}
-
-// ParseHead is Parse without the entries, which it does not read.
-func ParseHead(atom io.Reader) (feed Feed, ok bool) {
-	var head []byte
-	for lines := bufio.NewScanner(atom); lines.Scan() && !bytes.Contains(lines.Bytes(), []byte("<entry>")); {
-		head = append(head, lines.Bytes()...)
-	}
-	return Parse(head)
 }
 
 // stored leaves at zero what it cannot read.

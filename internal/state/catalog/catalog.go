@@ -1,5 +1,5 @@
-// Package catalog is the state as a visitor sees it: feeds with their watches,
-// their groups and their health.
+// Package catalog reads the state for the outputs: feeds with their watches,
+// groups and health, and which entries belong in each feed file.
 package catalog
 
 import (
@@ -14,6 +14,7 @@ import (
 type Feed struct {
 	hashstore.Feed
 	Watches []*hashstore.Watch // by id
+	Names   []string           // where it is published: its name, then the former ones that no other feed has
 }
 
 // Read returns every feed, by name.
@@ -29,18 +30,39 @@ func Read(ctx context.Context, store *hashstore.Store) ([]Feed, error) {
 	byFeed := make(map[string][]*hashstore.Watch, len(stored))
 	for i := range watches {
 		w := &watches[i]
-		w.Listing.Link, w.Status.Seen = "", nil // bulky, and of use to checks only
+		w.Listing.Link, w.Status.Seen = "", nil // large, and only checks need them
 		byFeed[w.Listing.FeedID] = append(byFeed[w.Listing.FeedID], w)
+	}
+	taken := make(map[string]bool, len(stored))
+	for _, feed := range stored {
+		taken[feed.Name] = true
 	}
 	feeds := make([]Feed, 0, len(stored))
 	for _, feed := range stored {
 		// Another process may have dropped the feed between the two queries.
 		if own := byFeed[feed.ID]; len(own) > 0 {
 			feed.Title = cmp.Or(feed.Title, feed.Name)
-			feeds = append(feeds, Feed{Feed: feed, Watches: own})
+			names := []string{feed.Name}
+			for _, former := range feed.FormerNames {
+				if !taken[former] {
+					names, taken[former] = append(names, former), true
+				}
+			}
+			feeds = append(feeds, Feed{Feed: feed, Watches: own, Names: names})
 		}
 	}
 	return feeds, nil
+}
+
+// Watches returns the watches that are in any of the named groups, or all if none is named.
+func Watches(ctx context.Context, store *hashstore.Store, groups []string) ([]hashstore.Watch, error) {
+	all, err := store.Watches(ctx, hashstore.WatchQuery{})
+	return slices.DeleteFunc(all, func(w hashstore.Watch) bool { return !InGroups(w.Listing.Groups, groups) }), err
+}
+
+// InGroups reports whether any of the groups has one of the names. With no names, it is true.
+func InGroups(groups []hashstore.Group, names []string) bool {
+	return len(names) == 0 || slices.ContainsFunc(groups, func(g hashstore.Group) bool { return slices.Contains(names, g.Name) })
 }
 
 // Removed reports whether all of the feed's watches have left the list.

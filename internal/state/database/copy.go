@@ -9,7 +9,7 @@ import (
 )
 
 // tables lists every table of the state, each after those that it refers to.
-var tables = []string{"feeds", "watches", "parts", "entries", "counter", "cursors", "rests"}
+var tables = []string{"feeds", "watches", "parts", "entries", "counter", "cursors", "rests", "key_values"}
 
 const countFeeds = `SELECT COUNT(*) FROM feeds`
 
@@ -79,7 +79,7 @@ func clearUnused(ctx context.Context, tx *sql.Tx) error {
 	if feeds > 0 {
 		return errors.New("it already holds feeds; copy into an empty state")
 	}
-	_, err := tx.ExecContext(ctx, `DELETE FROM counter; DELETE FROM cursors; DELETE FROM rests`)
+	_, err := tx.ExecContext(ctx, `DELETE FROM counter; DELETE FROM cursors; DELETE FROM rests; DELETE FROM key_values`)
 	return err
 }
 
@@ -95,7 +95,7 @@ func copyTable(ctx context.Context, from, to *sql.Tx, table string) error {
 	}
 	names, marks, values := make([]string, len(columns)), make([]string, len(columns)), make([]any, len(columns))
 	for i, column := range columns {
-		names[i], marks[i], values[i] = column.Name(), fmt.Sprint("$", i+1), holder(column.DatabaseTypeName())
+		names[i], marks[i], values[i] = column.Name(), fmt.Sprint("$", i+1), scanTarget(column.DatabaseTypeName())
 	}
 	insert, err := to.PrepareContext(ctx, fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, table, strings.Join(names, ", "), strings.Join(marks, ", ")))
 	if err != nil {
@@ -112,8 +112,8 @@ func copyTable(ctx context.Context, from, to *sql.Tx, table string) error {
 	return rows.Err()
 }
 
-// holder returns a place for a column's value, of a type that both databases read alike.
-func holder(columnType string) any {
+// scanTarget returns a pointer for a column's value, of a type that both databases read alike.
+func scanTarget(columnType string) any {
 	switch columnType {
 	case "BOOL", "BOOLEAN":
 		return new(bool)

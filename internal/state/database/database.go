@@ -82,6 +82,9 @@ func (db *DB) Close() error {
 	return errors.Join(db.DB.Close(), db.locks.close())
 }
 
+// Write is a change to the state that becomes part of someone else's transaction.
+type Write func(context.Context, *sql.Tx) error
+
 // Write runs change in one transaction, which commits unless change fails.
 func (db *DB) Write(ctx context.Context, change func(*sql.Tx) error) error {
 	if db.writers != nil {

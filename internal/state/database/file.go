@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 )
 
-// errCutShort is damage that SQLite overlooks: it takes an empty file for a new database, and fills a short page with zeros.
-var errCutShort = errors.New("it is empty or cut short")
+// errTruncated is damage that SQLite overlooks: it takes an empty file for a new database, and fills a short page with zeros.
+var errTruncated = errors.New("it is empty or cut short")
 
 // pageSize divides the length of every SQLite file that pagefeed makes.
 const pageSize = 4096
@@ -24,11 +24,11 @@ func (db *DB) prepareFile(ctx context.Context) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return makeFile(ctx, db.file)
 	case err == nil && info.Mode().IsRegular() && info.Size() == 0:
-		return errCutShort
+		return errTruncated
 	case err == nil && info.Mode().IsRegular() && info.Size()%pageSize != 0:
 		// A full disk can cut a checkpoint short, and then the log still holds the pages.
 		if log, err := os.Stat(db.file + "-wal"); err != nil || log.Size() == 0 {
-			return errCutShort
+			return errTruncated
 		}
 	}
 	return err
@@ -41,7 +41,7 @@ func makeFile(ctx context.Context, path string) error {
 		path = filepath.Join(filepath.Dir(path), target)
 	}
 	draft := path + "-new"
-	// A log that has outlived its state would be played into the new one.
+	// SQLite would apply a log left from a deleted state to the new one.
 	for _, leftover := range []string{draft, draft + "-journal", path + "-wal", path + "-shm"} {
 		if err := os.Remove(leftover); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err

@@ -20,11 +20,11 @@ import (
 const (
 	// postgresConnections leaves room for many workers under PostgreSQL's default limit of 100.
 	postgresConnections = 4
-	// serverPatience is the wait for a connection, or for an answer that takes the server no work.
-	serverPatience = 10 * time.Second
+	// serverTimeout is the wait for a connection, or for an answer that takes the server no work.
+	serverTimeout = 10 * time.Second
 )
 
-// errBadURL stands in for the driver's errors, which may quote a part of the password.
+// errBadURL replaces the driver's errors, which may quote a part of the password.
 var errBadURL = errors.New("the state's URL is not valid: it looks like postgres://user:password@host:5432/database?sslmode=require, " +
 	"with @ / ? # % in a password written as %40 %2F %3F %23 %25, and any file that it names must be readable")
 
@@ -40,7 +40,7 @@ func openPostgres(location string) (*DB, error) {
 		return nil, err
 	}
 	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = serverPatience
+		config.ConnectTimeout = serverTimeout
 	}
 	// Many statements spell out a list of ids and never come again, so the server is not to keep their plans.
 	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
@@ -140,7 +140,7 @@ func (l *advisoryLocks) try(ctx context.Context, name string) (func(), error) {
 		l.mu.Lock()
 		delete(l.sessions, name)
 		l.mu.Unlock()
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), serverPatience)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), serverTimeout)
 		defer cancel()
 		// If this fails, the driver drops the session, and the lock with it.
 		_, _ = session.ExecContext(ctx, `SELECT pg_advisory_unlock_all()`)
@@ -168,7 +168,7 @@ func (l *advisoryLocks) take(ctx context.Context, name string) (*sql.Conn, error
 // must not write on, since another process may have taken their work over.
 func (l *advisoryLocks) verify(ctx context.Context) error {
 	// A ping that is cancelled would itself end the session.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), serverPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), serverTimeout)
 	defer cancel()
 	l.mu.Lock()
 	defer l.mu.Unlock()

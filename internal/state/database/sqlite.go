@@ -79,7 +79,7 @@ const (
 
 func sqliteRemedy(err error) string {
 	switch {
-	case errors.Is(err, errCutShort):
+	case errors.Is(err, errTruncated):
 		return whenDamaged
 	case errors.Is(err, fs.ErrPermission):
 		return whenUnwritable

@@ -1,4 +1,4 @@
-package hashstore
+package database
 
 import (
 	"context"
@@ -12,21 +12,21 @@ import (
 	"time"
 )
 
-// collect runs a query and reads each row into the fields that columns points at.
-func collect[T any](ctx context.Context, s *Store, columns func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := s.db.QueryContext(ctx, query, args...)
+// Collect runs a query and reads each row into the fields that columns points at.
+func Collect[T any](ctx context.Context, db *DB, columns func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
-		return nil, s.db.Explain(err)
+		return nil, db.Explain(err)
 	}
 	defer rows.Close()
-	// One slice that grew with a long list would be copied five times over.
+	// Rows are gathered in chunks, because growing one long slice copies it many times.
 	const chunkRows = 1024
 	var chunks [][]T
 	var last []T
 	var row, zero T
 	for fields := columns(&row); rows.Next(); row = zero {
 		if err := rows.Scan(fields...); err != nil {
-			return nil, s.db.Explain(err)
+			return nil, db.Explain(err)
 		}
 		if last = append(last, row); len(last) == chunkRows {
 			chunks, last = append(chunks, last), make([]T, 0, chunkRows)
@@ -35,11 +35,11 @@ func collect[T any](ctx context.Context, s *Store, columns func(*T) []any, query
 	if chunks != nil {
 		last = slices.Concat(append(chunks, last)...)
 	}
-	return last, s.db.Explain(rows.Err())
+	return last, db.Explain(rows.Err())
 }
 
-// execEach runs one statement for each item.
-func execEach[T any](ctx context.Context, tx *sql.Tx, statement string, items []T, args func(*T) []any) error {
+// ExecEach runs one statement for each item.
+func ExecEach[T any](ctx context.Context, tx *sql.Tx, statement string, items []T, args func(*T) []any) error {
 	if len(items) == 0 {
 		return nil
 	}
@@ -56,8 +56,8 @@ func execEach[T any](ctx context.Context, tx *sql.Tx, statement string, items []
 	return nil
 }
 
-// inList spells ids out, since the databases share no way to pass a list.
-func inList(ids []int64) string {
+// InList writes ids as a SQL list. The two databases have no common way to pass one as an argument.
+func InList(ids []int64) string {
 	list := []byte("(NULL")
 	for _, id := range ids {
 		list = strconv.AppendInt(append(list, ','), id, 10)
@@ -65,36 +65,44 @@ func inList(ids []int64) string {
 	return string(list) + ")"
 }
 
-// text makes a string acceptable to PostgreSQL, which refuses NUL and bad UTF-8.
-func text(s string) string {
+// Text makes a string acceptable to PostgreSQL, which refuses NUL and bad UTF-8.
+func Text(s string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(s, "\ufffd"), "\x00", "")
 }
 
-// moment is a time as a column of microseconds, with 0 for the zero time.
-type moment struct{ time *time.Time }
-
-func (m moment) Value() (driver.Value, error) {
-	if m.time.IsZero() {
-		return int64(0), nil
-	}
-	return m.time.UnixMicro(), nil
+// Column is a Go value as both an argument of a statement and a destination of Scan.
+type Column interface {
+	driver.Valuer
+	sql.Scanner
 }
 
-func (m moment) Scan(column any) error {
+// Time stores a time as microseconds, with 0 for the zero time.
+func Time(t *time.Time) Column { return timeColumn{t} }
+
+type timeColumn struct{ time *time.Time }
+
+func (c timeColumn) Value() (driver.Value, error) {
+	if c.time.IsZero() {
+		return int64(0), nil
+	}
+	return c.time.UnixMicro(), nil
+}
+
+func (c timeColumn) Scan(column any) error {
 	micros, ok := column.(int64)
 	if !ok {
 		return fmt.Errorf("damaged: a time is stored as %T", column)
 	}
 	if micros != 0 {
-		*m.time = time.UnixMicro(micros).UTC()
+		*c.time = time.UnixMicro(micros).UTC()
 	}
 	return nil
 }
 
-// jsonColumn is a value as a column of JSON text, which can gain fields without a migration.
-type jsonColumn[T any] struct{ value *T }
+// JSON stores a value as JSON text, which can gain fields without a migration.
+func JSON[T any](value *T) Column { return jsonColumn[T]{value} }
 
-func asJSON[T any](value *T) jsonColumn[T] { return jsonColumn[T]{value} }
+type jsonColumn[T any] struct{ value *T }
 
 func (c jsonColumn[T]) Value() (driver.Value, error) {
 	encoded, err := json.Marshal(c.value)
