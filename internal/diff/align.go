@@ -123,13 +123,13 @@ func (a *aligner) rewrites(before, after []document.Block) []pair {
 	const enough, placeBonus = 50, 15
 	candidates := make([][]string, len(after))
 	for j, block := range after {
-		candidates[j] = a.vocabulary(block)
+		candidates[j] = a.sortedWords(block)
 	}
 	// A partner may be as far off as one side is longer.
 	width := reach(len(before)) + min(max(len(after)-len(before), len(before)-len(after)), 20_000/len(before))
 	links := newChain(len(after))
 	for i, block := range before {
-		words := a.vocabulary(block)
+		words := a.sortedWords(block)
 		from, to := band(int(int64(i)*int64(len(after))/int64(len(before))), width, len(after))
 		for j := to - 1; j >= from; j-- {
 			score := resemblance(words, candidates[j])
@@ -144,9 +144,9 @@ func (a *aligner) rewrites(before, after []document.Block) []pair {
 	return links.heaviest()
 }
 
-// vocabulary returns the first words of a block, sorted. A block that moved has
+// sortedWords returns the first words of a block, sorted. A block that moved has
 // none, so that it is not taken for a rewrite of its new neighbour.
-func (a *aligner) vocabulary(block document.Block) []string {
+func (a *aligner) sortedWords(block document.Block) []string {
 	if a.moved[key(block)] {
 		return nil
 	}
@@ -167,7 +167,7 @@ func (a *aligner) vocabulary(block document.Block) []string {
 	return words
 }
 
-// resemblance is the percentage of two vocabularies that they share.
+// resemblance is the percentage of words that two sorted lists share.
 func resemblance(a, b []string) int {
 	total, shared := len(a)+len(b), 0
 	for len(a) > 0 && len(b) > 0 {

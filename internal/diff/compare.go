@@ -71,13 +71,13 @@ func (l line) markChanged() {
 	}
 }
 
-// bridge marks the scraps between changes as changed too. A rewritten clause
-// reads better whole than as confetti round each "the" that survived.
+// bridge marks very short unchanged parts between changes as changed too. A rewritten clause
+// reads better whole than split at each "the" that stayed.
 func (l line) bridge() {
-	const scrap = 4 // bytes
+	const short = 4 // bytes
 	for from, to := range l.runs(isUnchanged) {
 		between := from > 0 && to < len(l) && to-from <= 2
-		if between && len(l[from:to].String()) <= scrap && !slices.ContainsFunc(l[from:to], isCellBorder) {
+		if between && len(l[from:to].String()) <= short && !slices.ContainsFunc(l[from:to], isCellBorder) {
 			l[from:to].markChanged()
 		}
 	}

@@ -44,7 +44,7 @@ func DescribeAdditions(before, after []document.Block, edits []Edit) Report {
 }
 
 func newReport(before, after []document.Block, edits []Edit, onlyAdded bool) Report {
-	d := description{before: before, after: after, steady: steadyTexts(before, after)}
+	d := description{before: before, after: after, unchanged: unchangedTexts(before, after)}
 	removed := map[string]int{}
 	for _, edit := range edits {
 		if edit.New < 0 {
@@ -107,22 +107,22 @@ type description struct {
 	before, after []document.Block
 	edits         int
 	changes       []comparison // of the first edits
-	// steady holds the texts that both documents have. Only they may serve as
+	// unchanged holds the texts that both documents have. Only they may serve as
 	// context, or noise that was dropped from the edits would come back in it.
-	steady map[string]bool
+	unchanged map[string]bool
 }
 
-func steadyTexts(before, after []document.Block) map[string]bool {
-	steady := make(map[string]bool, len(before))
+func unchangedTexts(before, after []document.Block) map[string]bool {
+	unchanged := make(map[string]bool, len(before))
 	for _, block := range before {
-		steady[block.Text] = false
+		unchanged[block.Text] = false
 	}
 	for _, block := range after {
-		if _, ok := steady[block.Text]; ok {
-			steady[block.Text] = block.Text != ""
+		if _, ok := unchanged[block.Text]; ok {
+			unchanged[block.Text] = block.Text != ""
 		}
 	}
-	return steady
+	return unchanged
 }
 
 // locate returns the document and index of an edit's latest version.
@@ -141,7 +141,7 @@ func (d description) block(e Edit) document.Block {
 // neighbour returns the text of the block a step from an edit, if it is fit to be context.
 func (d description) neighbour(e Edit, step int) string {
 	blocks, i := d.locate(e)
-	if n := i + step; n >= 0 && n < len(blocks) && d.steady[blocks[n].Text] && blocks[n].Chrome == blocks[i].Chrome {
+	if n := i + step; n >= 0 && n < len(blocks) && d.unchanged[blocks[n].Text] && blocks[n].Chrome == blocks[i].Chrome {
 		return blocks[n].Text
 	}
 	return ""

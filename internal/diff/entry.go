@@ -43,7 +43,7 @@ func (d description) render(changes []comparison, limit int) (page string, shown
 		if out.Len() >= entryBytes {
 			break
 		}
-		if h := d.block(first.Edit).Heading; h != heading && d.steady[h] {
+		if h := d.block(first.Edit).Heading; h != heading && d.unchanged[h] {
 			heading = h
 			fmt.Fprintf(&out, "<p><b>%s</b></p>\n", escape(plain.Cut(h, contextLength)))
 		}

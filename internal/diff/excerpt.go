@@ -9,8 +9,8 @@ import (
 	"pagefeed/internal/plain"
 )
 
-// Excerpt returns the start of a document as safe HTML. It passes over page
-// furniture, unless there is nothing else.
+// Excerpt returns the start of a document as safe HTML. It skips
+// boilerplate, unless there is nothing else.
 func Excerpt(blocks []document.Block) string {
 	const mostLines, mostBytes, lineBytes = 12, 1500, 500
 	isContent := func(b document.Block) bool { return b.Chrome == "" && b.Text != "" }

@@ -10,7 +10,7 @@ const (
 	shortTokens = 30 // a block of this length is shown whole
 	rowTokens   = 90 // and so is a table row of this length
 	farTokens   = 25 // how much of a long sentence is shown on each side of a change
-	nearTokens  = 6  // the few words that name a row or give a bearing
+	nearTokens  = 6  // the few words that name a row or say where a change is
 )
 
 // focus chooses what to show of a block: all of a short one, and of a long one
@@ -26,7 +26,7 @@ func (c comparison) focus(was, is string, common []pair) {
 	c.new.showSurroundings()
 }
 
-// showSurroundings adds a few words round a whole sentence that came or went,
+// showSurroundings adds a few words around a whole sentence that came or went,
 // which would otherwise have nothing to say where it stood.
 func (l line) showSurroundings() {
 	for from, to := range l.runs(isChanged) {

@@ -34,7 +34,7 @@ func (d description) fragment(c comparison) string {
 	lower := strings.ToLower(words)
 	if slices.ContainsFunc(earlier, func(b document.Block) bool { return strings.Contains(strings.ToLower(b.Text), lower) }) {
 		lead := l[:from]
-		if from == 0 && d.steady[d.after[index-1].Text] && d.after[index-1].Chrome == d.after[index].Chrome {
+		if from == 0 && d.unchanged[d.after[index-1].Text] && d.after[index-1].Chrome == d.after[index].Chrome {
 			lead = lineOf(d.after[index-1])
 		}
 		if prefix := lead.lastWords(); prefix != "" {

@@ -18,7 +18,7 @@ const (
 	spaceLabel = "[white space"
 
 	longestLabel = 200 // characters
-	mostRivals   = 20
+	mostCompared = 20
 )
 
 func label(kind, name, link string) token {
@@ -48,14 +48,14 @@ func differing[T document.Link | document.Image](before, after []T, address func
 	return gone, come
 }
 
-// withImages labels each image by what tells it from its rivals, the images that
+// withImages labels each image by what tells it from the others, the images that
 // only the other version has.
-func (l line) withImages(images, rivals []document.Image) line {
-	rivals = rivals[:min(len(rivals), mostRivals)]
+func (l line) withImages(images, others []document.Image) line {
+	others = others[:min(len(others), mostCompared)]
 	for _, image := range images {
 		name := image.Alt
-		if name == "" || slices.ContainsFunc(rivals, func(rival document.Image) bool { return rival.Alt == name }) {
-			name = shortName(image.URL, addresses(rivals, imageURL))
+		if name == "" || slices.ContainsFunc(others, func(other document.Image) bool { return other.Alt == name }) {
+			name = shortName(image.URL, addresses(others, imageURL))
 		}
 		l = append(l, label(imageLabel, name, image.URL))
 	}
@@ -64,8 +64,8 @@ func (l line) withImages(images, rivals []document.Image) line {
 
 // withTargets labels the changed links whose words stayed the same, since nothing
 // else would show that they changed.
-func (l line) withTargets(links, rivals []document.Link) line {
-	others := addresses(rivals[:min(len(rivals), mostRivals)], linkURL)
+func (l line) withTargets(links, others []document.Link) line {
+	otherURLs := addresses(others[:min(len(others), mostCompared)], linkURL)
 	marked := slices.ContainsFunc(l, isChanged)
 	start := 0
 	for _, link := range links {
@@ -76,13 +76,13 @@ func (l line) withTargets(links, rivals []document.Link) line {
 		for end < len(l) && !l[end].label && l[end].offset < link.End {
 			end++
 		}
-		if slices.ContainsFunc(l[start:end], isChanged) || start == end && marked && len(rivals) == 0 {
+		if slices.ContainsFunc(l[start:end], isChanged) || start == end && marked && len(others) == 0 {
 			continue
 		}
 		l.show(start-nearTokens, end+nearTokens)
 		name := link.URL
-		if len(rivals) > 0 {
-			name = shortName(link.URL, others)
+		if len(others) > 0 {
+			name = shortName(link.URL, otherURLs)
 		}
 		l = append(l, label(linkLabel, name, link.URL))
 	}
@@ -90,15 +90,15 @@ func (l line) withTargets(links, rivals []document.Link) line {
 }
 
 // shortName returns an address's file name, unless that would hide a move to
-// another site or fail to tell it from a rival.
-func shortName(address string, rivals []string) string {
+// another site or fail to tell it from the others.
+func shortName(address string, others []string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || strings.Trim(parsed.Path, "/") == "" {
 		return address
 	}
 	name := path.Base(parsed.Path)
-	for _, rival := range rivals {
-		other, err := url.Parse(rival)
+	for _, otherAddress := range others {
+		other, err := url.Parse(otherAddress)
 		if err != nil || other.Host != parsed.Host || path.Base(other.Path) == name {
 			return address
 		}

@@ -8,7 +8,7 @@ type pair struct{ old, new int }
 // match returns the elements that two sequences have in common, in order.
 //
 // Its cost grows as n log n whatever the input, because an element that repeats
-// is tried against its nearest namesakes only. The usual algorithms are
+// is tried against its nearest equal elements only. The usual algorithms are
 // quadratic on unrelated pages, and cutting them short by a clock would make a
 // decision depend on the machine's load.
 func match(before, after []string) []pair {
@@ -16,7 +16,7 @@ func match(before, after []string) []pair {
 	return matchBetween(nil, before, after, pair{}, pair{len(before), len(after)}, rounds)
 }
 
-// matchBetween appends the matches from start up to end. Where namesakes were
+// matchBetween appends the matches from start up to end. Where equal elements were
 // out of reach, later rounds look again between the matches found.
 func matchBetween(found []pair, before, after []string, start, end pair, rounds int) []pair {
 	for start.old < end.old && start.new < end.new && before[start.old] == after[start.new] {
@@ -30,7 +30,7 @@ func matchBetween(found []pair, before, after []string, start, end pair, rounds 
 	}
 	if rounds > 0 && start.old < end.old && start.new < end.new {
 		next := start
-		middle := namesakes(before[start.old:end.old], after[start.new:end.new])
+		middle := chainEqual(before[start.old:end.old], after[start.new:end.new])
 		for _, p := range middle {
 			p = pair{start.old + p.old, start.new + p.new}
 			found = append(matchBetween(found, before, after, next, p, rounds-1), p)
@@ -46,16 +46,16 @@ func matchBetween(found []pair, before, after []string, start, end pair, rounds 
 	return found
 }
 
-// namesakes chains equal elements. Of chains equally long it prefers unbroken
+// chainEqual chains equal elements. Of chains equally long it prefers unbroken
 // runs, and elements that stayed where they were.
-func namesakes(before, after []string) []pair {
+func chainEqual(before, after []string) []pair {
 	positions := make(map[string][]int, len(after))
 	for j, element := range after {
 		positions[element] = append(positions[element], j)
 	}
 	links := newChain(len(after))
 	width := reach(len(before))
-	shift := 0 // how far the last element with only one namesake has moved
+	shift := 0 // how far the last element that occurs only once has moved
 	for i, element := range before {
 		candidates := positions[element]
 		if len(candidates) == 1 {

@@ -14,7 +14,7 @@ import (
 type rank int
 
 const (
-	rankAny     rank = iota // page furniture, link targets and images
+	rankAny     rank = iota // boilerplate, link targets and images
 	rankText                // words were removed
 	rankNewText             // words were added
 )
