@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"pagefeed/internal/monitor"
+	"pagefeed/internal/check"
 	"pagefeed/internal/plain"
 	"pagefeed/watch"
 )
@@ -75,9 +75,9 @@ func (a *app) tryPage(ctx context.Context, line watch.Watch) {
 	ctx, cancel := context.WithTimeout(ctx, tryTimeout)
 	defer cancel()
 	client, err := a.openClient()
-	var preview monitor.Preview
+	var preview check.Preview
 	if err == nil {
-		preview, err = monitor.Look(ctx, client, line)
+		preview, err = check.Look(ctx, client, line)
 	}
 	if err != nil && ctx.Err() == nil {
 		a.log.Warn().Msgf("the page cannot be checked just now: %v", err)

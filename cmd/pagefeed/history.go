@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/monitor"
 	"pagefeed/internal/output/prose"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
 type historyCommand struct {
@@ -36,7 +36,7 @@ func (c historyCommand) Run(ctx context.Context, a *app) error {
 	if len(feeds) == 0 {
 		return errors.New("nothing has been checked yet; run `pagefeed check` first")
 	}
-	feed, err := monitor.FindFeed(feeds, strings.Join(c.Name, " "))
+	feed, err := reconcile.FindFeed(feeds, strings.Join(c.Name, " "))
 	if err != nil {
 		return err
 	}

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/monitor"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/state/catalog"
+	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/watch"
 )
 
@@ -53,7 +53,7 @@ func (c listCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	matches, err := monitor.Lookup(ctx, store, list)
+	matches, err := reconcile.Lookup(ctx, store, list)
 	if err != nil {
 		return err
 	}

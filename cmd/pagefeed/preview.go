@@ -7,8 +7,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"pagefeed/internal/check"
 	"pagefeed/internal/document"
-	"pagefeed/internal/monitor"
 	"pagefeed/internal/plain"
 )
 
@@ -35,7 +35,7 @@ func (c previewCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	preview, err := monitor.Look(ctx, client, line)
+	preview, err := check.Look(ctx, client, line)
 	if preview.Document == nil {
 		return err
 	}

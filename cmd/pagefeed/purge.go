@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"pagefeed/internal/monitor"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
 type purgeCommand struct {
@@ -36,7 +36,7 @@ func (c purgeCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	purged, err := monitor.New(monitor.Options{Store: store, Publish: a.publishing(), Groups: a.groups()}).Purge(ctx, c.Names)
+	purged, err := reconcile.Purge(ctx, store, a.publishing(), c.Names, a.groups())
 	if err == nil {
 		fmt.Printf("Purged %s.\n", english.Plural(purged, "feed", ""))
 	}

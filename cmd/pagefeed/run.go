@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"pagefeed/internal/check"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/monitor/cluster"
 	"pagefeed/internal/state/database"
@@ -109,8 +110,8 @@ func (a *app) site(m *monitor.Monitor, listener net.Listener) http.Handler {
 		Editor: editor.New(editor.Options{
 			Source: m.Source, Store: m.Store, Log: a.log,
 			Password: os.Getenv(variableFor("edit-password")), BaseURL: string(a.BaseURL), Listen: listener.Addr().String(),
-			Preview: func(ctx context.Context, line watch.Watch) (monitor.Preview, error) {
-				return monitor.Look(ctx, m.Client, line)
+			Preview: func(ctx context.Context, line watch.Watch) (check.Preview, error) {
+				return check.Look(ctx, m.Client, line)
 			},
 			CheckNow: m.CheckNow, Reload: m.Reload,
 		}),

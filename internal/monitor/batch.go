@@ -7,8 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"pagefeed/hashstore"
+	"pagefeed/internal/check"
 	"pagefeed/internal/fetch"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
 // A transaction takes the results that arrive within batchWait, up to these
@@ -22,34 +23,34 @@ const (
 // errLeft says that checkWhile left some watches unchecked.
 var errLeft = errors.New("some watches were left for later")
 
-// Check checks the watches and stores the results, calling report, if set, after
+// Check checks the watches and stores the results, calling report after
 // each is stored. A page that fails is a result: an error is the store's or
 // ctx's. Calls that overlap share the limits on connections.
-func (m *Monitor) Check(ctx context.Context, watches []hashstore.Watch, report func(Report)) error {
+func (m *Monitor) Check(ctx context.Context, watches []reconcile.Watch, report func(Report)) error {
 	return m.checkWhile(ctx, watches, report, func() bool { return true })
 }
 
 // checkWhile is Check, but asks proceed before each download, and leaves as they are the watches that it refuses.
-func (m *Monitor) checkWhile(ctx context.Context, watches []hashstore.Watch, report func(Report), proceed func() bool) error {
-	if err := m.rests.load(ctx, m.Store); err != nil {
+func (m *Monitor) checkWhile(ctx context.Context, watches []reconcile.Watch, report func(Report), proceed func() bool) error {
+	if err := m.checker.LoadRests(ctx); err != nil {
 		return err
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	finished := make(chan *check, m.Connections)
+	finished := make(chan *check.Result, m.Connections)
 	m.enqueue(ctx, watches, proceed, finished)
 
-	var batch []*check
+	var batch []*check.Result
 	var size int
 	var aborted error
 	var timeout <-chan time.Time
 	for left := len(watches); left > 0; {
 		select {
-		case c := <-finished:
+		case r := <-finished:
 			left--
-			if c.aborted != nil {
-				aborted = cmp.Or(aborted, c.aborted)
-			} else if batch, size = append(batch, c), size+c.size(); len(batch) == 1 {
+			if r.Aborted != nil {
+				aborted = cmp.Or(aborted, r.Aborted)
+			} else if batch, size = append(batch, r), size+r.Size(); len(batch) == 1 {
 				timeout = time.After(batchWait)
 			}
 			if left > 0 && len(batch) < batchResults && size < batchBytes {
@@ -67,69 +68,51 @@ func (m *Monitor) checkWhile(ctx context.Context, watches []hashstore.Watch, rep
 }
 
 // enqueue makes one job of the watches that can share a download.
-func (m *Monitor) enqueue(ctx context.Context, watches []hashstore.Watch, proceed func() bool, finished chan<- *check) {
-	sharers := make([][]queuedWatch, 0, len(watches))
-	places := make(map[fetch.Request]int, len(watches))
-	for i := range watches {
-		w := queued(&watches[i])
-		if place, shared := places[requestFor(w.line)]; shared {
-			sharers[place] = append(sharers[place], w)
-		} else {
-			places[requestFor(w.line)], sharers = len(sharers), append(sharers, []queuedWatch{w})
+func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, proceed func() bool, finished chan<- *check.Result) {
+	var requests []fetch.Request // in the order of the watches
+	sharing := make(map[fetch.Request][]reconcile.Watch, len(watches))
+	for _, w := range watches {
+		request := check.Request(w.Line)
+		if sharing[request] == nil {
+			requests = append(requests, request)
 		}
+		sharing[request] = append(sharing[request], w)
 	}
-	var downloads, tabs []job
-	for _, watches := range sharers {
-		request := requestFor(watches[0].line)
-		j := job{host: fetch.Host(request.URL), run: func() {
-			if !proceed() {
-				for range watches {
-					finished <- &check{aborted: errLeft}
-				}
-				return
-			}
-			for _, c := range m.visit(ctx, request, watches) {
-				finished <- c
-			}
-		}}
+	jobs := map[*queue][]job{}
+	for _, request := range requests {
+		watches, queue := sharing[request], m.downloads
 		if request.Browser {
-			tabs = append(tabs, j)
-		} else {
-			downloads = append(downloads, j)
+			queue = m.tabs
 		}
+		jobs[queue] = append(jobs[queue], job{host: fetch.Host(request.URL), run: func() {
+			results := slices.Repeat([]*check.Result{{Aborted: errLeft}}, len(watches))
+			if proceed() {
+				results = m.checker.Check(ctx, watches)
+			}
+			for _, r := range results {
+				finished <- r
+			}
+		}})
 	}
-	m.downloads.add(downloads)
-	m.tabs.add(tabs)
+	for queue, jobs := range jobs {
+		queue.add(jobs)
+	}
 }
 
-func (m *Monitor) commit(ctx context.Context, checks []*check, report func(Report)) error {
-	if len(checks) == 0 {
+func (m *Monitor) commit(ctx context.Context, results []*check.Result, report func(Report)) error {
+	if len(results) == 0 {
 		return nil
 	}
-	batch := hashstore.Batch{Keep: m.Keep, Results: make([]hashstore.Result, len(checks))}
-	for i, c := range checks {
-		batch.Results[i] = c.Result
-	}
-	stale, err := m.Store.Commit(ctx, batch)
+	reports, err := m.checker.Commit(ctx, results)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(checks, func(c *check) bool { return !c.routine }) {
+	if slices.ContainsFunc(results, func(r *check.Result) bool { return !r.Routine }) {
 		m.stored.send()
 	} else {
 		m.publishLater()
 	}
-	if report == nil {
-		return nil
-	}
-	for _, c := range checks {
-		r := Report{Watch: &c.Watch, Outcome: c.Watch.Status.Outcome, Error: c.Watch.Status.Error, Entries: len(c.Entries)}
-		if slices.Contains(stale, c.Watch.ID) {
-			c.skipped = "another check or an edit of its line came first"
-		}
-		if c.skipped != "" {
-			r = Report{Watch: &c.Watch, Outcome: hashstore.OutcomeSkipped, Error: c.skipped}
-		}
+	for _, r := range reports {
 		report(r)
 	}
 	return nil

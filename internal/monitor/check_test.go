@@ -10,6 +10,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/testenv"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
 func TestEachTurnOfAPageIsItsOwnEntry(t *testing.T) {
@@ -66,7 +67,7 @@ func TestTheBodyCountsAndNotTheETag(t *testing.T) {
 		r.pass()
 		r.handle("/a", tagged("2", "Open on Mondays"))
 		r.want(r.pass(), "")
-		r.want(decodeSeen(r.watches()[0].Status.Seen).ETag, `"2"`)
+		r.contains(string(r.watches()[0].Status.Seen), `"etag":"\"2\""`)
 
 		r.handle("/a", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("ETag", `"2"`)
@@ -221,6 +222,7 @@ func TestAWatchIsGivenUpAndRevived(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(r *rig) {
 				r.GiveUpAfter, r.FailAfter = 7*day, 1
+				r.restart()
 				r.list("[@/a Hall]")
 				r.want(r.pass(), "hall:failing")
 				time.Sleep(6 * day)
@@ -246,15 +248,8 @@ func TestTwoChecksOfOneVersionReportOnce(t *testing.T) {
 		read := r.watches()
 		r.want(r.pass(), "hall:changed")
 		var late Report
-		r.ok(r.Check(r.Context(), read, func(report Report) { late = report }))
+		r.ok(r.Check(r.Context(), reconcile.ParseAll(read), func(report Report) { late = report }))
 		r.want(late.Outcome, hashstore.OutcomeSkipped)
 		r.want(r.news(), "")
 	})
-}
-
-func TestAPanicBecomesAnError(t *testing.T) {
-	err := New(Options{}).contained(func() error { panic("odd page") })
-	if err == nil || !strings.Contains(err.Error(), "odd page") {
-		t.Errorf("got %v", err)
-	}
 }

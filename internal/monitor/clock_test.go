@@ -56,6 +56,7 @@ func TestAClockThatJumpsAheadAndBackLosesNothing(t *testing.T) {
 func TestAClockThatJumpsAheadGivesNoWatchUp(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.FailAfter = 1
+		r.restart()
 		r.list("[@/missing Hall]")
 		r.want(r.pass(), "hall:failing")
 		time.Sleep(25 * 365 * day)

@@ -8,22 +8,23 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
 // Other processes cannot wake Run, so it looks for their work this often.
 const (
-	busyPoll = 500 * time.Millisecond // while checks are out
+	busyPoll = 500 * time.Millisecond // while checks are pending
 	idlePoll = 5 * time.Second
 )
 
 // dispatcher returns Run's step for when checks go through Dispatch: it hands
 // out those that are due, and returns the time until it should look again.
 func (m *Monitor) dispatcher(ctx context.Context) func() (time.Duration, error) {
-	var wasAway bool
+	var wasPending bool
 	var lastHead int64
 	return func() (time.Duration, error) {
 		now := time.Now()
-		away, err := m.Dispatch(ctx)
+		pending, err := m.Dispatch(ctx)
 		if err != nil {
 			return 0, err
 		}
@@ -33,10 +34,10 @@ func (m *Monitor) dispatcher(ctx context.Context) func() (time.Duration, error) 
 		}
 		if head != lastHead {
 			m.stored.send()
-		} else if wasAway {
+		} else if wasPending {
 			m.publishLater()
 		}
-		if wasAway, lastHead = away, head; away {
+		if wasPending, lastHead = pending, head; pending {
 			return busyPoll, nil
 		}
 		next, err := m.untilNext(ctx, now)
@@ -45,15 +46,15 @@ func (m *Monitor) dispatcher(ctx context.Context) func() (time.Duration, error) 
 }
 
 // Due returns those of the watches that Run should have checked by now, the longest waiting first.
-func (m *Monitor) Due(ctx context.Context, ids []int64) ([]hashstore.Watch, error) {
+func (m *Monitor) Due(ctx context.Context, ids []int64) ([]reconcile.Watch, error) {
 	due, err := m.stillDue(ctx, ids)
-	return slices.DeleteFunc(due, func(w hashstore.Watch) bool { return !m.inGroups(w) }), err
+	return slices.DeleteFunc(due, func(w reconcile.Watch) bool { return !reconcile.InGroups(w.Watch, m.Groups) }), err
 }
 
-func (m *Monitor) stillDue(ctx context.Context, ids []int64) ([]hashstore.Watch, error) {
+func (m *Monitor) stillDue(ctx context.Context, ids []int64) ([]reconcile.Watch, error) {
 	due, err := m.Store.Watches(ctx, hashstore.WatchQuery{IDs: ids, DueBy: time.Now()})
 	slices.SortStableFunc(due, func(a, b hashstore.Watch) int { return a.Due.Compare(b.Due) })
-	return due, err
+	return reconcile.ParseAll(due), err
 }
 
 // CheckDue checks those of the watches that are still due, the longest waiting
@@ -78,10 +79,4 @@ func (m *Monitor) CheckDue(ctx context.Context, ids []int64, turn time.Duration)
 		return nil
 	}
 	return err
-}
-
-// NeedsBrowser reports whether a watch has render=browser.
-func NeedsBrowser(w *hashstore.Watch) bool {
-	line, _ := parseLink(w.Listing.Link) // its check reports the error
-	return line.Options.Browser
 }

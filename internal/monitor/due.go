@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
 // startDue starts the checks that are due, and returns the time until the next.
@@ -24,7 +25,7 @@ func (m *Monitor) startDue(ctx context.Context, busy *inFlight, loops *sync.Wait
 
 func (m *Monitor) dueBy(ctx context.Context, now time.Time) ([]hashstore.Watch, error) {
 	due, err := m.Store.Watches(ctx, hashstore.WatchQuery{DueBy: now})
-	return slices.DeleteFunc(due, func(w hashstore.Watch) bool { return !m.inGroups(w) }), err
+	return slices.DeleteFunc(due, func(w hashstore.Watch) bool { return !reconcile.InGroups(&w, m.Groups) }), err
 }
 
 func (m *Monitor) untilNext(ctx context.Context, now time.Time) (time.Duration, error) {
@@ -40,7 +41,7 @@ func (m *Monitor) checkClaimed(ctx context.Context, due []hashstore.Watch, busy 
 	for _, w := range due {
 		left[w.ID] = w.Status.Error
 	}
-	err := m.Check(ctx, due, func(r Report) {
+	err := m.Check(ctx, reconcile.ParseAll(due), func(r Report) {
 		// An outage is logged once, not at every check.
 		if r.Outcome != hashstore.OutcomeFailed || r.Error != left[r.Watch.ID] {
 			m.logReport(r)
@@ -52,8 +53,8 @@ func (m *Monitor) checkClaimed(ctx context.Context, due []hashstore.Watch, busy 
 		m.rescheduled.send()
 	})
 	if err != nil {
-		m.logFault(ctx, err)
-		sleep(ctx, m.MinEvery) // the pages are not to suffer for a store that takes no results
+		m.logError(ctx, err)
+		sleep(ctx, m.MinEvery) // do not download again and again while the store takes no results
 	}
 	for id := range left {
 		busy.release(id)
@@ -89,7 +90,7 @@ func (f *inFlight) release(id int64) {
 	delete(f.ids, id)
 }
 
-// done releases a watch. At the first lull in each interval it returns a summary of the checks since the last.
+// done releases a watch. Once in each interval, when no check is running, it returns a summary of the checks since the last.
 func (f *inFlight) done(r Report, interval time.Duration) (summary Summary, ready bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

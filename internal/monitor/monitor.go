@@ -1,20 +1,17 @@
-// Package monitor takes a check from start to finish, and keeps the schedule.
-// It alone knows the order of the stages: list, fetch, filter, change, store, publish.
-//
-// Checks work from the store and never from the list, so the stored watches are
-// also the last good list, and all that a worker on another machine needs.
+// Package monitor decides when things happen: when the list is read again, when
+// each watch is checked, and when the results are published.
 package monitor
 
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/check"
 	"pagefeed/internal/fetch"
 	"pagefeed/publish"
 	"pagefeed/watch"
@@ -44,18 +41,16 @@ type Options struct {
 	// Published, if set, is called whenever Run may have added entries.
 	Published func()
 	// Dispatch, if set, is called again and again to hand Run's due checks to
-	// whoever calls CheckDue. It reports whether any are out.
-	Dispatch func(ctx context.Context) (away bool, err error)
+	// whoever calls CheckDue. It reports whether any are still pending.
+	Dispatch func(ctx context.Context) (pending bool, err error)
 }
 
 // Monitor checks the watches of one state. It is safe for concurrent use.
 type Monitor struct {
 	Options
 
+	checker         *check.Checker
 	downloads, tabs *queue
-	// readers bounds how many pages are parsed at once, and with that the memory in use.
-	readers chan struct{}
-	rests   rests
 
 	rescheduled signal      // due times may have moved
 	stored      signal      // the published files may be out of date
@@ -73,14 +68,19 @@ func New(o Options) *Monitor {
 	o.GiveUpAfter = cmp.Or(o.GiveUpAfter, 365*day)
 	o.Keep = cmp.Or(o.Keep, 1000)
 	o.Publish.Entries = cmp.Or(o.Publish.Entries, 50)
-	return &Monitor{
+	m := &Monitor{
 		Options:     o,
 		downloads:   newQueue(o.Connections, o.PerHost),
 		tabs:        newQueue(fetch.Tabs, o.PerHost),
-		readers:     make(chan struct{}, runtime.GOMAXPROCS(0)),
 		rescheduled: make(signal, 1),
 		stored:      make(signal, 1),
 	}
+	m.checker = check.New(check.Options{
+		Store: o.Store, Client: o.Client, Log: o.Log,
+		Backlog: o.Publish.Entries, Keep: o.Keep, FailAfter: o.FailAfter, GiveUpAfter: o.GiveUpAfter,
+		Interval: m.interval, NextCheck: m.nextCheck,
+	})
+	return m
 }
 
 // A signal wakes a loop. Those sent while the loop is busy count as one.

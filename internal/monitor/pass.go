@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/publish"
-	"pagefeed/watch"
 )
 
 // Selection says what a pass checks. Its zero value is every watch that is not paused.
@@ -19,7 +19,7 @@ type Selection struct {
 	Due        bool
 	FailedOnly bool
 
-	// Report, if set, hears of each watch as it is done, with its feed's name
+	// Report, if set, is called for each watch as it is done, with its feed's name
 	// and the number of watches in the pass.
 	Report func(r Report, feed string, total int)
 }
@@ -27,21 +27,21 @@ type Selection struct {
 // Pass reloads the list, checks the selected watches and publishes.
 func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error) {
 	var summary Summary
-	watches, err := m.reload(ctx)
-	if err == nil && watches == nil {
-		watches, err = m.Store.Watches(ctx, hashstore.WatchQuery{})
+	stored, err := m.reload(ctx)
+	if err == nil && stored == nil {
+		stored, err = m.Store.Watches(ctx, hashstore.WatchQuery{})
 	}
 	if err != nil {
 		return summary, err
 	}
-	watches, names, err := m.selected(ctx, watches, selection)
+	watches, names, err := m.selected(ctx, stored, selection)
 	if err != nil {
 		return summary, err
 	}
 	total := len(watches)
 	var unreachable []Report
 	report := func(r Report) {
-		if summary.add(r); r.unreachable() {
+		if summary.add(r); isUnreachable(r) {
 			unreachable = append(unreachable, r)
 		} else {
 			m.logReport(r)
@@ -50,23 +50,23 @@ func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error
 			selection.Report(r, names[r.Watch.Listing.FeedID], total)
 		}
 	}
-	watches = slices.DeleteFunc(watches, func(w hashstore.Watch) bool {
-		skip := paused(&w) && len(selection.Feeds) == 0
+	watches = slices.DeleteFunc(watches, func(w reconcile.Watch) bool {
+		skip := paused(w.Watch) && len(selection.Feeds) == 0
 		if skip {
-			report(Report{Watch: &w, Outcome: hashstore.OutcomeSkipped, Error: "given up; check it by name or edit its line to revive it"})
+			report(Report{Watch: w.Watch, Outcome: hashstore.OutcomeSkipped, Error: "given up; check it by name or edit its line to revive it"})
 		}
 		return skip
 	})
 	if err = m.Check(ctx, watches, report); err == nil {
 		m.logUnreachable(unreachable, summary.Reached)
-		_, err = m.review(ctx, summary.Reached)
+		_, err = m.checker.Review(ctx, summary.Reached)
 	}
 	// Even a pass that was cut short publishes what it has stored.
 	return summary, cmp.Or(err, publish.Write(context.WithoutCancel(ctx), m.Store, m.Publish))
 }
 
 // selected returns the watches to check, and the name of each feed by its id.
-func (m *Monitor) selected(ctx context.Context, watches []hashstore.Watch, selection Selection) ([]hashstore.Watch, map[string]string, error) {
+func (m *Monitor) selected(ctx context.Context, watches []hashstore.Watch, selection Selection) ([]reconcile.Watch, map[string]string, error) {
 	feeds, err := m.Store.Feeds(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -75,64 +75,27 @@ func (m *Monitor) selected(ctx context.Context, watches []hashstore.Watch, selec
 	for _, feed := range feeds {
 		names[feed.ID] = feed.Name
 	}
-	wanted, err := findFeeds(feeds, selection.Feeds)
+	wanted, err := reconcile.FindFeeds(feeds, selection.Feeds)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := m.knowsGroups(watches); err != nil {
+	if err := m.unknownGroups(watches); err != nil {
 		return nil, nil, err
 	}
+	watches = slices.DeleteFunc(watches, func(w hashstore.Watch) bool {
+		return !reconcile.Listed(&w) || !reconcile.InGroups(&w, m.Groups) ||
+			len(wanted) > 0 && !wanted[w.Listing.FeedID] || selection.FailedOnly && w.Status.Error == ""
+	})
 	now := time.Now()
-	return slices.DeleteFunc(watches, func(w hashstore.Watch) bool {
-		if !listed(&w) || !m.inGroups(w) || (len(wanted) > 0 && !wanted[w.Listing.FeedID]) || (selection.FailedOnly && w.Status.Error == "") {
-			return true
-		}
-		if !selection.Due {
-			return false
-		}
-		line, _ := parseLink(w.Listing.Link)
-		return !m.due(&w, line.Schedules, now)
+	return slices.DeleteFunc(reconcile.ParseAll(watches), func(w reconcile.Watch) bool {
+		return selection.Due && !m.due(w.Watch, w.Line.Schedules, now)
 	}), names, nil
 }
 
-// findFeeds returns the ids of the named feeds.
-func findFeeds(feeds []hashstore.Feed, names []string) (map[string]bool, error) {
-	ids := map[string]bool{}
-	for _, name := range names {
-		feed, err := FindFeed(feeds, name)
-		if err != nil {
-			return nil, err
-		}
-		ids[feed.ID] = true
-	}
-	return ids, nil
-}
-
-// FindFeed returns the feed with a name, or with a description that gives that name.
-func FindFeed(feeds []hashstore.Feed, name string) (hashstore.Feed, error) {
-	for _, feed := range feeds {
-		if feed.Name == name {
-			return feed, nil
-		}
-	}
-	for _, feed := range feeds {
-		if feed.Name == watch.Name(name) || slices.Contains(feed.FormerNames, name) {
-			return feed, nil
-		}
-	}
-	return hashstore.Feed{}, fmt.Errorf("no feed is named %q; `pagefeed list` shows the names", name)
-}
-
-func (m *Monitor) inGroups(w hashstore.Watch) bool {
-	return len(m.Groups) == 0 || slices.ContainsFunc(w.Listing.Groups, func(g hashstore.Group) bool { return slices.Contains(m.Groups, g.Name) })
-}
-
-func (m *Monitor) knowsGroups(watches []hashstore.Watch) error {
+func (m *Monitor) unknownGroups(watches []hashstore.Watch) error {
 	var unknown error
 	for _, name := range m.Groups {
-		if !slices.ContainsFunc(watches, func(w hashstore.Watch) bool {
-			return slices.ContainsFunc(w.Listing.Groups, func(g hashstore.Group) bool { return g.Name == name })
-		}) {
+		if !slices.ContainsFunc(watches, func(w hashstore.Watch) bool { return reconcile.InGroups(&w, []string{name}) }) {
 			unknown = errors.Join(unknown, fmt.Errorf("no group is named %q; a group is the links under one heading", name))
 		}
 	}
@@ -145,11 +108,11 @@ func (m *Monitor) CheckNow(ctx context.Context, watchID int64) error {
 	if err != nil {
 		return err
 	}
-	if len(watches) == 0 || !listed(&watches[0]) {
+	if len(watches) == 0 || !reconcile.Listed(&watches[0]) {
 		return errors.New("this watch is not on the list, or its line has an error")
 	}
 	defer m.rescheduled.send()
-	if err := m.Check(ctx, watches, m.logReport); err != nil {
+	if err := m.Check(ctx, reconcile.ParseAll(watches), m.logReport); err != nil {
 		return err
 	}
 	return publish.Write(ctx, m.Store, m.Publish)

@@ -3,13 +3,13 @@ package monitor
 import "sync"
 
 // A queue runs jobs in a fixed number of slots, a few to a host. A free slot
-// goes to the host with the fewest, so slow hosts cannot gather them all while
+// goes to the host with the fewest, so slow hosts cannot take them all while
 // others wait. A waiting job costs no goroutine.
 type queue struct {
 	mu    sync.Mutex
 	free  int
 	hosts map[string]*hostJobs
-	// ready[n] lists the hosts that had n running jobs when they got in line.
+	// ready[n] lists the hosts that had n running jobs when they were added.
 	ready [][]*hostJobs
 }
 
@@ -37,7 +37,7 @@ func (q *queue) add(jobs []job) {
 			q.hosts[j.host] = host
 		}
 		if host.waiting = append(host.waiting, j); len(host.waiting) == 1 {
-			q.line(host)
+			q.markReady(host)
 		}
 	}
 	for ; q.free > 0; q.free-- {
@@ -58,7 +58,7 @@ func (q *queue) work(j job) {
 		if host.running--; host.running == 0 && len(host.waiting) == 0 {
 			delete(q.hosts, j.host)
 		}
-		q.line(host)
+		q.markReady(host)
 		if j, ok = q.take(); !ok {
 			q.free++
 		}
@@ -66,7 +66,7 @@ func (q *queue) work(j job) {
 	}
 }
 
-func (q *queue) line(host *hostJobs) {
+func (q *queue) markReady(host *hostJobs) {
 	if len(host.waiting) > 0 && host.running < len(q.ready) {
 		q.ready[host.running] = append(q.ready[host.running], host)
 	}
@@ -78,12 +78,12 @@ func (q *queue) take() (job, bool) {
 			host := q.ready[running][0]
 			q.ready[running] = q.ready[running][1:]
 			if host.running != running || len(host.waiting) == 0 {
-				continue // it has moved on since it got in this line
+				continue // its count has changed since it was added here
 			}
 			j := host.waiting[0]
 			host.waiting[0], host.waiting = job{}, host.waiting[1:]
 			host.running++
-			q.line(host)
+			q.markReady(host)
 			return j, true
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"slices"
 	"sync"
-	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/watch"
 )
 
@@ -53,7 +53,8 @@ func (m *Monitor) reload(ctx context.Context) ([]hashstore.Watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	edit, err := m.arrange(ctx, list, feeds, stored)
+	reconciler := reconcile.Reconciler{Store: m.Store, Dir: m.Publish.Dir, Log: m.Log, NextCheck: m.nextCheck}
+	edit, err := reconciler.Arrange(ctx, list, feeds, stored)
 	if err != nil {
 		return nil, err
 	}
@@ -94,114 +95,4 @@ func (m *Monitor) warn(messages ...string) {
 		}
 	}
 	m.warned.last = messages
-}
-
-// arrange works out how the store differs from the list.
-func (m *Monitor) arrange(ctx context.Context, list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch) (hashstore.Arrangement, error) {
-	now := time.Now()
-	if len(feeds) > 0 {
-		return m.difference(list, feeds, stored, now), nil
-	}
-	found, err := m.readBack(ctx, list, now)
-	if err != nil {
-		return found, err
-	}
-	edit := m.difference(list, found.Feeds, found.Watches, now)
-	// Later rows overwrite earlier ones.
-	found.Feeds = append(found.Feeds, edit.Feeds...)
-	found.Watches = append(found.Watches, edit.Watches...)
-	return found, nil
-}
-
-func (m *Monitor) difference(list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch, now time.Time) hashstore.Arrangement {
-	lines, matches := matchAll(list, feeds, stored)
-	names := nameFeeds(lines, matches, feeds, now)
-	edit := hashstore.Arrangement{Feeds: names.changed(feeds)}
-	note := func(old, w *hashstore.Watch) {
-		sameTurn := old.Due.Equal(w.Due) || (!old.Due.IsZero() && !w.Due.IsZero() && !old.Due.After(now) && !w.Due.After(now))
-		if !sameTurn || !sameListing(old.Listing, w.Listing) {
-			edit.Watches = append(edit.Watches, *w)
-		}
-	}
-
-	// Ids start from the clock, so that one of a purged watch is not given again.
-	nextID := now.UnixMicro()
-	if len(stored) > 0 {
-		nextID = max(nextID, stored[len(stored)-1].ID+1)
-	}
-	onList := make(map[int64]bool, len(stored))
-	for i, line := range lines {
-		old := matches[i]
-		if old == nil {
-			old = &hashstore.Watch{ID: nextID}
-			nextID++
-		}
-		w := *old
-		if i < len(list.Watches) {
-			w.Listing = listing(line)
-		} else {
-			w.Listing.Broken, w.Listing.Removed = true, time.Time{}
-		}
-		w.Listing.FeedID = names.byName[line.Feed].ID
-		w.Due = m.nextCheck(&w, line.Schedules, now)
-		onList[w.ID] = true
-		note(old, &w)
-	}
-	for i, w := range stored {
-		if onList[w.ID] {
-			continue
-		}
-		if w.Listing.Removed.IsZero() {
-			w.Listing.Removed = now
-		}
-		w.Listing.FeedID, w.Listing.Broken, w.Due = names.home(w.Listing.FeedID), false, time.Time{}
-		note(&stored[i], &w)
-	}
-	return edit
-}
-
-// matchAll returns the list's watches and then its bad lines that continue a
-// stored watch, each with its match. A bad line keeps its feed as it is.
-func matchAll(list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch) ([]watch.Watch, []*hashstore.Watch) {
-	lines := slices.Clip(list.Watches)
-	for _, problem := range list.Problems {
-		if !problem.Warning && (problem.URL != "" || problem.Feed != "") {
-			lines = append(lines, watch.Watch{URL: problem.URL, Feed: problem.Feed})
-		}
-	}
-	matches := match(lines, feeds, stored)
-	byID := make(map[string]*hashstore.Feed, len(feeds))
-	for i := range feeds {
-		byID[feeds[i].ID] = &feeds[i]
-	}
-	kept := len(list.Watches)
-	for _, w := range matches[kept:] {
-		if w != nil {
-			feed := byID[w.Listing.FeedID]
-			lines[kept], matches[kept] = watch.Watch{Feed: feed.Name, Title: feed.Title}, w
-			kept++
-		}
-	}
-	return lines[:kept], matches[:kept]
-}
-
-func listing(line watch.Watch) hashstore.Listing {
-	l := hashstore.Listing{URL: line.URL, Title: line.Title, Link: line.String()}
-	for _, group := range line.Groups {
-		l.Groups = append(l.Groups, hashstore.Group(group))
-	}
-	return l
-}
-
-func sameListing(a, b hashstore.Listing) bool {
-	return a.FeedID == b.FeedID && a.Link == b.Link && a.Broken == b.Broken && a.Removed.Equal(b.Removed) && slices.Equal(a.Groups, b.Groups)
-}
-
-// parseLink reads a stored line back.
-func parseLink(link string) (watch.Watch, error) {
-	list := watch.Parse(link, watch.ParseOptions{})
-	if len(list.Watches) != 1 {
-		return watch.Watch{}, fmt.Errorf("this version of pagefeed cannot read the stored line %s", link)
-	}
-	return list.Watches[0], nil
 }

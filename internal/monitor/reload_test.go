@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
 func TestAnEditedLineKeepsItsHistoryAndHidesNoChange(t *testing.T) {
@@ -246,10 +247,10 @@ func TestPurgeStartsAFeedAfresh(t *testing.T) {
 		r.set("/a", "Open")
 		r.list("[@/a Hall]", "[@/a Shop]")
 		r.pass()
-		r.want(must(r.Purge(r.Context(), []string{"Hall"})), 1)
+		r.want(must(reconcile.Purge(r.Context(), r.Store, r.Publish, []string{"Hall"}, nil)), 1)
 		r.want(strings.Contains(r.file("all.xml")+r.file("index.html"), "Hall"), false)
 		r.want(r.pass(), "hall:started")
-		r.want(must(r.Purge(r.Context(), nil)), 2)
+		r.want(must(reconcile.Purge(r.Context(), r.Store, r.Publish, nil, nil)), 2)
 		r.want(r.pass(), "hall:started shop:started")
 	})
 }

@@ -8,18 +8,14 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/check"
 	"pagefeed/internal/fetch"
 )
 
 // Report is how the check of one watch ended.
-type Report struct {
-	Watch   *hashstore.Watch // with its new Status
-	Outcome hashstore.Outcome
-	Error   string // why it failed or was skipped
-	Entries int
-}
+type Report = check.Report
 
-func (r Report) unreachable() bool {
+func isUnreachable(r Report) bool {
 	return r.Outcome == hashstore.OutcomeFailed && r.Watch.Status.Unreachable
 }
 
@@ -38,7 +34,7 @@ func (s *Summary) add(r Report) {
 	s.Outcomes[r.Outcome]++
 	s.Watches++
 	s.Entries += r.Entries
-	s.Reached = s.Reached || (r.Outcome != hashstore.OutcomeSkipped && !r.unreachable())
+	s.Reached = s.Reached || (r.Outcome != hashstore.OutcomeSkipped && !isUnreachable(r))
 }
 
 // String reads like "3 checks: 1 changed, 2 unchanged".
@@ -84,3 +80,5 @@ func (m *Monitor) logUnreachable(reports []Report, reached bool) {
 		m.logReport(r)
 	}
 }
+
+const networkDown = "no host answers, so the network here seems to be down; these failures are not held against the pages"

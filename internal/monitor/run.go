@@ -19,19 +19,21 @@ const (
 )
 
 // Run keeps checking on schedule, reloading and publishing until ctx ends. It
-// outlasts every fault: what fails is logged and tried again.
+// survives every error: what fails is logged and tried again.
 func (m *Monitor) Run(ctx context.Context) error {
 	var loops sync.WaitGroup
 	reload := make(signal, 1)
 	loops.Go(func() { m.Source.Follow(ctx, m.Every, reload.send) })
 	if err := m.Reload(ctx); err != nil {
-		m.logFault(ctx, err)
+		m.logError(ctx, err)
 	}
 	// A reload also mends due times that a wrong clock has set.
 	loops.Go(func() {
 		m.repeat(ctx, reload, 2*m.Every, func() (time.Duration, error) { return 2 * m.Every, m.Reload(ctx) })
 	})
-	loops.Go(func() { m.repeat(ctx, m.stored, 0, func() (time.Duration, error) { return m.Every, m.settle(ctx) }) })
+	loops.Go(func() {
+		m.repeat(ctx, m.stored, 0, func() (time.Duration, error) { return m.Every, m.publishChanges(ctx) })
+	})
 
 	busy := &inFlight{ids: map[int64]bool{}}
 	step := func() (time.Duration, error) { return m.startDue(ctx, busy, &loops) }
@@ -57,7 +59,7 @@ func (m *Monitor) repeat(ctx context.Context, wake signal, wait time.Duration, w
 		began := time.Now()
 		var err error
 		if wait, err = work(); err != nil {
-			m.logFault(ctx, err)
+			m.logError(ctx, err)
 			wait = retryAfter
 		}
 		pause := min(max(minPause, 4*time.Since(began)), maxSleep)
@@ -73,7 +75,7 @@ func sleep(ctx context.Context, d time.Duration) {
 	}
 }
 
-func (m *Monitor) logFault(ctx context.Context, err error) {
+func (m *Monitor) logError(ctx context.Context, err error) {
 	if errors.Is(err, ErrNoList) {
 		m.warn(err.Error())
 	} else if ctx.Err() == nil {
@@ -92,13 +94,13 @@ func (m *Monitor) publishLater() {
 	}
 }
 
-// settle brings the published files up to date.
-func (m *Monitor) settle(ctx context.Context) error {
-	forgave, err := m.review(ctx, false)
+// publishChanges brings the published files up to date.
+func (m *Monitor) publishChanges(ctx context.Context) error {
+	offline, err := m.checker.Review(ctx, false)
 	if err != nil {
 		return err
 	}
-	if forgave {
+	if offline {
 		m.Log.Warn().Msg(networkDown)
 	}
 	if m.Published != nil {

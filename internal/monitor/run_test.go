@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -131,9 +132,9 @@ func TestAClockSetBackDelaysNoCheck(t *testing.T) {
 				r.list("[@/a Hall]")
 				r.pass()
 				w, future := r.watches()[0], time.Now().AddDate(10, 0, 0)
-				last := decodeSeen(w.Status.Seen)
-				last.Downloaded = future
-				w.Status.Checked, w.Status.Seen, w.Due = future, last.encode(), future
+				seen := bytes.Replace(w.Status.Seen, []byte(`"downloaded":"2000`), []byte(`"downloaded":"2010`), 1)
+				r.contains(string(seen), `"downloaded":"2010`)
+				w.Status.Checked, w.Status.Seen, w.Due = future, seen, future
 				must(r.Store.Commit(r.Context(), hashstore.Batch{Results: []hashstore.Result{{Watch: w}}}))
 				r.set("/a", "Open on Fridays")
 				check(r)

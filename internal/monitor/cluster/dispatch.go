@@ -13,9 +13,8 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
-	"pagefeed/hashstore"
 	"pagefeed/internal/fetch"
-	"pagefeed/internal/monitor"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
 const (
@@ -101,11 +100,11 @@ func (c *Cluster) Dispatch(ctx context.Context) (live bool, err error) {
 	return live, nil
 }
 
-func (c *Cluster) jobs(due []hashstore.Watch) []river.InsertManyParams {
-	byHost := map[string][]*hashstore.Watch{}
-	for i := range due {
-		host := fetch.Host(due[i].Listing.URL)
-		byHost[host] = append(byHost[host], &due[i])
+func (c *Cluster) jobs(due []reconcile.Watch) []river.InsertManyParams {
+	byHost := map[string][]reconcile.Watch{}
+	for _, w := range due {
+		host := fetch.Host(w.Listing.URL)
+		byHost[host] = append(byHost[host], w)
 	}
 	var jobs []river.InsertManyParams
 	// Inserting in one order keeps two dispatchers from deadlocking.
@@ -116,14 +115,14 @@ func (c *Cluster) jobs(due []hashstore.Watch) []river.InsertManyParams {
 }
 
 // job takes the first of a host's due watches. The very first decides whether they are those for the browser or the others.
-func (c *Cluster) job(host string, due []*hashstore.Watch) river.InsertManyParams {
-	browser := monitor.NeedsBrowser(due[0])
+func (c *Cluster) job(host string, due []reconcile.Watch) river.InsertManyParams {
+	browser := due[0].Line.Options.Browser
 	args := hostChecks{Host: host, Rules: c.Rules}
 	for _, w := range due[:min(len(due), jobSize)] {
 		if site := site(w.Listing.URL); !slices.Contains(args.Sites, site) {
 			args.Sites = append(args.Sites, site)
 		}
-		if monitor.NeedsBrowser(w) == browser {
+		if w.Line.Options.Browser == browser {
 			args.Watches = append(args.Watches, w.ID)
 		}
 	}

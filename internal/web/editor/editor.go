@@ -23,7 +23,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/monitor"
+	"pagefeed/internal/check"
 	"pagefeed/internal/web/editor/access"
 	"pagefeed/internal/web/editor/picker"
 	"pagefeed/watch"
@@ -47,7 +47,7 @@ type Options struct {
 	Password, BaseURL, Listen string // as in access.Gate
 	Log                       zerolog.Logger
 
-	Preview  func(context.Context, watch.Watch) (monitor.Preview, error)
+	Preview  func(context.Context, watch.Watch) (check.Preview, error)
 	CheckNow func(ctx context.Context, watchID int64) error
 	Reload   func(context.Context) error // reads the list again after a save
 }
@@ -176,9 +176,9 @@ func (e *editor) save(ctx context.Context, edit func(text string) (string, error
 }
 
 // download gets a page for a preview or the picker.
-func (e *editor) download(ctx context.Context, w watch.Watch) (monitor.Preview, error) {
+func (e *editor) download(ctx context.Context, w watch.Watch) (check.Preview, error) {
 	if err := e.previews.Acquire(ctx, 1); err != nil {
-		return monitor.Preview{}, fmt.Errorf("other previews kept the server busy; try again: %w", err)
+		return check.Preview{}, fmt.Errorf("other previews kept the server busy; try again: %w", err)
 	}
 	defer e.previews.Release(1)
 	return e.Preview(ctx, w)

@@ -16,6 +16,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/check"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/web"
@@ -89,8 +90,8 @@ func newRig(t testing.TB, list string, adjust ...func(*Options)) *rig {
 
 	r := &rig{t: t, client: &http.Client{Jar: jar}, options: Options{
 		Source: watch.Source{Location: filepath.Join(dir, "watchlist.txt")}, Store: store, Listen: server.Listener.Addr().String(),
-		Preview: func(ctx context.Context, w watch.Watch) (monitor.Preview, error) {
-			return monitor.Look(ctx, fetcher, w)
+		Preview: func(ctx context.Context, w watch.Watch) (check.Preview, error) {
+			return check.Look(ctx, fetcher, w)
 		},
 	}}
 	r.write(list)

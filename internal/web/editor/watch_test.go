@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"pagefeed/internal/check"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
-	"pagefeed/internal/monitor"
 	"pagefeed/watch"
 )
 
@@ -52,8 +52,8 @@ func TestOnlyAGuardedPostDownloads(t *testing.T) {
 	guarded := fetch.New(fetch.Options{})
 	defer guarded.Close()
 	r := newRig(t, "", func(o *Options) {
-		o.Preview = func(ctx context.Context, w watch.Watch) (monitor.Preview, error) {
-			return monitor.Look(ctx, guarded, w)
+		o.Preview = func(ctx context.Context, w watch.Watch) (check.Preview, error) {
+			return check.Look(ctx, guarded, w)
 		}
 	})
 	add := r.open("/edit/add?do=preview&more=auth%3Dintranet&title=A+page&url=" + url.QueryEscape(address))

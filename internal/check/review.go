@@ -1,4 +1,4 @@
-package monitor
+package check
 
 import (
 	"context"
@@ -7,29 +7,28 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/fetch"
+	"pagefeed/internal/watchlist/reconcile"
 )
 
-const networkDown = "no host answers, so the network here seems to be down; these failures are not held against the pages"
-
-// review adds the entries that no single check can decide on: `failing`, which
-// must not blame a page for our own network, and `ended`. It reports whether
-// it forgave an outage of the network.
-func (m *Monitor) review(ctx context.Context, reached bool) (forgave bool, err error) {
-	watches, err := m.Store.Watches(ctx, hashstore.WatchQuery{Troubled: true})
+// Review adds the entries that no single check can decide on: `failing`, which
+// must not blame a page for our own network, and `ended`. reached says that
+// some server has just answered. It reports whether it put failures down to our own network.
+func (k *Checker) Review(ctx context.Context, reached bool) (networkDown bool, err error) {
+	watches, err := k.Store.Watches(ctx, hashstore.WatchQuery{Troubled: true})
 	if slices.ContainsFunc(watches, func(w hashstore.Watch) bool { return w.Status.Unreachable }) {
-		watches, err = m.Store.Watches(ctx, hashstore.WatchQuery{}) // the others tell whether our own network is up
+		watches, err = k.Store.Watches(ctx, hashstore.WatchQuery{}) // the others tell whether our own network is up
 	}
 	if err != nil {
 		return false, err
 	}
 	now := time.Now()
 	lastAnswer, offline := network(watches, now)
-	batch := hashstore.Batch{Keep: m.Keep}
+	batch := hashstore.Batch{Keep: k.Keep}
 	for _, w := range watches {
 		var entries []hashstore.Entry
 		status := &w.Status
 		ourFault := offline && !reached && status.Unreachable
-		outage := listed(&w) && status.Failures >= m.FailAfter && !status.Failing
+		outage := reconcile.Listed(&w) && status.Failures >= k.FailAfter && !status.Failing
 		switch {
 		case status.Ended:
 			if w.Listing.Removed.IsZero() || status.LinkHash == "" {
@@ -40,22 +39,22 @@ func (m *Monitor) review(ctx context.Context, reached bool) (forgave bool, err e
 			status.Ended, status.LinkHash = true, ""
 			entries = append(entries, removedEntry(&w, now))
 		case outage && ourFault && status.FailingSince.After(lastAnswer):
-			status.Failures, status.FailingSince, forgave = 0, time.Time{}, true
+			status.Failures, status.FailingSince, networkDown = 0, time.Time{}, true
 		case outage:
 			status.Failing = true
 			entries = append(entries, failingEntry(&w, now))
-		case listed(&w) && status.Failing && !ourFault && status.Checked.Sub(status.FailingSince) >= m.GiveUpAfter:
+		case reconcile.Listed(&w) && status.Failing && !ourFault && status.Checked.Sub(status.FailingSince) >= k.GiveUpAfter:
 			status.Ended, w.Due = true, time.Time{}
-			entries = append(entries, givenUpEntry(&w, m.GiveUpAfter, now))
+			entries = append(entries, givenUpEntry(&w, k.GiveUpAfter, now))
 		default:
 			continue
 		}
 		batch.Results = append(batch.Results, hashstore.Result{Watch: w, Entries: entries})
 	}
 	if len(batch.Results) > 0 {
-		_, err = m.Store.Commit(ctx, batch) // a watch that was written meanwhile is reviewed the next time
+		_, err = k.Store.Commit(ctx, batch) // a watch that was written meanwhile is reviewed the next time
 	}
-	return forgave, err
+	return networkDown, err
 }
 
 // network returns when a server last answered, and whether several hosts have

@@ -1,4 +1,4 @@
-package monitor
+package reconcile
 
 import (
 	"cmp"
@@ -78,8 +78,8 @@ func (n naming) merge(old, into *hashstore.Feed) {
 	delete(n.byID, old.ID)
 }
 
-// home returns the id of the feed for a watch that has no line.
-func (n naming) home(feedID string) string {
+// current returns the id of the feed for a watch that has no line.
+func (n naming) current(feedID string) string {
 	return cmp.Or(n.merged[feedID], n.byID[feedID]).ID
 }
 

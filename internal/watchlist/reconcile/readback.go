@@ -1,4 +1,4 @@
-package monitor
+package reconcile
 
 import (
 	"context"
@@ -13,12 +13,12 @@ import (
 
 // readBack gives a new state the feeds that an earlier, lost one published, so
 // that subscribers keep their ids and entries. Each feed's entries go to its first line.
-func (m *Monitor) readBack(ctx context.Context, list watch.List, now time.Time) (hashstore.Arrangement, error) {
+func (r Reconciler) readBack(ctx context.Context, list watch.List, now time.Time) (hashstore.Arrangement, error) {
 	var kept hashstore.Arrangement
-	if head, err := m.Store.Head(ctx); err != nil || head > 0 {
+	if head, err := r.Store.Head(ctx); err != nil || head > 0 {
 		return kept, err
 	}
-	published, err := publish.ReadBack(m.Publish.Dir)
+	published, err := publish.ReadBack(r.Dir)
 	if err != nil || len(published) == 0 {
 		return kept, err
 	}
@@ -42,7 +42,7 @@ func (m *Monitor) readBack(ctx context.Context, list watch.List, now time.Time) 
 		}
 	}
 	slices.SortStableFunc(kept.Entries, func(a, b hashstore.Entry) int { return a.Time.Compare(b.Time) })
-	m.Log.Warn().Msgf("the state is new, but %s holds feeds: their ids and entries are kept, and changes since they were written may have been missed", m.Publish.Dir)
+	r.Log.Warn().Msgf("the state is new, but %s holds feeds: their ids and entries are kept, and changes since they were written may have been missed", r.Dir)
 	return kept, nil
 }
 

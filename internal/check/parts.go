@@ -1,4 +1,4 @@
-package monitor
+package check
 
 import (
 	"bytes"
@@ -8,8 +8,6 @@ import (
 	"io"
 	"slices"
 
-	"pagefeed/hashstore"
-	"pagefeed/internal/change"
 	"pagefeed/internal/document"
 )
 
@@ -20,24 +18,23 @@ const (
 	memoryPart   = "memory"   // what package change has learnt
 )
 
-const (
-	maxWithheld  = 20
-	keepWithheld = 30 * day
-)
-
 // A storedBody is kept as one line of JSON, the bytes of the page, and for a baseline its document.
 type storedBody struct {
 	ContentType  string `json:"type"`
 	Cut          bool   `json:"cut,omitzero"`
 	Browser      bool   `json:"browser,omitzero"`
-	ReadWith     string `json:"read_with,omitzero"`
+	DocumentKey  string `json:"read_with,omitzero"`
 	DocumentSize uint   `json:"document,omitzero"`
 
 	body, document []byte
 }
 
-func (c *check) stored(page document.Page) storedBody {
+func (c *check) newStoredBody(page document.Page) storedBody {
 	return storedBody{ContentType: page.ContentType, Cut: page.Cut, Browser: c.line.Options.Browser, body: page.Body}
+}
+
+func (s storedBody) page(url string) document.Page {
+	return document.Page{URL: url, ContentType: s.ContentType, Body: s.body, Cut: s.Cut}
 }
 
 func (s storedBody) encode() []byte {
@@ -65,41 +62,14 @@ func (c *check) loadBody(ctx context.Context, part string) (storedBody, error) {
 }
 
 func (c *check) loadPart(ctx context.Context, part string) ([]byte, error) {
-	data, err := c.m.Store.Part(ctx, c.Watch.ID, part)
+	data, err := c.checker.Store.Part(ctx, c.Watch.ID, part)
 	return data, c.abortOn(err)
 }
 
 // abortOn drops the check if the store has failed, which is no fault of the page.
 func (c *check) abortOn(err error) error {
 	if err != nil {
-		c.aborted = err
+		c.Aborted = err
 	}
 	return err
-}
-
-// noteWithheld keeps a sample of what each rule has held back lately. A sample
-// stands for a day, so that steady noise does not rewrite the history page at every check.
-func (c *check) noteWithheld(ctx context.Context, fresh []change.Withheld) error {
-	if len(fresh) == 0 {
-		return nil
-	}
-	notes, err := c.m.Store.Withheld(ctx, c.Watch.ID)
-	if err != nil {
-		return c.abortOn(err)
-	}
-	added := false
-	for _, w := range slices.Backward(fresh[:min(len(fresh), maxWithheld)]) {
-		alike := func(note hashstore.Withheld) bool { return note.Rule == w.Rule && note.Place == w.Place }
-		if i := slices.IndexFunc(notes, alike); i >= 0 && c.began.Sub(notes[i].Time).Abs() < day {
-			continue
-		}
-		note := hashstore.Withheld{Time: c.began, Rule: w.Rule, Place: w.Place, Text: w.Text, Advice: w.Advice}
-		notes, added = slices.Insert(slices.DeleteFunc(notes, alike), 0, note), true
-	}
-	if !added {
-		return nil
-	}
-	notes = slices.DeleteFunc(notes, func(note hashstore.Withheld) bool { return c.began.Sub(note.Time) > keepWithheld })
-	c.Watch.Status.Withheld = c.began
-	return c.Parts.SetWithheld(notes[:min(len(notes), maxWithheld)])
 }

@@ -1,4 +1,4 @@
-package monitor
+package reconcile
 
 import (
 	"context"
@@ -7,13 +7,13 @@ import (
 	"pagefeed/watch"
 )
 
-// identity is what a line and a stored watch can be told by.
+// identity is what a line and a stored watch are matched by.
 type identity struct {
 	url, feed, options string
 }
 
-// likenesses go from the surest to the loosest. Each keeps the fields that must agree.
-var likenesses = []func(identity) identity{
+// matchKeys go from the strictest to the loosest. Each keeps the fields that must agree.
+var matchKeys = []func(identity) identity{
 	func(i identity) identity { return identity{url: i.url, feed: i.feed, options: i.options} },
 	func(i identity) identity { return identity{url: i.url, feed: i.feed} },
 	func(i identity) identity { return identity{url: i.url} },
@@ -35,7 +35,7 @@ func Lookup(ctx context.Context, store *hashstore.Store, list watch.List) ([]*ha
 func match(lines []watch.Watch, feeds []hashstore.Feed, stored []hashstore.Watch) []*hashstore.Watch {
 	unclaimed := make(map[string]int, len(stored))
 	for i := range stored {
-		if _, twin := unclaimed[stored[i].Listing.Link]; !twin || stored[i].Listing.Removed.IsZero() {
+		if _, duplicate := unclaimed[stored[i].Listing.Link]; !duplicate || stored[i].Listing.Removed.IsZero() {
 			unclaimed[stored[i].Listing.Link] = i
 		}
 	}
@@ -67,13 +67,12 @@ func match(lines []watch.Watch, feeds []hashstore.Feed, stored []hashstore.Watch
 		if !w.Listing.Removed.IsZero() {
 			pool = removed
 		}
-		line, _ := parseLink(w.Listing.Link) // without its options it still has a URL and a name
-		pool[i] = identity{url: w.Listing.URL, feed: names[w.Listing.FeedID], options: line.Options.String()}
+		pool[i] = identity{url: w.Listing.URL, feed: names[w.Listing.FeedID], options: Parse(&w).Line.Options.String()}
 	}
-	for _, likeness := range likenesses {
+	for _, keyOf := range matchKeys {
 		for _, pool := range []map[int]identity{live, removed} {
-			candidates := unique(pool, likeness)
-			for key, i := range unique(open, likeness) {
+			candidates := unique(pool, keyOf)
+			for key, i := range unique(open, keyOf) {
 				if s, found := candidates[key]; found {
 					matches[i] = &stored[s]
 					delete(open, i)
@@ -85,15 +84,15 @@ func match(lines []watch.Watch, feeds []hashstore.Feed, stored []hashstore.Watch
 	return matches
 }
 
-// unique indexes the identities that no other one is like.
-func unique(identities map[int]identity, likeness func(identity) identity) map[identity]int {
+// unique indexes the identities whose key no other has.
+func unique(identities map[int]identity, keyOf func(identity) identity) map[identity]int {
 	count := map[identity]int{}
 	for _, id := range identities {
-		count[likeness(id)]++
+		count[keyOf(id)]++
 	}
 	index := map[identity]int{}
 	for i, id := range identities {
-		if key := likeness(id); count[key] == 1 && key != (identity{}) {
+		if key := keyOf(id); count[key] == 1 && key != (identity{}) {
 			index[key] = i
 		}
 	}

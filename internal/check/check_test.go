@@ -1,0 +1,48 @@
+package check
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"pagefeed/filter"
+	"pagefeed/internal/document"
+)
+
+// The tests of package monitor take checks from the list to the published files.
+
+func TestAPanicBecomesAnError(t *testing.T) {
+	err := New(Options{}).catchPanic(func() error { panic("odd page") })
+	if err == nil || !strings.Contains(err.Error(), "odd page") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheStoredDocumentIsWhatAParseGives(t *testing.T) {
+	for name, body := range map[string]string{
+		"page": `<!doctype html><nav><a href=/>Home</a></nav><h2>Hours</h2><p>Open <a href=hours>daily</a><img src=door.png alt=Door>`,
+		"feed": `<rss version="2.0"><channel><title>Hall</title><item><title>Fair</title><link>/fair</link>` +
+			`<pubDate>Fri, 31 Dec 1999 10:00:00 +0530</pubDate><enclosure url="a.mp3" length="5" type="audio/mpeg"/></item></channel></rss>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			const here, moved = "https://example.org/a", "https://example.net/moved/"
+			parse := func(url string) *document.Document {
+				doc, err := filter.Extract(document.Page{URL: url, Body: []byte(body)}, filter.Options{})
+				if err != nil {
+					t.Fatal(err)
+				}
+				return doc
+			}
+			c := &check{}
+			old := c.newBaseline(&download{page: document.Page{URL: here, Body: []byte(body)}, document: parse(here)})
+			for _, url := range []string{moved, here} {
+				got, err := c.readBaseline(old, url)
+				if diff := cmp.Diff(parse(url), got); err != nil || diff != "" {
+					t.Errorf("at %s: %v (-want +got)\n%s", url, err, diff)
+				}
+				old.body = nil // so only the stored document can give the next answer
+			}
+		})
+	}
+}

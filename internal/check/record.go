@@ -1,0 +1,73 @@
+package check
+
+import (
+	"slices"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/change"
+	"pagefeed/internal/fetch"
+	"pagefeed/internal/plain"
+)
+
+const maxErrorLength = 400
+
+var outcomes = map[change.Verdict]hashstore.Outcome{
+	change.Unchanged: hashstore.OutcomeUnchanged,
+	change.Started:   hashstore.OutcomeStarted,
+	change.Noise:     hashstore.OutcomeNoise,
+	change.Changed:   hashstore.OutcomeChanged,
+}
+
+// record moves the baseline and the status as the decision says. It cannot fail.
+func (c *check) record(decision change.Decision, latest *download) {
+	latest.seen.IsBaseline = decision.Baseline != change.KeepBaseline || decision.Verdict == change.Unchanged
+	if latest.seen.IsBaseline {
+		c.saveBaseline(latest)
+	}
+	if decision.Holding || decision.Restless {
+		c.Parts.Set(heldPart, c.newStoredBody(latest.page).encode())
+	} else if c.undecided() {
+		c.Parts.Set(heldPart, nil)
+	}
+	status := &c.Watch.Status
+	status.Seen, status.Outcome = latest.seen.encode(), outcomes[decision.Verdict]
+	status.Holding, status.Restless = decision.Holding, decision.Restless
+	status.Offers = ""
+	if offered := latest.document.Feeds; len(offered) > 0 {
+		status.Offers = offered[0]
+	}
+	switch decision.Verdict {
+	case change.Started:
+		status.Started = c.began
+	case change.Changed:
+		status.Changed = c.began
+	}
+}
+
+// finish records how the check ended, and when the next is due.
+func (c *check) finish(err error) {
+	now := time.Now()
+	status := &c.Watch.Status
+	c.Routine = err == nil && status.Error == "" && !status.Ended && len(c.Entries) == 0 && !status.Withheld.Equal(c.began)
+	if status.Ended {
+		status.Ended, status.FailingSince = false, time.Time{} // a revived watch gets its full time again
+	}
+	if err != nil {
+		c.Parts, c.Entries = hashstore.Parts{}, nil // a failed check moves nothing
+		status.Outcome, status.Error = hashstore.OutcomeFailed, plain.Cut(plain.Line(err.Error()), maxErrorLength)
+		status.Unreachable = fetch.Unreachable(err)
+		// A jump of the clock, either way, does not count as time spent failing.
+		jumped := status.FailingSince.After(now) || now.Sub(status.Checked) > c.checker.GiveUpAfter
+		if status.Failures++; status.FailingSince.IsZero() || jumped {
+			status.FailingSince = c.began
+		}
+	} else {
+		if status.Failing {
+			c.Entries = slices.Insert(c.Entries, 0, recoveredEntry(&c.Watch, c.began))
+		}
+		status.Error, status.Unreachable, status.Failures, status.FailingSince, status.Failing = "", false, 0, time.Time{}, false
+	}
+	status.Checked, status.LinkHash = now, shortHash(c.Watch.Listing.Link)
+	c.Watch.Due = c.checker.NextCheck(&c.Watch, c.line.Schedules, now)
+}
