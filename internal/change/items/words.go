@@ -7,6 +7,7 @@ import (
 
 	"pagefeed/internal/change/noise"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/dates"
 )
 
 const itemCount = `\d[\d.,]*[km+]?`
@@ -164,8 +165,7 @@ func isTypoOf(one, other string) bool {
 }
 
 var (
-	calendarWords = strings.Fields("january february march april may june july august september october november december " +
-		"jan feb mar apr jun jul aug sep sept oct nov dec juni juli spring summer autumn fall winter")
+	seasons     = strings.Fields("spring summer autumn fall winter")
 	dateWord    = plain.Pattern(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$`)
 	versionWord = plain.Pattern(`^v\d|\d\.\d+\.\d`)
 )
@@ -176,7 +176,7 @@ func isPrereleaseWord(word string) bool {
 
 // isNumbering reports whether a word may be all that tells two items of a series apart.
 func isNumbering(word string) bool {
-	return strings.ContainsFunc(word, unicode.IsDigit) || strings.Trim(word, "ivx") == "" || slices.Contains(calendarWords, word)
+	return strings.ContainsFunc(word, unicode.IsDigit) || strings.Trim(word, "ivx") == "" || dates.Month(word) != 0 || slices.Contains(seasons, word)
 }
 
 func isVersionWord(word string) bool {

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/dates"
 )
 
 var (
@@ -24,7 +25,7 @@ func citedTitle(line string) string {
 		line = cell // after the number of a row
 	}
 	end := authorsEnd().FindStringIndex(line)
-	if end == nil || !itemYear().MatchString(line) {
+	if end == nil || !dates.Year().MatchString(line) {
 		return ""
 	}
 	// Where the last author ends in an initial, the first full stop is the title's own.

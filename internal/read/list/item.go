@@ -12,6 +12,7 @@ import (
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read"
+	"pagefeed/internal/read/dates"
 	"pagefeed/internal/read/metered"
 	"pagefeed/internal/read/page"
 )
@@ -75,20 +76,20 @@ func firstAlt(blocks []document.Block) string {
 // itemPublished prefers a date that the markup points out to one in the text.
 func itemPublished(tree *html.Node, text string) time.Time {
 	for n := range tree.Descendants() {
-		if date := machineDate(page.Attribute(n, "datetime")); !date.IsZero() {
+		if date := dates.Parse(page.Attribute(n, "datetime")); !date.IsZero() {
 			return date
 		}
 		if n.Type == html.ElementNode && slices.Contains(listNameWords(page.Attribute(n, page.AttrClass)), "date") && n.FirstChild != nil {
-			if date, ok := findItemDate(n.FirstChild.Data); ok && strings.Contains(text, strings.TrimSpace(n.FirstChild.Data)) {
-				return date.time
+			if date, ok := dates.Find(n.FirstChild.Data); ok && strings.Contains(text, strings.TrimSpace(n.FirstChild.Data)) {
+				return date.Time
 			}
 		}
 	}
 	// Deep inside a long text, a date is more likely one that the text speaks of.
 	const near = 300
-	date, ok := findItemDate(text[:min(len(text), near)])
+	date, ok := dates.Find(text[:min(len(text), near)])
 	if lastLine := text[strings.LastIndex(text, "\n")+1:]; !ok && len(lastLine) < near {
-		date, _ = findItemDate(lastLine)
+		date, _ = dates.Find(lastLine)
 	}
-	return date.time
+	return date.Time
 }

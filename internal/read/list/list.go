@@ -12,6 +12,7 @@ import (
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/read"
+	"pagefeed/internal/read/dates"
 	"pagefeed/internal/read/metered"
 	"pagefeed/internal/read/page"
 	"pagefeed/internal/read/selection"
@@ -54,7 +55,7 @@ func Read(roots []*html.Node, base *url.URL, o read.Options) (items []document.I
 		return nil, "", err
 	}
 	// A year among the items is a heading, whatever its markup.
-	isLabel := func(item document.Item) bool { return item.Link == "" && isOnlyDate(item.Text) }
+	isLabel := func(item document.Item) bool { return item.Link == "" && dates.IsOnly(item.Text) }
 	if slices.ContainsFunc(items, func(item document.Item) bool { return !isLabel(item) }) {
 		items = slices.DeleteFunc(items, isLabel)
 	}

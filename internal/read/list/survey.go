@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/dates"
 	"pagefeed/internal/read/page"
 )
 
@@ -122,12 +123,12 @@ func measureListText(text string) (m listMeasure) {
 		return m
 	}
 	text = strings.Join(strings.Fields(text[:min(len(text), 1000)]), " ")
-	if date, _ := findItemDate(text); date.hasDay || hasDayAndMonth(text) {
+	if date, _ := dates.Find(text); date.HasDay || dates.HasDayAndMonth(text) {
 		m.dates = 1
 	} else if itemVersion().MatchString(text) {
 		m.versions = 1
 	}
-	if itemYear().MatchString(text) {
+	if dates.Year().MatchString(text) {
 		m.years = 1
 	}
 	return m

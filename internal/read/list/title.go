@@ -11,6 +11,7 @@ import (
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/dates"
 	"pagefeed/internal/read/page"
 )
 
@@ -115,9 +116,9 @@ var (
 func saysSomething(text string) bool {
 	text = strings.Trim(text, " |")
 	if !strings.ContainsFunc(text, unicode.IsLetter) {
-		return strings.Count(strings.Trim(text, "."), ".") > 0 && !isOnlyDate(text) // a version
+		return strings.Count(strings.Trim(text, "."), ".") > 0 && !dates.IsOnly(text) // a version
 	}
-	return !isOnlyDate(text)
+	return !dates.IsOnly(text)
 }
 
 func titleWords(text string) int {
@@ -157,8 +158,8 @@ func shortTitle(line string) string {
 	if cells := strings.Split(line, " | "); len(cells) > 1 {
 		line = strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return !saysSomething(cell) }), " | ")
 	}
-	if date, ok := findItemDate(line); ok && date.start <= 1 {
-		if rest := strings.TrimLeft(line[date.end:], " ])"); strings.IndexAny(rest, ":-–—|") == 0 || date.start == 1 {
+	if date, ok := dates.Find(line); ok && date.Start <= 1 {
+		if rest := strings.TrimLeft(line[date.End:], " ])"); strings.IndexAny(rest, ":-–—|") == 0 || date.Start == 1 {
 			line = strings.TrimLeft(rest, " :-–—|")
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"pagefeed/internal/read/dates"
 	"pagefeed/internal/read/page"
 )
 
@@ -24,7 +25,7 @@ func (s listSurvey) weigh(run *listRun) {
 		}
 		lead := s.lead(span)
 		weight := s.itemWeight(run, span, m, lead)
-		isSection := lead.heading != nil && s[lead.heading].text <= 40 && isOnlyDate(itemLine(lead.heading))
+		isSection := lead.heading != nil && s[lead.heading].text <= 40 && dates.IsOnly(itemLine(lead.heading))
 		if !isSection && isCompactItem(m) && weight > 4 {
 			compact = append(compact, span)
 		}

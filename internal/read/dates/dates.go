@@ -1,4 +1,5 @@
-package list
+// Package dates reads dates as pages write them.
+package dates
 
 import (
 	"strconv"
@@ -9,7 +10,7 @@ import (
 )
 
 // Month names in English, German, French, Spanish, Portuguese, Italian, Dutch and Russian.
-var itemMonths = func() map[string]time.Month {
+var months = func() map[string]time.Month {
 	months := map[string]time.Month{}
 	for i, names := range []string{
 		"jan january januar jänner janvier janv enero ene janeiro gennaio januari января январь",
@@ -33,7 +34,8 @@ var itemMonths = func() map[string]time.Month {
 }()
 
 var (
-	itemYear = plain.Pattern(`\b(?:19|20)\d\d\b`)
+	// Year matches a year.
+	Year = plain.Pattern(`\b(?:19|20)\d\d\b`)
 
 	// The forms of a date, each as it stands before or after the year.
 	monthDayAfterYear  = plain.Pattern(`^(?:[-/.] ?|\s*[年년]\s*)(\d\d?|[A-Za-z]{3})(?:[-/.] ?|\s*[月월]\s*)(\d\d?)(?:\s*[日일]|\b|T)`)
@@ -44,24 +46,24 @@ var (
 	dayAndMonth        = plain.Pattern(`\b\d\d?[. ]+(\pL{3,})|(\pL{3,})[. ]+\d\d?\b`)
 )
 
-// An itemDate is a date at text[start:end].
-type itemDate struct {
-	time       time.Time // zero if it is ambiguous, as 03/04/2025 is
-	hasDay     bool
-	start, end int
+// A Date is a date at text[Start:End].
+type Date struct {
+	Time       time.Time // zero if it is ambiguous, as 03/04/2025 is
+	HasDay     bool
+	Start, End int
 }
 
-// findItemDate returns the first date in text that has a year and a month.
-func findItemDate(text string) (itemDate, bool) {
-	for _, year := range itemYear().FindAllStringIndex(text, 8) {
+// Find returns the first date in text that has a year and a month.
+func Find(text string) (Date, bool) {
+	for _, year := range Year().FindAllStringIndex(text, 8) {
 		if date, ok := dateAroundYear(text, year[0], year[1]); ok {
 			return date, true
 		}
 	}
-	return itemDate{}, false
+	return Date{}, false
 }
 
-func dateAroundYear(text string, start, end int) (itemDate, bool) {
+func dateAroundYear(text string, start, end int) (Date, bool) {
 	const reach = 32 // bytes of a date on either side of its year
 	before, after := text[max(0, start-reach):start], text[end:min(len(text), end+reach)]
 	year, _ := strconv.Atoi(text[start:end])
@@ -71,70 +73,70 @@ func dateAroundYear(text string, start, end int) (itemDate, bool) {
 		month, day, end = m[1], m[2], end+len(m[0])
 	} else if m := numbersBeforeYear().FindStringSubmatch(before); m != nil {
 		day, month, start = m[1], m[3], start-len(m[0])
-		if itemMonth(month) == 0 {
+		if Month(month) == 0 {
 			day, month = month, day
 		}
-		ambiguous = m[2] != "." && itemMonth(day) != 0 && itemMonth(day) != itemMonth(month)
-	} else if m := dayMonthBeforeYear().FindStringSubmatch(before); m != nil && itemMonth(m[2]) != 0 {
+		ambiguous = m[2] != "." && Month(day) != 0 && Month(day) != Month(month)
+	} else if m := dayMonthBeforeYear().FindStringSubmatch(before); m != nil && Month(m[2]) != 0 {
 		day, month, start = m[1], m[2], start-len(m[0])
-	} else if m := monthDayBeforeYear().FindStringSubmatch(before); m != nil && itemMonth(m[1]) != 0 {
+	} else if m := monthDayBeforeYear().FindStringSubmatch(before); m != nil && Month(m[1]) != 0 {
 		month, day, start = m[1], m[2], start-len(m[0])
 	} else if m := monthAfterYear().FindStringSubmatch(after); m != nil {
 		month, end = m[1]+m[2], end+len(m[0])
 	}
 	dayNumber, _ := strconv.Atoi(day)
-	found := time.Date(year, itemMonth(month), max(dayNumber, 1), 0, 0, 0, 0, time.UTC)
-	if found.Month() != itemMonth(month) || day != "" && dayNumber == 0 {
-		return itemDate{}, false
+	found := time.Date(year, Month(month), max(dayNumber, 1), 0, 0, 0, 0, time.UTC)
+	if found.Month() != Month(month) || day != "" && dayNumber == 0 {
+		return Date{}, false
 	}
 	if ambiguous {
 		found = time.Time{}
 	}
-	return itemDate{time: found, hasDay: day != "", start: start, end: end}, true
+	return Date{Time: found, HasDay: day != "", Start: start, End: end}, true
 }
 
-// itemMonth reads a month's name or number, and returns zero if it is neither.
-func itemMonth(word string) time.Month {
+// Month reads a month's name or number, and returns zero if it is neither.
+func Month(word string) time.Month {
 	if number, err := strconv.Atoi(word); err == nil && number <= 12 {
 		return time.Month(number)
 	}
-	return itemMonths[strings.ToLower(word)]
+	return months[strings.ToLower(word)]
 }
 
-// hasDayAndMonth reports whether a short text has a date without a year, such as "30 Jan".
-func hasDayAndMonth(text string) bool {
+// HasDayAndMonth reports whether a short text has a date without a year, such as "30 Jan".
+func HasDayAndMonth(text string) bool {
 	if len(text) > 24 {
 		return false
 	}
 	m := dayAndMonth().FindStringSubmatch(text)
-	return m != nil && itemMonth(m[1]+m[2]) != 0
+	return m != nil && Month(m[1]+m[2]) != 0
 }
 
-// machineDate reads the value of a datetime attribute.
-func machineDate(value string) time.Time {
+// Parse reads the value of a datetime attribute.
+func Parse(value string) time.Time {
 	if exact, err := time.Parse(time.RFC3339, value); err == nil {
 		return exact.UTC()
 	}
-	date, _ := findItemDate(strings.Replace(value, "T", " ", 1))
-	return date.time
+	date, _ := Find(strings.Replace(value, "T", " ", 1))
+	return date.Time
 }
 
-// isOnlyDate reports whether a line says when, and nothing else: "2024", "Posted 3 May 2024".
-func isOnlyDate(line string) bool {
+// IsOnly reports whether a line says when, and nothing else: "2024", "Posted 3 May 2024".
+func IsOnly(line string) bool {
 	if len(line) > 60 {
 		return false
 	}
-	switch date, ok := findItemDate(line); {
+	switch date, ok := Find(line); {
 	case ok:
-		line = line[:date.start] + line[date.end:]
-	case hasDayAndMonth(line):
+		line = line[:date.Start] + line[date.End:]
+	case HasDayAndMonth(line):
 		line = dayAndMonth().ReplaceAllString(line, "")
-	case itemYear().MatchString(line):
-		line = itemYear().ReplaceAllString(line, "")
+	case Year().MatchString(line):
+		line = Year().ReplaceAllString(line, "")
 	default:
 		return false
 	}
-	return dateTrimmings().MatchString(line)
+	return aroundDate().MatchString(line)
 }
 
-var dateTrimmings = plain.Pattern(`(?i)^(?:[^\pL\d]|\d\d?:\d\d(?::\d\d)?|posted|published|updated|date|year|on|at|in|and|before|earlier|[ap]m|utc|gmt|年|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)*$`)
+var aroundDate = plain.Pattern(`(?i)^(?:[^\pL\d]|\d\d?:\d\d(?::\d\d)?|posted|published|updated|date|year|on|at|in|and|before|earlier|[ap]m|utc|gmt|年|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)*$`)
