@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"pagefeed/internal/document"
+	"pagefeed/internal/fetch/browser"
 )
 
 // Options configure a Client. Zero values get the defaults of the command line.
@@ -53,7 +54,7 @@ type Response struct {
 type Client struct {
 	options  Options
 	network  *network
-	browser  *chromium
+	browser  *browser.Browser
 	pdfSlots chan struct{}
 }
 
@@ -66,14 +67,14 @@ func New(o Options) *Client {
 	return &Client{
 		options:  o,
 		network:  newNetwork(o),
-		browser:  &chromium{path: o.Browser, tabs: make(chan struct{}, Tabs)},
+		browser:  browser.New(o.Browser),
 		pdfSlots: make(chan struct{}, pdfReaders),
 	}
 }
 
 // Close releases the client's connections and stops its browser.
 func (c *Client) Close() {
-	c.browser.close()
+	c.browser.Close()
 	c.network.close()
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"pagefeed/internal/fetch/browser"
 	"pagefeed/internal/testenv"
 )
 
@@ -48,7 +49,7 @@ func TestMissingProgramsNameTheirPackages(t *testing.T) {
 	client := newClient(t, Options{AllowPrivate: true, Browser: "chromium"})
 	url := serveEncoded(t, "identity", makePDF("text", ""))
 	_ = mustFail(t, client, Request{URL: url}, "poppler-utils")
-	for range Tabs + 1 {
+	for range browser.Tabs + 1 {
 		_ = mustFail(t, client, Request{URL: url, Browser: true}, "install the package chromium")
 	}
 }

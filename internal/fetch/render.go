@@ -1,250 +1,94 @@
 package fetch
 
 import (
-	"cmp"
 	"context"
-	_ "embed" // for the scripts
-	"encoding/json"
 	"errors"
-	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
-	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/inspector"
-	cdpnetwork "github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/target"
-	"github.com/chromedp/chromedp"
-
-	"pagefeed/internal/document"
+	"pagefeed/internal/fetch/browser"
 )
 
-// A page is ready when neither it nor its requests have changed for quietTime. One
-// with a clock or a carousel never gets there, and is taken restlessTime after its last request.
-const (
-	pollInterval = 100 * time.Millisecond
-	quietTime    = 500 * time.Millisecond
-	restlessTime = 3 * time.Second
-)
-
-var (
-	//go:embed progress.js
-	progressScript string
-	//go:embed snapshot.js
-	snapshotScript string
-)
-
-var (
-	errBrowserDied = errors.New("the browser stopped while it loaded the page; it may be short of memory")
-	errNotHTML     = errors.New("the page is not HTML")
-)
-
-// render loads a page in the browser, and returns the HTML that its scripts leave.
+// render loads a page in the browser. What is not HTML is downloaded as usual.
 func (c *Client) render(ctx context.Context, request Request, address *url.URL, access access) (*Response, error) {
-	response, err := c.renderOnce(ctx, request, address, access)
-	if errors.Is(err, errBrowserDied) {
-		// Another tab's page may have been the cause.
-		response, err = c.renderOnce(ctx, request, address, access)
-	}
-	if errors.Is(err, errNotHTML) {
-		// The browser would show a feed or a PDF in a viewer of its own.
+	page, err := c.browser.Load(ctx, browser.Request{
+		URL: withoutUser(address), Wait: request.Wait, Timeout: c.options.Timeout, MaxSize: c.options.MaxSize,
+		Network: pageNetwork{client: c, request: request, start: address, access: access},
+	})
+	if errors.Is(err, browser.ErrNotHTML) {
 		return c.download(ctx, request, address, access)
 	}
-	return response, err
-}
-
-func (c *Client) renderOnce(ctx context.Context, request Request, address *url.URL, access access) (*Response, error) {
-	browser, err := c.browser.acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer c.browser.release()
-	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
-	defer cancel()
-	relay, err := c.newRelay(ctx, request, address, access)
-	if err != nil {
-		return nil, fmt.Errorf("cannot start the browser's proxy: %w", err)
-	}
-	defer relay.close()
-
-	// A browser context of its own gives the tab its own proxy, cookies and cache.
-	tabCtx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext(func(p *target.CreateBrowserContextParams) {
-		p.ProxyServer, p.ProxyBypassList = relay.url, noBypass
-	}))
-	defer closeTab()
-	defer context.AfterFunc(ctx, closeTab)()
-
-	t := &tab{relay: relay, wait: request.Wait, options: c.options, abort: cancel}
-	if err := t.open(tabCtx); err != nil {
-		if errors.Is(ctx.Err(), context.Canceled) {
-			return nil, ctx.Err()
-		}
-		c.browser.discard(browser)
-		if ctx.Err() != nil {
-			return nil, fmt.Errorf("timed out: the browser did not open a tab within %s (--timeout)", c.options.Timeout)
-		}
-		return nil, errBrowserDied
-	}
-	response, err := t.load(tabCtx, address)
-	switch {
-	case err == nil:
-		return response, nil
-	case ended(browser) || t.crashed.Load():
-		return nil, errBrowserDied
-	case ctx.Err() == nil:
-		return nil, err
-	case t.awaiting:
-		return nil, fmt.Errorf("timed out: nothing matched wait=%q within %s (--timeout)", t.wait, c.options.Timeout)
-	}
-	return nil, explain(ctx.Err(), address.Host, c.options.Timeout, relay.isConnected())
+	return &Response{Page: page.Page, Date: page.Date}, nil
 }
 
-// tab is one page in the browser.
-type tab struct {
-	relay   *relay
-	wait    string
-	options Options
-	abort   func()
-
-	frame    cdp.FrameID
-	document atomic.Value // the URL that the main frame asked for last
-	crashed  atomic.Bool
-	awaiting bool // the page has loaded, without the element of wait=
+// pageNetwork is the browser.Network of one page.
+type pageNetwork struct {
+	client  *Client
+	request Request
+	start   *url.URL
+	access  access
 }
 
-func (t *tab) open(ctx context.Context) error {
-	if err := chromedp.Do(ctx); err != nil {
-		return err
+// RoundTrip sends a request of the page with what the watch may use.
+func (n pageNetwork) RoundTrip(request *http.Request) (*http.Response, error) {
+	access := n.access
+	// Any page can post a form to any address. Only the operator's own sites may do so in the operator's name.
+	acts := request.Method != http.MethodGet && request.Method != http.MethodHead || request.Header.Get("Upgrade") != ""
+	if acts && !access.credentials.hasOrigin(request.Header.Get("Origin")) {
+		access.credentials = Credentials{}
 	}
-	session := chromedp.FromContext(ctx)
-	t.frame = cdp.FrameID(session.Target.TargetID)
-	t.document.Store("")
-	_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: session.BrowserContextID,
-	})
-	if err != nil {
-		return err
+	request.Header.Set("User-Agent", strings.TrimSpace(request.UserAgent()+" "+n.client.options.UserAgent))
+	request.Header.Set("Accept-Encoding", acceptEncoding)
+	if user := n.start.User; user != nil && sameOrigin(n.start, request.URL) {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
 	}
-	return chromedp.Listen(ctx, func(event any) {
-		switch event := event.(type) {
-		case *cdpnetwork.EventRequestWillBeSent:
-			if event.Type == cdpnetwork.ResourceTypeDocument && event.FrameID == t.frame {
-				t.document.Store(event.Request.URL)
-			}
-		case *page.EventJavascriptDialogOpening:
-			// An alert() stops the page until it is answered. If that fails, the deadline tells.
-			go func() { _, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{}) }()
-		case *inspector.EventTargetCrashed:
-			t.crashed.Store(true)
-			t.abort()
+	for name, value := range access.headers(request.URL) {
+		if own := request.Header.Get(name); own != "" && strings.EqualFold(name, "Cookie") {
+			value += "; " + own
 		}
-	})
-}
-
-func (t *tab) load(ctx context.Context, address *url.URL) (*Response, error) {
-	patience := time.Now().Add(t.options.Timeout / 2)
-	navigation, err := chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: withoutUser(address)})
+		request.Header.Set(name, value)
+	}
+	answer, err := n.client.network.send(request, access.mayBePrivate(request.URL))
 	if err != nil {
-		return nil, fmt.Errorf("the browser cannot load the page: %w", err)
-	}
-	result := t.outcome()
-	switch kind := result.header.Get("Content-Type"); {
-	case result.err == nil && (navigation.IsDownload || kind != "" && !strings.Contains(kind, "html") && navigation.ErrorText == ""):
-		return nil, errNotHTML
-	case navigation.ErrorText == "net::ERR_TOO_MANY_REDIRECTS":
-		return nil, fmt.Errorf("%s redirects in a loop; the page may need a login (auth=)", address.Host)
-	case navigation.ErrorText != "":
-		return nil, cmp.Or(result.err, fmt.Errorf("the browser cannot load the page: %s", navigation.ErrorText))
-	}
-	// Even a page with an error status gets its time: its script may lead on to the real one.
-	if err := t.settle(ctx, patience); err != nil {
 		return nil, err
 	}
-	if result = t.outcome(); result.err != nil {
-		return nil, result.err
-	}
-	snapshot, err := evaluate[struct{ URL, HTML string }](ctx, t.frame, snapshotScript, t.options.MaxSize+1)
-	if err != nil {
-		return nil, fmt.Errorf("the browser cannot read the page: %w", err)
-	}
-	if !strings.HasPrefix(snapshot.URL, "http") {
-		return nil, errors.New("the page's script led the browser to an address that it cannot load")
-	}
-	size := min(int64(len(snapshot.HTML)), t.options.MaxSize)
-	response := &Response{Page: document.Page{
-		URL: snapshot.URL, ContentType: "text/html; charset=utf-8", Body: []byte(snapshot.HTML[:size]), Cut: size < int64(len(snapshot.HTML)),
-	}}
-	response.Date, _ = http.ParseTime(result.header.Get("Date"))
-	return response, nil
+	return decompressed(answer)
 }
 
-func (t *tab) outcome() outcome {
-	return t.relay.outcomeOf(t.document.Load().(string))
+func (n pageNetwork) StatusError(address *url.URL, answer *http.Response) error {
+	return statusError(n.request, n.access, address, answer.StatusCode, answer.Header)
 }
 
-// progress is what progress.js sees of a page.
-type progress struct {
-	Parsed, Found bool
-	Changes       float64
-	Invalid       bool // the selector
+func (n pageNetwork) Explain(err error, host string, connected bool) error {
+	return explain(err, host, n.client.options.Timeout, connected)
 }
 
-// settle waits until the page is ready. After patience, requests that are still open no longer count.
-func (t *tab) settle(ctx context.Context, patience time.Time) error {
-	ticks := time.NewTicker(pollInterval)
-	defer ticks.Stop()
-	var last progress
-	lastRequests, changed, requested := 0, time.Now(), time.Now()
-	for {
-		// An error means that the page is moving to another address; it reads as not parsed.
-		seen, _ := evaluate[progress](ctx, t.frame, progressScript, t.wait)
-		if seen.Invalid {
-			return fmt.Errorf("wait=%q is not a CSS selector that the browser knows", t.wait)
-		}
-		if result := t.outcome(); result.broken {
-			return result.err // such a document never finishes loading
-		}
-		requests, pending := t.relay.activity()
-		now := time.Now()
-		if seen != last {
-			changed = now
-		}
-		// The element of wait= says that the requests that matter are over.
-		if !seen.Parsed || seen.Found != last.Found || (pending > 0 || requests != lastRequests) && (t.wait == "" || !seen.Found) {
-			requested = now
-		}
-		last, lastRequests = seen, requests
-		quiet := pending == 0 && now.Sub(changed) >= quietTime && now.Sub(requested) >= quietTime
-		rested := quiet || now.Sub(requested) >= restlessTime || now.After(patience)
-		if seen.Parsed {
-			if t.awaiting = !seen.Found; rested && (seen.Found || t.outcome().err != nil) {
-				return nil
-			}
-		}
-		select {
-		case <-ticks.C:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+// decompressed undoes an answer's Content-Encoding, so that the size limit counts what the browser has to hold.
+func decompressed(answer *http.Response) (*http.Response, error) {
+	encoding := strings.ToLower(answer.Header.Get("Content-Encoding"))
+	if encoding == "" || answer.StatusCode == http.StatusSwitchingProtocols {
+		return answer, nil
 	}
+	answer.Header.Del("Content-Encoding")
+	answer.Header.Del("Content-Length")
+	decoder, err := decompress(answer.Body, encoding, new(gunzipper))
+	if err == nil {
+		answer.Body = decodedBody{decoder, answer.Body}
+	} else if !errors.Is(err, io.EOF) {
+		return nil, errors.Join(err, answer.Body.Close())
+	}
+	return answer, nil
 }
 
-// evaluate calls a script's function in a world of its own, whose built-ins the page cannot replace.
-func evaluate[Result any, Argument string | int64](ctx context.Context, frame cdp.FrameID, script string, argument Argument) (result Result, err error) {
-	literal, err := json.Marshal(argument)
-	if err != nil {
-		return result, err
-	}
-	world, err := chromedp.Call(ctx, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: "pagefeed"})
-	if err != nil {
-		return result, err
-	}
-	return chromedp.Run(ctx, chromedp.Evaluate[Result](fmt.Sprintf("(%s)(%s)", script, literal),
-		func(p *runtime.EvaluateParams) { p.ContextID = world.ExecutionContextID }))
+type decodedBody struct {
+	io.ReadCloser
+	source io.Closer
 }
+
+func (b decodedBody) Close() error { return errors.Join(b.source.Close(), b.ReadCloser.Close()) }

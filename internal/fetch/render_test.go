@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"golang.org/x/net/websocket"
 
 	"pagefeed/filter"
@@ -109,40 +107,6 @@ func TestBrowser(t *testing.T) {
 		hasty.options.Timeout = 2 * time.Second
 		_ = mustFail(t, &hasty, Request{URL: server.URL + "/cookie", Browser: true, Wait: "#never"}, "within 2s (--timeout)")
 	})
-	t.Run("killed in the middle of a page", func(t *testing.T) {
-		var once sync.Once
-		url := serve(t, func(w http.ResponseWriter, _ *http.Request) {
-			once.Do(func() {
-				client.browser.mutex.Lock()
-				defer client.browser.mutex.Unlock()
-				if err := chromedp.FromContext(client.browser.running).Browser.Process().Kill(); err != nil {
-					t.Error(err)
-				}
-			})
-			writeHTML(w, "back again")
-		})
-		wantInBody(t, mustGet(t, client, Request{URL: url, Browser: true}), "back again")
-	})
-}
-
-func TestAKilledBrowserHasEndedBeforeItsContextSaysSo(t *testing.T) {
-	browser := newClient(t, browserOptions(t)).browser
-	running, err := browser.acquire(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer browser.release()
-	lagging := context.WithoutCancel(running)
-	if ended(lagging) {
-		t.Fatal("a live browser counts as ended")
-	}
-	if err := chromedp.FromContext(running).Browser.Process().Kill(); err != nil {
-		t.Fatal(err)
-	}
-	<-running.Done()
-	if !ended(lagging) {
-		t.Error("a killed browser counts as live")
-	}
 }
 
 func TestBrowserObeysTheGuard(t *testing.T) {

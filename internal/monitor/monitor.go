@@ -13,6 +13,7 @@ import (
 	"pagefeed/hashstore"
 	"pagefeed/internal/check"
 	"pagefeed/internal/fetch"
+	"pagefeed/internal/fetch/browser"
 	"pagefeed/publish"
 	"pagefeed/watch"
 )
@@ -71,7 +72,7 @@ func New(o Options) *Monitor {
 	m := &Monitor{
 		Options:     o,
 		downloads:   newQueue(o.Connections, o.PerHost),
-		tabs:        newQueue(fetch.Tabs, o.PerHost),
+		tabs:        newQueue(browser.Tabs, o.PerHost),
 		rescheduled: make(signal, 1),
 		stored:      make(signal, 1),
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"pagefeed/internal/fetch"
+	"pagefeed/internal/fetch/browser"
 	"pagefeed/internal/monitor"
 )
 
@@ -33,7 +33,7 @@ func (c *Cluster) riverConfig() *river.Config {
 		queues[queueFew] = river.QueueConfig{MaxWorkers: connections}
 	}
 	if c.Checks == AllChecks || c.Checks == BrowserChecks {
-		queues[queueBrowser] = river.QueueConfig{MaxWorkers: fetch.Tabs}
+		queues[queueBrowser] = river.QueueConfig{MaxWorkers: browser.Tabs}
 	}
 	return &river.Config{
 		Workers: workers,

@@ -1,9 +1,8 @@
-package fetch
+package browser
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"net"
@@ -24,13 +23,10 @@ const (
 )
 
 // relay is the proxy of one tab. Whatever the page asks for, from a frame, a
-// worker or a socket, is sent by our own transports: under the same guard, with
+// worker or a socket, is sent by the Network: under the same guard, with
 // the same certificate checks, and with credentials that the browser never holds.
 type relay struct {
-	client  *Client
-	request Request
-	start   *url.URL
-	access  access
+	page    Request
 	server  *http.Server
 	tunnels *tunnels
 	url     string // for the browser
@@ -50,7 +46,7 @@ type outcome struct {
 }
 
 // newRelay starts a relay on loopback. Its requests end with ctx.
-func (c *Client) newRelay(ctx context.Context, request Request, start *url.URL, access access) (*relay, error) {
+func newRelay(ctx context.Context, page Request) (*relay, error) {
 	tunnels, err := newTunnels()
 	if err != nil {
 		return nil, err
@@ -60,13 +56,12 @@ func (c *Client) newRelay(ctx context.Context, request Request, start *url.URL, 
 		return nil, err
 	}
 	r := &relay{
-		client: c, request: request, start: start, access: access,
-		tunnels: tunnels, url: "http://" + listener.Addr().String(), outcomes: map[string]outcome{},
+		page: page, tunnels: tunnels, url: "http://" + listener.Addr().String(), outcomes: map[string]outcome{},
 	}
 	r.server = &http.Server{
 		Handler:           r,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
-		ReadHeaderTimeout: c.options.Timeout,
+		ReadHeaderTimeout: page.Timeout,
 		ErrorLog:          log.New(io.Discard, "", 0),
 	}
 	// Should either stop early, the page fails to load and says so.
@@ -104,64 +99,31 @@ func (r *relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	proxy := httputil.ReverseProxy{
 		Rewrite:        func(p *httputil.ProxyRequest) { p.Out.URL = &address },
-		Transport:      r,
+		Transport:      r.page.Network,
 		ErrorLog:       r.server.ErrorLog,
 		ModifyResponse: func(answer *http.Response) error { return r.receive(answer, &address, record) },
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-			record(outcome{err: explain(err, address.Host, r.client.options.Timeout, r.isConnected())})
+			record(outcome{err: r.page.Network.Explain(err, address.Host, r.isConnected())})
 			w.WriteHeader(http.StatusBadGateway)
 		},
 	}
 	proxy.ServeHTTP(w, request)
 }
 
-// RoundTrip sends a request of the page with what the watch may use.
-func (r *relay) RoundTrip(request *http.Request) (*http.Response, error) {
-	access := r.access
-	// Any page can post a form to any address. Only the operator's own sites may do so in the operator's name.
-	acts := request.Method != http.MethodGet && request.Method != http.MethodHead || request.Header.Get("Upgrade") != ""
-	if acts && !access.credentials.hasOrigin(request.Header.Get("Origin")) {
-		access.credentials = Credentials{}
-	}
-	request.Header.Set("User-Agent", strings.TrimSpace(request.UserAgent()+" "+r.client.options.UserAgent))
-	request.Header.Set("Accept-Encoding", acceptEncoding)
-	if user := r.start.User; user != nil && sameOrigin(r.start, request.URL) {
-		password, _ := user.Password()
-		request.SetBasicAuth(user.Username(), password)
-	}
-	for name, value := range access.headers(request.URL) {
-		if own := request.Header.Get(name); own != "" && strings.EqualFold(name, "Cookie") {
-			value += "; " + own
-		}
-		request.Header.Set(name, value)
-	}
-	return r.client.network.send(request, access.mayBePrivate(request.URL))
-}
-
-// receive notes an answer, and passes on its body decompressed and within the size limit.
+// receive notes an answer, and passes on its body within the size limit.
 func (r *relay) receive(answer *http.Response, address *url.URL, record func(outcome)) error {
 	result := outcome{header: answer.Header.Clone()}
 	if answer.StatusCode >= http.StatusBadRequest {
-		result.err = statusError(r.request, r.access, address, answer.StatusCode, answer.Header)
+		result.err = r.page.Network.StatusError(address, answer)
 	}
 	record(result)
 	if answer.StatusCode == http.StatusSwitchingProtocols {
 		return nil
 	}
-	body := &relayedBody{Reader: answer.Body, closers: []io.Closer{answer.Body}, left: r.client.options.MaxSize}
-	if encoding := strings.ToLower(answer.Header.Get("Content-Encoding")); encoding != "" {
-		decoder, err := decompress(answer.Body, encoding, new(gunzipper))
-		if err == nil {
-			body.Reader, body.closers = decoder, append(body.closers, decoder)
-		} else if !errors.Is(err, io.EOF) {
-			return err
-		}
-		answer.Header.Del("Content-Encoding")
-		answer.Header.Del("Content-Length")
-	}
+	body := &relayedBody{ReadCloser: answer.Body, left: r.page.MaxSize}
 	body.failed = func(err error) {
 		if !errors.Is(err, filter.ErrCut) {
-			err = explain(err, address.Host, r.client.options.Timeout, true)
+			err = r.page.Network.Explain(err, address.Host, true)
 		}
 		record(outcome{header: result.header, err: err, broken: true})
 	}
@@ -220,19 +182,19 @@ func (r *relay) outcomeOf(rawURL string) outcome {
 }
 
 func outcomeKey(address *url.URL) string {
-	return fmt.Sprint(address.Scheme, hostPort(address), address.RequestURI())
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
+	return address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), defaultPort) + address.RequestURI()
 }
 
 // relayedBody breaks off at the size limit, and tells why it broke off.
 type relayedBody struct {
-	io.Reader
-	closers []io.Closer
-	left    int64
-	failed  func(error)
+	io.ReadCloser
+	left   int64
+	failed func(error)
 }
 
 func (b *relayedBody) Read(buffer []byte) (int, error) {
-	n, err := b.Reader.Read(buffer)
+	n, err := b.ReadCloser.Read(buffer)
 	if b.left -= int64(n); b.left < 0 {
 		n, err = 0, filter.ErrCut
 	}
@@ -241,11 +203,4 @@ func (b *relayedBody) Read(buffer []byte) (int, error) {
 		b.failed(err)
 	}
 	return n, err
-}
-
-func (b *relayedBody) Close() (err error) {
-	for _, closer := range b.closers {
-		err = errors.Join(err, closer.Close())
-	}
-	return err
 }

@@ -1,4 +1,4 @@
-package fetch
+package browser
 
 import (
 	"context"
@@ -15,17 +15,14 @@ import (
 	"pagefeed/internal/plain"
 )
 
-// Tabs is how many pages the browser loads at once. Further requests wait, off their deadline.
-const Tabs = 3
-
 const (
 	startLimit = time.Minute
 	idleLimit  = time.Minute
 )
 
-// chromium is the browser's process. It runs from the first page that needs it
+// Browser is Chromium's process. It runs from the first page that needs it
 // until it has been idle for a while, and is started again if it has died.
-type chromium struct {
+type Browser struct {
 	path string // empty to look for it
 	tabs chan struct{}
 
@@ -38,7 +35,7 @@ type chromium struct {
 
 // acquire waits for a free tab, and returns the context of a running browser.
 // Unless there is an error, the caller must release it.
-func (b *chromium) acquire(ctx context.Context) (context.Context, error) {
+func (b *Browser) acquire(ctx context.Context) (context.Context, error) {
 	select {
 	case b.tabs <- struct{}{}:
 	case <-ctx.Done():
@@ -47,7 +44,7 @@ func (b *chromium) acquire(ctx context.Context) (context.Context, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.running == nil || ended(b.running) {
-		b.halt()
+		b.stopProcess()
 		if err := b.start(ctx); err != nil {
 			<-b.tabs
 			return nil, err
@@ -72,7 +69,7 @@ func ended(running context.Context) bool {
 	return true
 }
 
-func (b *chromium) release() {
+func (b *Browser) release() {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	<-b.tabs
@@ -81,31 +78,32 @@ func (b *chromium) release() {
 	}
 }
 
-func (b *chromium) closeIfIdle() {
+func (b *Browser) closeIfIdle() {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.users == 0 {
-		b.halt()
+		b.stopProcess()
 	}
 }
 
 // discard ends a browser that no longer answers, unless another has taken its place.
-func (b *chromium) discard(running context.Context) {
+func (b *Browser) discard(running context.Context) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.running == running {
-		b.halt()
+		b.stopProcess()
 	}
 }
 
-func (b *chromium) close() {
+// Close ends the process, if there is one.
+func (b *Browser) Close() {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.halt()
+	b.stopProcess()
 }
 
-// halt ends the process and waits for it. The caller holds the mutex, as for start.
-func (b *chromium) halt() {
+// stopProcess ends the process and waits for it. The caller holds the mutex, as for start.
+func (b *Browser) stopProcess() {
 	if b.idle != nil {
 		b.idle.Stop()
 	}
@@ -115,7 +113,7 @@ func (b *chromium) halt() {
 	}
 }
 
-func (b *chromium) start(ctx context.Context) error {
+func (b *Browser) start(ctx context.Context) error {
 	path, err := findChromium(b.path)
 	if err != nil {
 		return err
