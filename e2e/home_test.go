@@ -31,7 +31,7 @@ type home struct {
 }
 
 func newHome(t *testing.T) *home {
-	ok(t, dependOnSources())
+	ok(t, installBinary())
 	return &home{site: newSite(t), t: t, dir: t.TempDir()}
 }
 

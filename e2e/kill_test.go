@@ -16,6 +16,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"pagefeed/internal/testenv"
 )
 
 // A killer picks moments over the whole life of a command, on a machine of any
@@ -86,7 +88,7 @@ func TestKilledAtRandomMoments(t *testing.T) {
 	k := newKiller(b.home)
 	stop := b.subscribe()
 	unfinished := 0
-	for k.kills < 200**times && !t.Failed() {
+	for k.kills < testenv.Rounds(15, 200)**times && !t.Failed() {
 		b.post(boardNames[k.random.IntN(len(boardNames))])
 		k.strike(b.start("check"))
 		_, temporary := b.published()
@@ -106,7 +108,7 @@ func TestKilledWhileRunning(t *testing.T) {
 	b.check()
 	stop := b.subscribe()
 	random := seeded()
-	for range 8 * *times {
+	for range testenv.Rounds(2, 8) * *times {
 		b.postOnAll()
 		p := b.startRun()
 		time.Sleep(time.Duration(random.Float64() * float64(1500*time.Millisecond)))
@@ -124,7 +126,7 @@ func TestKilledWhileRunning(t *testing.T) {
 func TestKilledInTheFirstPass(t *testing.T) {
 	b := newBoards(newHome(t))
 	k := newKiller(b.home)
-	for round := 0; k.kills < 30**times; round++ {
+	for round := 0; k.kills < testenv.Rounds(4, 30)**times; round++ {
 		b.loseState()
 		if round%2 == 0 {
 			ok(t, os.RemoveAll(b.path("public")))
@@ -156,7 +158,7 @@ func TestKilledWhileNotifying(t *testing.T) {
 		}
 	})
 	k := newKiller(b.home)
-	for k.kills < 40**times {
+	for k.kills < testenv.Rounds(5, 40)**times {
 		b.post("auto")
 		k.strike(b.start("check"))
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pagefeed/internal/testenv"
 )
 
 // capped returns a home whose commands die if they take a gibibyte.
@@ -71,6 +73,7 @@ func (e excess) wantRefusal(t *testing.T, p *process) {
 const rssHead, rssTail = `<rss version="2.0"><channel><title>Hall</title>`, `</channel></rss>`
 
 func TestAPagePastALimitFailsAlone(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	var unclosed strings.Builder
 	for i := range 400 {
@@ -103,6 +106,7 @@ func TestAPagePastALimitFailsAlone(t *testing.T) {
 
 // Each is refused by the clock, so they run at once. Unchecked, each would take an hour or more.
 func TestACostlyPatternOrSelectorFailsAlone(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	const refusal = "too much time"
 	selector, nested := `"nav`+strings.Repeat(" *", 12)+`"`, repeated("", "<div>x", 200, "")
@@ -183,6 +187,7 @@ func TestALinePastALimitIsRefusedAlone(t *testing.T) {
 }
 
 func TestTheSizeOfAList(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	h := capped(t)
 	var list strings.Builder

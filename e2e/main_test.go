@@ -4,16 +4,15 @@ package e2e
 
 import (
 	"flag"
-	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"pagefeed/internal/testenv"
 )
 
 var (
@@ -30,26 +29,14 @@ func TestMain(m *testing.M) {
 	dir := must(os.MkdirTemp("", "pagefeed-e2e-"))
 	defer os.RemoveAll(dir) //nolint:errcheck // only litter
 	binary = filepath.Join(dir, "pagefeed")
-	// The race detector would multiply the memory that some tests cap, and the profile the time to compile.
-	build := exec.Command("go", "build", "-race=false", "-pgo=off", "-o", binary, "../cmd/pagefeed")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("%v\n%s", err, output))
-	}
-	if err := os.Chmod(dir, 0o755); err != nil { // one test runs it as another user
+	if err := os.Chmod(dir, 0o755); err != nil { // some tests run the program as another user
 		panic(err)
 	}
 	m.Run()
 }
 
-// dependOnSources keeps `go test` from reusing a result after the program has changed.
-var dependOnSources = sync.OnceValue(func() error {
-	return filepath.WalkDir("..", func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == ".git" && entry.IsDir() {
-			return fs.SkipDir
-		}
-		return err
-	})
+var installBinary = sync.OnceValue(func() error {
+	return os.WriteFile(binary, must(os.ReadFile(must(testenv.Pagefeed()))), 0o755)
 })
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(*seed, 0)) }

@@ -7,9 +7,12 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"pagefeed/internal/testenv"
 )
 
 func TestAHugePodcastFeed(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	h := capped(t)
 	h.list("[@/podcast Podcast]")

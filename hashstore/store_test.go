@@ -41,7 +41,7 @@ func TestStore(t *testing.T) {
 	}
 	t.Run("memory", func(t *testing.T) { run(t, func() string { return "memory:" }) })
 	t.Run("SQLite", func(t *testing.T) { run(t, func() string { return filepath.Join(t.TempDir(), "my state?.db") }) })
-	t.Run("PostgreSQL", func(t *testing.T) { run(t, testenv.StartPostgres(t).NewDatabase) })
+	t.Run("PostgreSQL", func(t *testing.T) { run(t, func() string { return testenv.Database(t) }) })
 }
 
 func open(t *testing.T, location string) *hashstore.Store {
@@ -315,7 +315,7 @@ func testTimes(t *testing.T, store *hashstore.Store) {
 
 func TestCopyThereAndBack(t *testing.T) {
 	first, last := filepath.Join(t.TempDir(), "first.db"), filepath.Join(t.TempDir(), "last.db")
-	postgres := testenv.StartPostgres(t).NewDatabase()
+	postgres := testenv.Database(t)
 	want := fill(t, open(t, first))
 	for _, step := range [][2]string{{first, postgres}, {postgres, last}} {
 		ok(t, database.Copy(t.Context(), step[0], step[1]))

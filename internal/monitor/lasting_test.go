@@ -14,9 +14,10 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/state/database"
+	"pagefeed/internal/testenv"
 )
 
-var days = flag.Int("days", 10, "how many days of hourly checks to simulate; a year takes minutes")
+var days = flag.Int("days", testenv.Rounds(3, 10), "how many days of hourly checks to simulate; a year takes minutes")
 
 // noisyTown serves a page and a feed that differ in every response, and have one piece of news a day.
 func noisyTown(r *rig, today int) {

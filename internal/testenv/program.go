@@ -1,4 +1,4 @@
-// Package testenv finds the outside programs that tests drive.
+// Package testenv gives tests the real programs that they drive.
 package testenv
 
 import (
@@ -25,4 +25,20 @@ func Lack(t testing.TB, name string) {
 		t.Fatalf("%s is not installed, and CI may not skip this test", name)
 	}
 	t.Skipf("needs %s", name)
+}
+
+// Long skips a slow test, except under `go test -tags long`, which CI runs.
+func Long(t testing.TB) {
+	t.Helper()
+	if !long {
+		t.Skip("a long test; run it with -tags long")
+	}
+}
+
+// Rounds returns how often a test repeats its work: few times, or many under `go test -tags long`.
+func Rounds(few, many int) int {
+	if long {
+		return many
+	}
+	return few
 }

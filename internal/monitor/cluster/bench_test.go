@@ -32,7 +32,7 @@ func BenchmarkWorkers(b *testing.B) {
 	const pages = 2400
 	for _, perHost := range []int{1, 12} {
 		b.Run(fmt.Sprint("pages-per-host=", perHost), func(b *testing.B) {
-			r, w := newRig(b), newWeb(b, pages/perHost, nil)
+			r, w := newRigAlone(b), newWeb(b, pages/perHost, nil)
 			r.write("watchlist.txt", w.list(perHost)...)
 			r.run("run", "--checks=none", "--every=10y")
 			r.worker("first")

@@ -15,7 +15,7 @@ import (
 
 func TestEveryCommandWorksOnPostgreSQL(t *testing.T) {
 	t.Parallel()
-	r, w := newRig(t), newWeb(t, 1, nil)
+	r, w := newRigAlone(t), newWeb(t, 1, nil)
 	page := w.hosts[0] + "/page"
 	r.write("pagefeed.toml", "[notify.hook]", fmt.Sprintf("webhook = %q", w.hosts[0]+"/hook"))
 	r.write("feeds.opml", `<opml version="2.0"><body><outline text="Imported" xmlUrl="`+w.hosts[0]+`/imported"/></body></opml>`)
@@ -52,7 +52,7 @@ func TestEveryCommandWorksOnPostgreSQL(t *testing.T) {
 	}
 	contains(t, ask(http.MethodGet, "/metrics"), "pagefeed_")
 
-	r.server.Crash()
+	r.server.Crash(t)
 	contains(t, ask(http.MethodGet, "/feeds/town_hall.xml"), `term="changed"`)
 	for _, path := range []string{feed, "/metrics", "/healthz"} {
 		ask(http.MethodGet, path)
@@ -60,7 +60,7 @@ func TestEveryCommandWorksOnPostgreSQL(t *testing.T) {
 	for _, command := range []string{"check", "list", "worker", "run"} {
 		contains(t, r.exits(1, command), "state postgres://127.0.0.1:")
 	}
-	r.server.Start()
+	r.server.Start(t)
 	await(t, "the site to recover", func() bool { return strings.Contains(ask(http.MethodGet, feed), "<feed") })
 	run.stop()
 

@@ -22,7 +22,7 @@ func BenchmarkCost(b *testing.B) {
 	for _, perHost := range []int{1, 100} {
 		b.Run(fmt.Sprint("pages-per-host=", perHost), func(b *testing.B) {
 			var edition atomic.Int64
-			r, body := newRig(b), article()
+			r, body := newRigAlone(b), article()
 			w := newWeb(b, pages/perHost, func(out http.ResponseWriter, _ *http.Request) bool {
 				fmt.Fprintf(out, "%s<p>The hall is %s.</p></main>", body, []string{"open to all", "closed for repairs", "let for a wedding"}[edition.Load()%3])
 				return true
@@ -62,7 +62,7 @@ func BenchmarkCost(b *testing.B) {
 func BenchmarkDispatch(b *testing.B) {
 	for _, size := range []struct{ watches, hosts int }{{100_000, 10_000}, {1_000_000, 100}} {
 		b.Run(fmt.Sprintf("watches=%d/hosts=%d", size.watches, size.hosts), func(b *testing.B) {
-			r := newRig(b)
+			r := newRigAlone(b)
 			must(r.db.Exec(`INSERT INTO feeds VALUES ('feed', 'feed', 'Feed', 'null', 1)`))
 			must(r.db.Exec(`INSERT INTO watches
 				SELECT id, 0, 'feed', url, 'Feed', '[' || url || ' Feed]', 'null', FALSE, 0, json_build_object('link', repeat('x', 400)), id, 0

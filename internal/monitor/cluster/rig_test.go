@@ -2,13 +2,11 @@ package cluster_test
 
 import (
 	"database/sql"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -20,24 +18,6 @@ import (
 // patience is how long anything may take before it counts as stuck.
 const patience = 3 * time.Minute
 
-var binaryDir string
-
-func TestMain(m *testing.M) {
-	binaryDir = must(os.MkdirTemp("", "pagefeed-cluster-"))
-	defer os.RemoveAll(binaryDir) //nolint:errcheck // only litter
-	m.Run()
-}
-
-var binary = sync.OnceValues(func() (string, error) {
-	const source = "../../../cmd/pagefeed"
-	must(os.ReadDir(source)) // so that `go test` reuses no result after the commands have changed
-	path := filepath.Join(binaryDir, "pagefeed")
-	if output, err := exec.Command("go", "build", "-race=false", "-pgo=off", "-o", path, source).CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building pagefeed: %w\n%s", err, output)
-	}
-	return path, nil
-})
-
 // A rig is a PostgreSQL state, and a folder with its list, for real processes.
 type rig struct {
 	t      testing.TB
@@ -48,9 +28,16 @@ type rig struct {
 	store  *hashstore.Store
 }
 
-func newRig(t testing.TB) *rig {
-	r := &rig{t: t, server: testenv.StartPostgres(t), home: t.TempDir()}
-	r.state = r.server.NewDatabase()
+func newRig(t testing.TB) *rig { return openRig(t, nil, testenv.Database(t)) }
+
+// newRigAlone has a server of its own, to crash or to measure.
+func newRigAlone(t testing.TB) *rig {
+	server := testenv.StartPostgres(t)
+	return openRig(t, server, server.NewDatabase(t))
+}
+
+func openRig(t testing.TB, server *testenv.Postgres, state string) *rig {
+	r := &rig{t: t, server: server, state: state, home: t.TempDir()}
 	r.store = r.openStore()
 	r.db = must(sql.Open("pgx", r.state))
 	t.Cleanup(func() {
@@ -98,7 +85,7 @@ func (r *rig) entries() int { return r.count(`SELECT seq FROM counter`) }
 func (r *rig) makeDue() { must(r.db.Exec(`UPDATE watches SET due = 1`)) }
 
 func (r *rig) command(args ...string) *exec.Cmd {
-	path, err := binary()
+	path, err := testenv.Pagefeed()
 	ok(r.t, err)
 	command := exec.Command(path, args...)
 	command.Dir = r.home

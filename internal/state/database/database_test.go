@@ -102,7 +102,7 @@ func TestAMistakenPathLeavesNothingBehind(t *testing.T) {
 }
 
 func TestAFailureToOpenPostgresGivesOneCause(t *testing.T) {
-	location := testenv.StartPostgres(t).NewDatabase()
+	location := testenv.Database(t)
 	if _, err := open(t, location).Exec(`CREATE USER guest PASSWORD '` + testenv.PostgresPassword + `'`); err != nil {
 		t.Fatal(err)
 	}
@@ -126,7 +126,7 @@ func TestAFailureToOpenPostgresGivesOneCause(t *testing.T) {
 
 func TestALockLostInARestartStopsItsHoldersWrites(t *testing.T) {
 	server := testenv.StartPostgres(t)
-	location := server.NewDatabase()
+	location := server.NewDatabase(t)
 	holder := open(t, location)
 	release, err := holder.Lock(t.Context(), "outbox")
 	if err != nil {
@@ -135,8 +135,8 @@ func TestALockLostInARestartStopsItsHoldersWrites(t *testing.T) {
 	if taken, err := open(t, location).TryLock(t.Context(), "outbox"); taken != nil || err != nil {
 		t.Fatalf("the lock was given twice (%v)", err)
 	}
-	server.Crash()
-	server.Start()
+	server.Crash(t)
+	server.Start(t)
 	releaseOther, err := open(t, location).Lock(t.Context(), "outbox")
 	if err != nil {
 		t.Fatal(err)

@@ -39,7 +39,7 @@ func upgraded(t *testing.T, location, statements string) *DB {
 
 func onBothDatabases(t *testing.T, test func(t *testing.T, location string)) {
 	t.Run("SQLite", func(t *testing.T) { test(t, filepath.Join(t.TempDir(), "state.db")) })
-	t.Run("PostgreSQL", func(t *testing.T) { test(t, testenv.StartPostgres(t).NewDatabase()) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, testenv.Database(t)) })
 }
 
 func TestAnUpgradeMovesWhatIsNotACursor(t *testing.T) {

@@ -39,7 +39,7 @@ func want(t *testing.T, store *hashstore.Store, prefix string, want ...values.Va
 
 func TestValues(t *testing.T) {
 	t.Run("SQLite", func(t *testing.T) { testValues(t, filepath.Join(t.TempDir(), "state.db")) })
-	t.Run("PostgreSQL", func(t *testing.T) { testValues(t, testenv.StartPostgres(t).NewDatabase()) })
+	t.Run("PostgreSQL", func(t *testing.T) { testValues(t, testenv.Database(t)) })
 }
 
 func testValues(t *testing.T, location string) {
