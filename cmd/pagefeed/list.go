@@ -1,18 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"text/tabwriter"
-	"time"
 
-	"pagefeed/hashstore"
 	"pagefeed/internal/plain"
-	"pagefeed/internal/state/catalog"
+	"pagefeed/internal/report"
 	"pagefeed/internal/watchlist/reconcile"
-	"pagefeed/watch"
 )
 
 type listCommand struct {
@@ -24,21 +20,6 @@ func (listCommand) Help() string {
 
     pagefeed list
     pagefeed list --group papers --json`
-}
-
-type listRow struct {
-	Feed    string         `json:"feed"`
-	Title   string         `json:"title"`
-	URL     string         `json:"url"`
-	Groups  []string       `json:"groups"`
-	Tags    []string       `json:"tags"`
-	Health  catalog.Health `json:"health"`
-	Entries int            `json:"entries"`
-	Checked time.Time      `json:"checked,omitzero"`
-	Changed time.Time      `json:"changed,omitzero"`
-	Error   string         `json:"error,omitzero"`
-	MovedTo string         `json:"moved_to,omitzero"`
-	Offers  string         `json:"offers,omitzero"`
 }
 
 func (c listCommand) Run(ctx context.Context, a *app) error {
@@ -57,14 +38,14 @@ func (c listCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	counts, err := store.Counts(ctx)
+	all, err := report.Watches(ctx, store, list.Watches, matches)
 	if err != nil {
 		return err
 	}
-	var rows []listRow
+	var rows []report.Watch
 	for i, line := range list.Watches {
-		if stored := cmp.Or(matches[i], &hashstore.Watch{}); a.inGroups(line) {
-			rows = append(rows, newListRow(line, stored, counts[stored.ID]))
+		if a.inGroups(line) {
+			rows = append(rows, all[i])
 		}
 	}
 	if !c.JSON {
@@ -79,19 +60,7 @@ func (c listCommand) Run(ctx context.Context, a *app) error {
 	return nil
 }
 
-func newListRow(line watch.Watch, stored *hashstore.Watch, entries int) listRow {
-	status := stored.Status
-	row := listRow{
-		Feed: line.Feed, Title: line.Title, URL: line.URL, Groups: []string{}, Tags: line.Options.Tags(), Health: catalog.HealthOf(stored), Entries: entries,
-		Checked: status.Checked, Changed: status.Changed, Error: status.Error, MovedTo: status.MovedTo, Offers: status.Offers,
-	}
-	for _, group := range line.Groups {
-		row.Groups = append(row.Groups, group.Name)
-	}
-	return row
-}
-
-func printWatches(rows []listRow) error {
+func printWatches(rows []report.Watch) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "FEED\tHEALTH\tENTRIES\tLAST CHANGE\tURL")
 	for _, row := range rows {

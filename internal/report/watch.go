@@ -1,0 +1,54 @@
+// Package report has the JSON forms that the command line and the API share. Scripts depend on their fields.
+package report
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/state/catalog"
+	"pagefeed/watch"
+)
+
+// Watch is a line of the list with what its checks have found.
+type Watch struct {
+	Feed    string         `json:"feed"`
+	Title   string         `json:"title"`
+	URL     string         `json:"url"`
+	Groups  []string       `json:"groups"`
+	Tags    []string       `json:"tags"`
+	Health  catalog.Health `json:"health"`
+	Entries int            `json:"entries"`
+	Checked time.Time      `json:"checked,omitzero"`
+	Changed time.Time      `json:"changed,omitzero"`
+	Error   string         `json:"error,omitzero"`
+	MovedTo string         `json:"moved_to,omitzero"`
+	Offers  string         `json:"offers,omitzero"`
+}
+
+// Watches describes the lines. Each has its stored watch at the same index, or nil.
+func Watches(ctx context.Context, store *hashstore.Store, lines []watch.Watch, stored []*hashstore.Watch) ([]Watch, error) {
+	counts, err := store.Counts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]Watch, len(lines))
+	for i, line := range lines {
+		w := cmp.Or(stored[i], &hashstore.Watch{})
+		rows[i] = newWatch(line, w, counts[w.ID])
+	}
+	return rows, nil
+}
+
+func newWatch(line watch.Watch, stored *hashstore.Watch, entries int) Watch {
+	status := stored.Status
+	row := Watch{
+		Feed: line.Feed, Title: line.Title, URL: line.URL, Groups: []string{}, Tags: line.Options.Tags(), Health: catalog.HealthOf(stored), Entries: entries,
+		Checked: status.Checked, Changed: status.Changed, Error: status.Error, MovedTo: status.MovedTo, Offers: status.Offers,
+	}
+	for _, group := range line.Groups {
+		row.Groups = append(row.Groups, group.Name)
+	}
+	return row
+}
