@@ -17,9 +17,9 @@ import (
 type Input struct {
 	Baseline *document.Document // nil at the first check
 	Latest   *document.Document
-	// Again is a second download, after a verdict of AskAgain. Where that
-	// download failed, it is Latest once more.
-	Again   *document.Document
+	// Again downloads the page once more, or returns nil if it cannot. It is called
+	// at most once, before a change is reported, and may be nil.
+	Again   func() *document.Document
 	Memory  []byte // from the last decision; nil at first
 	Options watch.Options
 	URL     string    // the page, for the links of entries
@@ -37,7 +37,6 @@ const (
 	Started           // the first check
 	Noise             // something differs, and none of it is to be reported
 	Changed           // there is news
-	AskAgain          // decide again, with a second download
 )
 
 // Choice names one of the documents of an Input.

@@ -70,9 +70,6 @@ func decideAuto(in Input) (Decision, error) {
 	result := noise.Judge(noise.Input{
 		Baseline: in.Baseline, Latest: in.Latest, Again: in.Again, Memory: in.Memory, Picked: picked(in.Options), Now: in.Now, Date: in.Date,
 	})
-	if result.AskAgain {
-		return Decision{Verdict: AskAgain, Memory: in.Memory}, nil
-	}
 	decision := Decision{Holding: result.Holding, Restless: result.Restless, Memory: result.Memory, Withheld: result.Withheld}
 	switch {
 	case result.Document == nil && len(result.Withheld) > 0:

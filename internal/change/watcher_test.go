@@ -42,17 +42,18 @@ func (w *watcher) download(body string) *document.Document {
 func (w *watcher) try(serve func() string) (Decision, error) {
 	w.t.Helper()
 	w.in.Now = w.in.Now.Add(time.Hour)
-	w.in.Date, w.in.Latest, w.in.Again = w.in.Now, w.download(serve()), nil
-	decision, err := Decide(w.in)
-	if err == nil && decision.Verdict == AskAgain {
-		w.in.Again = w.download(serve())
-		decision, err = Decide(w.in)
+	var second *document.Document
+	w.in.Date, w.in.Latest = w.in.Now, w.download(serve())
+	w.in.Again = func() *document.Document {
+		second = w.download(serve())
+		return second
 	}
+	decision, err := Decide(w.in)
 	if err != nil {
 		return decision, err
 	}
 	w.last, w.in.Memory = decision, decision.Memory
-	w.in.Baseline = []*document.Document{KeepBaseline: w.in.Baseline, TakeLatest: w.in.Latest, TakeAgain: w.in.Again}[decision.Baseline]
+	w.in.Baseline = []*document.Document{KeepBaseline: w.in.Baseline, TakeLatest: w.in.Latest, TakeAgain: second}[decision.Baseline]
 	return decision, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"pagefeed/internal/change"
+	"pagefeed/internal/document"
 )
 
 // decide asks package change what the latest download means. It returns the download that the decision is about.
@@ -14,12 +15,11 @@ func (c *check) decide(ctx context.Context, latest *download) (change.Decision, 
 		return change.Decision{}, nil, err
 	}
 	second := latest
-	decision, err := change.Decide(input)
-	if err == nil && decision.Verdict == change.AskAgain {
+	input.Again = func() *document.Document {
 		second = c.downloadAgain(latest)
-		input.Again = second.document
-		decision, err = change.Decide(input)
+		return second.document
 	}
+	decision, err := change.Decide(input)
 	if decision.Baseline == change.TakeAgain {
 		latest = second
 	}

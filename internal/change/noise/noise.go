@@ -12,7 +12,7 @@ import (
 // Input is two versions of a page, and what is remembered about it.
 type Input struct {
 	Baseline, Latest *document.Document
-	Again            *document.Document // a second download, after a result with AskAgain
+	Again            func() *document.Document // as in change.Input
 	Memory           []byte
 	Picked           bool      // the user chose the part of the page that counts
 	Now, Date        time.Time // our clock, and the server's
@@ -20,7 +20,6 @@ type Input struct {
 
 // Result is the news, and what was withheld.
 type Result struct {
-	AskAgain          bool
 	Document          *document.Document // the download that has news, or nil
 	Edits             []diff.Edit        // from the baseline to Document
 	Holding, Restless bool               // as in change.Decision
@@ -35,12 +34,11 @@ func NewMemory(date time.Time) []byte { return pageMemory{Taken: date.Unix()}.en
 func Judge(in Input) Result {
 	memory := decodePageMemory(in.Memory, in.Now)
 	c := compare(in, in.Latest, memory)
-	if !in.Picked && in.Again == nil && c.needsSecondLook(memory) {
-		return Result{AskAgain: true}
-	}
-	// A second download that was turned away is no evidence of anything.
-	if !in.Picked && in.Again != nil && !in.Again.HasItems() && StandIn(in.Baseline, in.Again, false, true) == nil {
-		c = askTwice(c, compare(in, in.Again, memory), memory)
+	if !in.Picked && in.Again != nil && c.needsSecondLook(memory) {
+		// A second download that was turned away is no evidence of anything.
+		if again := in.Again(); again != nil && !again.HasItems() && StandIn(in.Baseline, again, false, true) == nil {
+			c = askTwice(c, compare(in, again, memory), memory)
+		}
 	}
 	ripe, holding := c.age(memory)
 	if !ripe {

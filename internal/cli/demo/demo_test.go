@@ -44,12 +44,13 @@ func follow(t *testing.T, w watch.Watch, span time.Duration) (news []change.News
 		}
 		in := change.Input{Options: w.Options, URL: w.URL}
 		for ; time.Since(start) <= span; time.Sleep(2 * time.Second) {
-			in.Latest, in.Again, in.Now, in.Date = read(), nil, time.Now(), time.Now()
-			decision, err := change.Decide(in)
-			if decision.Verdict == change.AskAgain {
-				in.Again = read()
-				decision, err = change.Decide(in)
+			var second *document.Document
+			in.Latest, in.Now, in.Date = read(), time.Now(), time.Now()
+			in.Again = func() *document.Document {
+				second = read()
+				return second
 			}
+			decision, err := change.Decide(in)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -58,7 +59,7 @@ func follow(t *testing.T, w watch.Watch, span time.Duration) (news []change.News
 			}
 			in.Memory = decision.Memory
 			in.Baseline = map[change.Choice]*document.Document{
-				change.KeepBaseline: in.Baseline, change.TakeLatest: in.Latest, change.TakeAgain: in.Again,
+				change.KeepBaseline: in.Baseline, change.TakeLatest: in.Latest, change.TakeAgain: second,
 			}[decision.Baseline]
 		}
 	})
