@@ -39,7 +39,6 @@ type bench struct {
 	pages  int
 	rounds int
 	alone  bool
-	gzip   bool
 
 	scratch string
 }
@@ -51,7 +50,6 @@ func main() {
 	flag.IntVar(&b.pages, "pages", 500, "the `number` of pages for passes and digest; scale takes 20 and 200 times as many")
 	flag.IntVar(&b.rounds, "rounds", 3, "report the median of this `number` of rounds")
 	flag.BoolVar(&b.alone, "alone", false, "leave out urlwatch and newsboat")
-	flag.BoolVar(&b.gzip, "gzip", false, "compress the pages of passes")
 	document := flag.String("write", "", "also put the tables in their places in this `file`, such as docs/speed.md")
 	flag.Usage = usage
 	flag.Parse()

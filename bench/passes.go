@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/net/html"
 
 	"pagefeed/hashstore"
@@ -77,7 +76,6 @@ func (l livePage) with(nonce, edit string) []byte {
 type passRig struct {
 	*farm
 	pages []livePage
-	gzip  bool
 }
 
 func (b *bench) passes(ctx context.Context) (*table, error) {
@@ -85,7 +83,7 @@ func (b *bench) passes(ctx context.Context) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	rig, size := passRig{gzip: b.gzip}, 0
+	rig, size := passRig{}, 0
 	for _, source := range sources {
 		rig.pages, size = append(rig.pages, cutAtBody(source)), size+len(source)
 	}
@@ -177,16 +175,7 @@ func (r passRig) sendPage(w http.ResponseWriter, p pass, page int) {
 	if page%10 < p.edited {
 		edit = "<p>" + announcement(page) + "</p>"
 	}
-	body := r.pages[page].with(nonce, edit)
-	if r.gzip {
-		var packed bytes.Buffer
-		packer := gzip.NewWriter(&packed)
-		_, _ = packer.Write(body) // a buffer takes everything
-		_ = packer.Close()
-		body = packed.Bytes()
-		w.Header().Set("Content-Encoding", "gzip")
-	}
-	send(w, htmlType, body)
+	send(w, htmlType, r.pages[page].with(nonce, edit))
 }
 
 func expectNews(m monitor, page int) error {
