@@ -1,6 +1,7 @@
 package list
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -77,7 +78,7 @@ var (
 // mentions: those in its bullets and, if it has a place of its own to lead to,
 // those in its sentences. The first bug in a release's notes is not the release.
 func linksInPassing(tree, titleNode *html.Node, blocks []document.Block, hasAnchor bool) map[string]bool {
-	if titleNode == nil || !isHeadingTag(titleNode.DataAtom) {
+	if titleNode == nil || !slices.Contains([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, titleNode.DataAtom) {
 		return nil
 	}
 	passing := map[string]bool{}
@@ -102,10 +103,6 @@ func linksInPassing(tree, titleNode *html.Node, blocks []document.Block, hasAnch
 		}
 	}
 	return passing
-}
-
-func isHeadingTag(tag atom.Atom) bool {
-	return tag == atom.H1 || tag == atom.H2 || tag == atom.H3 || tag == atom.H4 || tag == atom.H5 || tag == atom.H6
 }
 
 // ownAnchor returns the id at the start of an item that is made from its title.

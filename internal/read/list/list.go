@@ -29,8 +29,8 @@ type itemSpan []*html.Node
 // list that was found unaided is read through its selector too, so pasting that
 // into item= gives the same items.
 func Read(roots []*html.Node, base *url.URL, o read.Options) (items []document.Item, selector string, err error) {
-	reader, err := newItemReader(base, o)
-	if err != nil {
+	reader := itemReader{base: base, options: o, allowance: new(metered.Allowance)}
+	if reader.masks, err = read.CompileEach(o.Mask, reader.allowance.Pattern); err != nil {
 		return nil, "", err
 	}
 	survey := surveyList(roots)

@@ -42,9 +42,7 @@ var itemVersion = plain.Pattern(`\d\.\d+\.\d|\bv\d+\.\d|(?i:version|release)\s+\
 func surveyList(roots []*html.Node) listSurvey {
 	survey := listSurvey{}
 	for _, root := range roots {
-		if _, done := survey[root]; !done {
-			survey.measure(root)
-		}
+		survey.measure(root)
 	}
 	return survey
 }

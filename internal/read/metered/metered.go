@@ -6,6 +6,7 @@ package metered
 import (
 	"cmp"
 	"fmt"
+	"runtime/metrics"
 	"time"
 )
 
@@ -35,4 +36,11 @@ func (a *Allowance) hasTime() bool {
 		a.err = fmt.Errorf("%.80q takes too much time on this page; simplify it", a.running)
 	}
 	return a.err == nil
+}
+
+// LiveHeap returns the bytes in use after the last garbage collection.
+func LiveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }
