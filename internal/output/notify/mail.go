@@ -8,6 +8,7 @@ import (
 	"mime"
 	netmail "net/mail"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -105,10 +106,5 @@ func shortLink(m *message) string {
 	if u, err := url.Parse(page); err == nil && page != "" {
 		links = append(links, u.Scheme+"://"+u.Host)
 	}
-	for i, link := range links {
-		if len(link) >= shortLength-minShortText {
-			links[i] = ""
-		}
-	}
-	return cmp.Or(links...)
+	return cmp.Or(slices.DeleteFunc(links, func(link string) bool { return len(link) >= shortLength-minShortText })...)
 }

@@ -7,7 +7,6 @@ package notify
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/errgroup"
 
 	"pagefeed/hashstore"
 )
@@ -57,13 +57,11 @@ func New(ctx context.Context, o Options) (*Notifier, error) {
 // Deliver sends what each target is due. A target that fails is logged and
 // tried again later; only trouble with the state is an error.
 func (n *Notifier) Deliver(ctx context.Context) error {
-	errs := make([]error, len(n.deliverers))
-	var running sync.WaitGroup
-	for i, d := range n.deliverers {
-		running.Go(func() { errs[i] = d.deliverDue(ctx) })
+	var running errgroup.Group
+	for _, d := range n.deliverers {
+		running.Go(func() error { return d.deliverDue(ctx) })
 	}
-	running.Wait()
-	return errors.Join(errs...)
+	return running.Wait()
 }
 
 // Run keeps delivering until ctx ends.

@@ -42,7 +42,13 @@ func (c SMTP) server() (*server, error) {
 	s := &server{host: u.Hostname(), user: unescaped(user), password: unescaped(password)}
 	s.implicitTLS = u.Scheme == "smtps" || u.Port() == "465" // that port speaks nothing else
 	s.local = !s.implicitTLS && c.CA == "" && (strings.EqualFold(s.host, "localhost") || net.ParseIP(s.host).IsLoopback())
-	if s.port, err = strconv.Atoi(cmp.Or(u.Port(), s.defaultPort())); err != nil || s.port < 1 || s.port > 65535 {
+	defaultPort := "587"
+	if s.implicitTLS {
+		defaultPort = "465"
+	} else if s.local {
+		defaultPort = "25"
+	}
+	if s.port, err = strconv.Atoi(cmp.Or(u.Port(), defaultPort)); err != nil || s.port < 1 || s.port > 65535 {
 		return nil, errors.New("url has a port outside 1 to 65535")
 	}
 	if s.from, err = netmail.ParseAddress(c.From); err != nil {
@@ -68,16 +74,6 @@ func unescaped(text string) string {
 		return decoded
 	}
 	return text
-}
-
-func (s *server) defaultPort() string {
-	switch {
-	case s.implicitTLS:
-		return "465"
-	case s.local:
-		return "25"
-	}
-	return "587"
 }
 
 func (s *server) secrets() []string {

@@ -22,6 +22,17 @@ const (
 
 var termPattern = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([a-z]+) ?`)
 
+var units = map[string]time.Duration{
+	"ms": time.Millisecond,
+	"s":  time.Second, "sec": time.Second, "secs": time.Second, "second": time.Second, "seconds": time.Second,
+	"m": time.Minute, "min": time.Minute, "mins": time.Minute, "minute": time.Minute, "minutes": time.Minute,
+	"h": time.Hour, "hr": time.Hour, "hrs": time.Hour, "hour": time.Hour, "hours": time.Hour,
+	"d": day, "day": day, "days": day,
+	"w": week, "week": week, "weeks": week,
+	"mo": month, "month": month, "months": month,
+	"y": year, "year": year, "years": year,
+}
+
 // A term is one number with its unit.
 type term struct {
 	count *big.Rat
@@ -41,7 +52,7 @@ func Parse(text string) (time.Duration, error) {
 	}
 	total := new(big.Rat)
 	for i, t := range terms {
-		size := unit(t.name)
+		size := units[t.name]
 		if t.name == "m" && meansMonths(terms, i) {
 			size = month
 		}
@@ -62,7 +73,7 @@ func split(text string) []term {
 	var terms []term
 	for rest := strings.ToLower(strings.Join(strings.Fields(text), " ")); rest != ""; {
 		match := termPattern.FindStringSubmatch(rest)
-		if match == nil || unit(match[2]) == 0 {
+		if match == nil || units[match[2]] == 0 {
 			return nil
 		}
 		count, _ := new(big.Rat).SetString(match[1]) // the pattern admits only decimals
@@ -73,32 +84,10 @@ func split(text string) []term {
 }
 
 func meansMonths(terms []term, i int) bool {
-	if i > 0 && unit(terms[i-1].name) == year {
+	if i > 0 && units[terms[i-1].name] == year {
 		return true
 	}
-	return i+1 < len(terms) && (unit(terms[i+1].name) == week || unit(terms[i+1].name) == day)
-}
-
-func unit(name string) time.Duration {
-	switch name {
-	case "ms":
-		return time.Millisecond
-	case "s", "sec", "secs", "second", "seconds":
-		return time.Second
-	case "m", "min", "mins", "minute", "minutes":
-		return time.Minute
-	case "h", "hr", "hrs", "hour", "hours":
-		return time.Hour
-	case "d", "day", "days":
-		return day
-	case "w", "week", "weeks":
-		return week
-	case "mo", "month", "months":
-		return month
-	case "y", "year", "years":
-		return year
-	}
-	return 0
+	return i+1 < len(terms) && (units[terms[i+1].name] == week || units[terms[i+1].name] == day)
 }
 
 // Format writes d so that Parse reads it back. A negative duration is 0s.
@@ -112,7 +101,7 @@ func Format(d time.Duration) string {
 	}
 	var text strings.Builder
 	for _, name := range []string{"d", "h", "m"} {
-		if size := unit(name); d >= size {
+		if size := units[name]; d >= size {
 			fmt.Fprintf(&text, "%d%s", d/size, name)
 			d %= size
 		}

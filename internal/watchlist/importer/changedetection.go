@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,10 +112,6 @@ func (store datastore) tagsOf(w record, address string) []record {
 		}
 	}
 	return tags
-}
-
-func tagsWithURLPattern(tags map[string]record) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(tags)), func(id string) bool { return !tags[id].has("url_match_pattern") })
 }
 
 // matchesAddress takes a pattern for a shell's wildcards if it has any, else for a part of the address.

@@ -1,12 +1,10 @@
 package importer
 
 import (
-	"archive/zip"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"path"
@@ -34,14 +32,6 @@ type datastore struct {
 
 	tags    map[string]record
 	urlTags []string // the ids of the tags that apply to every address that matches their pattern
-}
-
-func (im *Import) readBackup(file io.ReaderAt, size int64) error {
-	archive, err := zip.NewReader(file, size)
-	if err != nil {
-		return fmt.Errorf("the archive is damaged or cut short (%w); download the backup again", err)
-	}
-	return im.readDatastore(archive)
 }
 
 func (im *Import) readLegacyDatastore(text string) error {
@@ -136,7 +126,7 @@ func (im *Import) readRecords(files fs.FS, name string) (map[string]record, erro
 
 func (im *Import) addDatastore(store datastore) {
 	im.Format = "changedetection.io"
-	store.urlTags = tagsWithURLPattern(store.tags)
+	store.urlTags = slices.DeleteFunc(slices.Sorted(maps.Keys(store.tags)), func(id string) bool { return !store.tags[id].has("url_match_pattern") })
 	created := map[string]float64{}
 	for id, w := range store.Watching {
 		created[id] = field[float64](w, "date_created")
@@ -174,4 +164,45 @@ func decodeJSON[T datastore | record](text string, into *T) error {
 		return fmt.Errorf("line %d is not valid JSON (%w); mend it, or make a new backup", line, err)
 	}
 	return nil
+}
+
+// A record is a watch, a tag, or a group of settings.
+type record map[string]json.RawMessage
+
+// field returns the zero value for a key that is missing, null or of another type.
+func field[T any](r record, key string) T {
+	var value T
+	_ = json.Unmarshal(r[key], &value)
+	return value
+}
+
+func (r record) text(key string) string {
+	return strings.TrimSpace(field[string](r, key))
+}
+
+// list returns the strings under key that are not blank. One string is a list of one.
+func (r record) list(key string) []string {
+	var values []string
+	for _, value := range append(field[[]string](r, key), r.text(key)) {
+		if value = strings.TrimSpace(value); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func (r record) has(key string) bool {
+	return isSet(r[key])
+}
+
+func (r record) isOff(key string) bool {
+	return string(r[key]) == "false"
+}
+
+func isSet(value json.RawMessage) bool {
+	switch strings.Join(strings.Fields(string(value)), "") {
+	case "", "null", "false", "0", `""`, "[]", `[""]`, "{}":
+		return false
+	}
+	return true
 }

@@ -7,6 +7,7 @@
 package importer
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
@@ -66,27 +67,31 @@ func (im *Import) read(path string) error {
 	if err != nil {
 		return errors.Unwrap(err) // without the path, which Read gives
 	} else if !info.IsDir() {
-		return im.readFile(path, info.Size())
+		return im.readFile(path)
 	}
 	for _, name := range []string{"jobs.yaml", "urls.yaml"} {
-		if jobs, err := os.Stat(filepath.Join(path, name)); err == nil {
-			return im.readFile(filepath.Join(path, name), jobs.Size())
+		if _, err := os.Stat(filepath.Join(path, name)); err == nil {
+			return im.readFile(filepath.Join(path, name))
 		}
 	}
 	return im.readDatastore(os.DirFS(path))
 }
 
-func (im *Import) readFile(path string, size int64) (err error) {
+func (im *Import) readFile(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, file.Close()) }()
+	defer func() { _ = file.Close() }() // it is only read
 
 	// A backup holds every snapshot, so it may be far past the limit for a list.
 	magic := make([]byte, len(zipMagic))
 	if _, err := file.ReadAt(magic, 0); err == nil && string(magic) == zipMagic {
-		return im.readBackup(file, size)
+		archive, err := zip.OpenReader(path)
+		if err != nil {
+			return fmt.Errorf("the archive is damaged or cut short (%w); download the backup again", err)
+		}
+		return errors.Join(im.readDatastore(archive), archive.Close())
 	}
 	text, err := readText(file)
 	if err != nil {

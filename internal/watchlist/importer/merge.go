@@ -21,7 +21,10 @@ type source struct {
 func Merge(text string, im Import) (edited string, added []Line) {
 	sources, byLink := distinctSources(im.Lines)
 	listed := listedWatches(text)
-	names := newNamer(listed)
+	names := namer{uses: map[string]int{}, shared: map[string]string{}}
+	for _, w := range listed {
+		names.uses[w.Feed] = 1
+	}
 	markListed(sources, listed, names)
 	for _, s := range sources {
 		if !s.listed {
@@ -104,14 +107,6 @@ func markListed(sources []*source, listed []watch.Watch, names namer) {
 type namer struct {
 	uses   map[string]int    // for a name that is taken, the last number tried after it
 	shared map[string]string // what each exported feed is called in this list
-}
-
-func newNamer(listed []watch.Watch) namer {
-	n := namer{uses: map[string]int{}, shared: map[string]string{}}
-	for _, w := range listed {
-		n.uses[w.Feed] = 1
-	}
-	return n
 }
 
 func (n namer) choose(s *source) string {
