@@ -2,6 +2,8 @@ package monitor
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -13,7 +15,7 @@ import (
 // startDue starts the checks that are due, and returns the time until the next.
 func (m *Monitor) startDue(ctx context.Context, busy *inFlight, loops *sync.WaitGroup) (time.Duration, error) {
 	now := time.Now()
-	due, err := busy.claim(func() ([]hashstore.Watch, error) { return m.dueBy(ctx, now) })
+	due, err := busy.claim(func() ([]hashstore.Watch, error) { return m.stillDue(ctx, hashstore.WatchQuery{DueBy: now}, m.Groups) })
 	if err != nil {
 		return 0, err
 	}
@@ -23,9 +25,10 @@ func (m *Monitor) startDue(ctx context.Context, busy *inFlight, loops *sync.Wait
 	return m.untilNext(ctx, now)
 }
 
-func (m *Monitor) dueBy(ctx context.Context, now time.Time) ([]hashstore.Watch, error) {
-	due, err := m.Store.Watches(ctx, hashstore.WatchQuery{DueBy: now})
-	return slices.DeleteFunc(due, func(w hashstore.Watch) bool { return !reconcile.InGroups(&w, m.Groups) }), err
+func (m *Monitor) stillDue(ctx context.Context, query hashstore.WatchQuery, groups []string) ([]hashstore.Watch, error) {
+	due, err := m.Store.Watches(ctx, query)
+	slices.SortStableFunc(due, func(a, b hashstore.Watch) int { return a.Due.Compare(b.Due) })
+	return slices.DeleteFunc(due, func(w hashstore.Watch) bool { return !reconcile.InGroups(&w, groups) }), err
 }
 
 func (m *Monitor) untilNext(ctx context.Context, now time.Time) (time.Duration, error) {
@@ -37,15 +40,12 @@ func (m *Monitor) untilNext(ctx context.Context, now time.Time) (time.Duration, 
 }
 
 func (m *Monitor) checkClaimed(ctx context.Context, due []hashstore.Watch, busy *inFlight) {
-	left := make(map[int64]string, len(due))
+	log, left := m.logReportOnce(due), map[int64]bool{}
 	for _, w := range due {
-		left[w.ID] = w.Status.Error
+		left[w.ID] = true
 	}
 	err := m.Check(ctx, reconcile.ParseAll(due), func(r Report) {
-		// An outage is logged once, not at every check.
-		if r.Outcome != hashstore.OutcomeFailed || r.Error != left[r.Watch.ID] {
-			m.logReport(r)
-		}
+		log(r)
 		delete(left, r.Watch.ID)
 		if summary, ready := busy.done(r, m.Every); ready {
 			m.Log.Info().Msg(summary.String())
@@ -56,9 +56,7 @@ func (m *Monitor) checkClaimed(ctx context.Context, due []hashstore.Watch, busy 
 		m.logError(ctx, err)
 		sleep(ctx, m.MinEvery) // do not download again and again while the store takes no results
 	}
-	for id := range left {
-		busy.release(id)
-	}
+	busy.release(left)
 	m.rescheduled.send()
 }
 
@@ -84,10 +82,10 @@ func (f *inFlight) claim(read func() ([]hashstore.Watch, error)) ([]hashstore.Wa
 	return watches, err
 }
 
-func (f *inFlight) release(id int64) {
+func (f *inFlight) release(ids map[int64]bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	delete(f.ids, id)
+	maps.DeleteFunc(f.ids, func(id int64, _ bool) bool { return ids[id] })
 }
 
 // done releases a watch. Once in each interval, when no check is running, it returns a summary of the checks since the last.
@@ -101,4 +99,59 @@ func (f *inFlight) done(r Report, interval time.Duration) (summary Summary, read
 	}
 	summary, f.summary, f.summarised = f.summary, Summary{}, time.Now()
 	return summary, true
+}
+
+// Other processes cannot wake Run, so it looks for their work this often.
+const (
+	busyPoll = 500 * time.Millisecond // while checks are pending
+	idlePoll = 5 * time.Second
+)
+
+// dispatcher returns Run's step for when checks go through Dispatch: it hands
+// out those that are due, and returns the time until it should look again.
+func (m *Monitor) dispatcher(ctx context.Context) func() (time.Duration, error) {
+	var wasPending bool
+	var lastHead int64
+	return func() (time.Duration, error) {
+		now := time.Now()
+		pending, err := m.Dispatch(ctx)
+		if err != nil {
+			return 0, err
+		}
+		head, err := m.Store.Head(ctx)
+		if err != nil {
+			return 0, err
+		}
+		if head != lastHead {
+			m.stored.send()
+		} else if wasPending {
+			m.publishLater()
+		}
+		if wasPending, lastHead = pending, head; pending {
+			return busyPoll, nil
+		}
+		next, err := m.untilNext(ctx, now)
+		return min(next, idlePoll), err
+	}
+}
+
+// Due returns those of the watches that Run should have checked by now, the longest waiting first.
+func (m *Monitor) Due(ctx context.Context, ids []int64) ([]reconcile.Watch, error) {
+	due, err := m.stillDue(ctx, hashstore.WatchQuery{IDs: ids, DueBy: time.Now()}, m.Groups)
+	return reconcile.ParseAll(due), err
+}
+
+// CheckDue checks those of the watches that are still due, the longest waiting
+// first. It starts downloads for no longer than turn after the first, and the rest stay due.
+func (m *Monitor) CheckDue(ctx context.Context, ids []int64, turn time.Duration) error {
+	due, err := m.stillDue(ctx, hashstore.WatchQuery{IDs: ids, DueBy: time.Now()}, nil)
+	if err != nil {
+		return err
+	}
+	began := sync.OnceValue(time.Now)
+	err = m.checkWhile(ctx, reconcile.ParseAll(due), m.logReportOnce(due), func() bool { return time.Since(began()) <= turn })
+	if errors.Is(err, errLeft) {
+		return nil
+	}
+	return err
 }

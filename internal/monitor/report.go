@@ -68,6 +68,19 @@ func (m *Monitor) logReport(r Report) {
 	event.Str("url", r.Watch.Listing.URL).Msgf("%s: %s", r.Watch.Listing.Title, r.Outcome)
 }
 
+// logReportOnce returns a logReport that leaves out a failure which the watch already had.
+func (m *Monitor) logReportOnce(watches []hashstore.Watch) func(Report) {
+	oldErrors := make(map[int64]string, len(watches))
+	for _, w := range watches {
+		oldErrors[w.ID] = w.Status.Error
+	}
+	return func(r Report) {
+		if r.Outcome != hashstore.OutcomeFailed || r.Error != oldErrors[r.Watch.ID] {
+			m.logReport(r)
+		}
+	}
+}
+
 // logUnreachable gives one warning for a dead network, and else one for each page.
 func (m *Monitor) logUnreachable(reports []Report, reached bool) {
 	if !reached && slices.ContainsFunc(reports, func(r Report) bool {

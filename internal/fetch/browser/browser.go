@@ -82,7 +82,7 @@ func (b *Browser) loadOnce(ctx context.Context, request Request) (Page, error) {
 	if err != nil {
 		return Page{}, fmt.Errorf("cannot start the browser's proxy: %w", err)
 	}
-	defer relay.close()
+	defer relay.server.Close() //nolint:errcheck // it fails only to close a listener twice
 
 	// A browser context of its own gives the tab its own proxy, cookies and cache.
 	tabCtx, closeTab := chromedp.NewContext(running, chromedp.WithNewBrowserContext(func(p *target.CreateBrowserContextParams) {
@@ -96,7 +96,7 @@ func (b *Browser) loadOnce(ctx context.Context, request Request) (Page, error) {
 		if errors.Is(ctx.Err(), context.Canceled) {
 			return Page{}, ctx.Err()
 		}
-		b.discard(running)
+		b.stopIf(func() bool { return b.running == running }) // it no longer answers
 		if ctx.Err() != nil {
 			return Page{}, fmt.Errorf("timed out: the browser did not open a tab within %s (--timeout)", request.Timeout)
 		}
@@ -113,5 +113,5 @@ func (b *Browser) loadOnce(ctx context.Context, request Request) (Page, error) {
 	case t.awaiting:
 		return Page{}, fmt.Errorf("timed out: nothing matched wait=%q within %s (--timeout)", request.Wait, request.Timeout)
 	}
-	return Page{}, request.Network.Explain(ctx.Err(), address.Host, relay.isConnected())
+	return Page{}, request.Network.Explain(ctx.Err(), address.Host, relay.connected.Load())
 }

@@ -74,32 +74,20 @@ func (b *Browser) release() {
 	defer b.mutex.Unlock()
 	<-b.tabs
 	if b.users--; b.users == 0 && b.running != nil {
-		b.idle = time.AfterFunc(idleLimit, b.closeIfIdle)
-	}
-}
-
-func (b *Browser) closeIfIdle() {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if b.users == 0 {
-		b.stopProcess()
-	}
-}
-
-// discard ends a browser that no longer answers, unless another has taken its place.
-func (b *Browser) discard(running context.Context) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if b.running == running {
-		b.stopProcess()
+		b.idle = time.AfterFunc(idleLimit, func() { b.stopIf(func() bool { return b.users == 0 }) })
 	}
 }
 
 // Close ends the process, if there is one.
-func (b *Browser) Close() {
+func (b *Browser) Close() { b.stopIf(func() bool { return true }) }
+
+// stopIf tests its condition under the mutex.
+func (b *Browser) stopIf(condition func() bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.stopProcess()
+	if condition() {
+		b.stopProcess()
+	}
 }
 
 // stopProcess ends the process and waits for it. The caller holds the mutex, as for start.

@@ -1,7 +1,13 @@
 package browser
 
 import (
+	"bufio"
 	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"io"
 	"log"
@@ -11,6 +17,8 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"pagefeed/filter"
 )
@@ -31,11 +39,11 @@ type relay struct {
 	tunnels *tunnels
 	url     string // for the browser
 
-	mutex     sync.Mutex
-	outcomes  map[string]outcome // by URL
-	requests  int
-	pending   int
-	connected bool // some server has answered
+	requests, pending atomic.Int64 // how many the page has made, and how many it is waiting for
+	connected         atomic.Bool  // some server has answered
+
+	mutex    sync.Mutex
+	outcomes map[string]outcome // by URL
 }
 
 // outcome is how a GET request ended.
@@ -70,10 +78,6 @@ func newRelay(ctx context.Context, page Request) (*relay, error) {
 	return r, nil
 }
 
-func (r *relay) close() {
-	_ = r.server.Close() // it fails only to close a listener twice
-}
-
 func (r *relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if request.Method == http.MethodConnect {
 		r.tunnels.open(w)
@@ -81,11 +85,14 @@ func (r *relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	// A socket or a stream of events never ends, so the page does not wait for it.
 	awaited := request.Header.Get("Upgrade") == "" && request.Header.Get("Accept") != "text/event-stream"
-	if !r.begin(awaited) {
+	if r.requests.Add(1) > maxPageRequests {
 		http.Error(w, "", http.StatusTooManyRequests)
 		return
 	}
-	defer r.end(awaited)
+	if awaited {
+		r.pending.Add(1)
+		defer r.pending.Add(-1)
+	}
 
 	address := *request.URL
 	address.Scheme, address.Host = "http", request.Host
@@ -103,7 +110,7 @@ func (r *relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		ErrorLog:       r.server.ErrorLog,
 		ModifyResponse: func(answer *http.Response) error { return r.receive(answer, &address, record) },
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-			record(outcome{err: r.page.Network.Explain(err, address.Host, r.isConnected())})
+			record(outcome{err: r.page.Network.Explain(err, address.Host, r.connected.Load())})
 			w.WriteHeader(http.StatusBadGateway)
 		},
 	}
@@ -117,6 +124,7 @@ func (r *relay) receive(answer *http.Response, address *url.URL, record func(out
 		result.err = r.page.Network.StatusError(address, answer)
 	}
 	record(result)
+	r.connected.Store(true)
 	if answer.StatusCode == http.StatusSwitchingProtocols {
 		return nil
 	}
@@ -131,43 +139,9 @@ func (r *relay) receive(answer *http.Response, address *url.URL, record func(out
 	return nil
 }
 
-func (r *relay) begin(awaited bool) bool {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.requests++; r.requests > maxPageRequests {
-		return false
-	}
-	if awaited {
-		r.pending++
-	}
-	return true
-}
-
-func (r *relay) end(awaited bool) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if awaited {
-		r.pending--
-	}
-}
-
-// activity returns how many requests the page has made, and how many it is waiting for.
-func (r *relay) activity() (requests, pending int) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.requests, r.pending
-}
-
-func (r *relay) isConnected() bool {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.connected
-}
-
 func (r *relay) record(address *url.URL, result outcome) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.connected = r.connected || result.header != nil
 	r.outcomes[outcomeKey(address)] = result
 }
 
@@ -204,3 +178,76 @@ func (b *relayedBody) Read(buffer []byte) (int, error) {
 	}
 	return n, err
 }
+
+// tunnels is a listener whose connections are the insides of CONNECT requests.
+// It ends their TLS, so that the requests in them are judged one by one.
+type tunnels struct {
+	config      *tls.Config
+	connections chan net.Conn
+	closed      chan struct{}
+	closeOnce   sync.Once
+}
+
+func newTunnels() (*tunnels, error) {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, err
+	}
+	template := &x509.Certificate{DNSNames: []string{"relay.invalid"}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour)}
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	if err != nil {
+		return nil, err
+	}
+	return &tunnels{
+		config:      &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}},
+		connections: make(chan net.Conn),
+		closed:      make(chan struct{}),
+	}, nil
+}
+
+// open answers a CONNECT request, and hands its connection to Accept.
+func (t *tunnels) open(w http.ResponseWriter) {
+	connection, buffered, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	if _, err := io.WriteString(connection, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
+		_ = connection.Close()
+		return
+	}
+	// A ws:// socket is tunnelled too, without TLS.
+	const tlsHandshake = 0x16
+	connection = peekedConn{connection, buffered.Reader}
+	if first, err := buffered.Peek(1); err == nil && first[0] == tlsHandshake {
+		connection = tls.Server(connection, t.config)
+	}
+	select {
+	case t.connections <- connection:
+	case <-t.closed:
+		_ = connection.Close()
+	}
+}
+
+func (t *tunnels) Accept() (net.Conn, error) {
+	select {
+	case connection := <-t.connections:
+		return connection, nil
+	case <-t.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (t *tunnels) Close() error {
+	t.closeOnce.Do(func() { close(t.closed) })
+	return nil
+}
+
+func (t *tunnels) Addr() net.Addr { return &net.TCPAddr{} }
+
+// peekedConn reads through the buffer that already holds its first bytes.
+type peekedConn struct {
+	net.Conn
+	reader *bufio.Reader
+}
+
+func (c peekedConn) Read(buffer []byte) (int, error) { return c.reader.Read(buffer) }

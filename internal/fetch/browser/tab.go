@@ -133,7 +133,7 @@ func (t *tab) waitUntilReady(ctx context.Context, giveUp time.Time) error {
 	ticks := time.NewTicker(pollInterval)
 	defer ticks.Stop()
 	var last progress
-	lastRequests, changed, requested := 0, time.Now(), time.Now()
+	lastRequests, changed, requested := int64(0), time.Now(), time.Now()
 	for {
 		// An error means that the page is moving to another address; it reads as not parsed.
 		seen, _ := evaluate[progress](ctx, t.frame, progressScript, t.Wait)
@@ -143,7 +143,7 @@ func (t *tab) waitUntilReady(ctx context.Context, giveUp time.Time) error {
 		if result := t.outcome(); result.broken {
 			return result.err // such a document never finishes loading
 		}
-		requests, pending := t.relay.activity()
+		requests, pending := t.relay.requests.Load(), t.relay.pending.Load()
 		now := time.Now()
 		if seen != last {
 			changed = now
