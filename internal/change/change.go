@@ -6,10 +6,17 @@
 package change
 
 import (
+	"cmp"
+	"errors"
 	"time"
 
+	"pagefeed/filter"
+	"pagefeed/internal/change/noise"
+	"pagefeed/internal/change/standin"
+	"pagefeed/internal/diff"
 	"pagefeed/internal/document"
 	"pagefeed/internal/entry"
+	"pagefeed/internal/read/metered"
 	"pagefeed/watch"
 )
 
@@ -70,3 +77,114 @@ type News = entry.News
 
 // Withheld is a difference that was not reported.
 type Withheld = document.Withheld
+
+// Decide compares the latest document with the baseline. An error is a failed
+// check, and names its cause.
+//
+// Noise and held changes leave the baseline where it is. Every check therefore
+// weighs all that has not been reported yet, and a rule that stops applying
+// gives back what it withheld.
+func Decide(in Input) (Decision, error) {
+	if in.Latest.HasItems() {
+		return decideItems(in)
+	}
+	if err := standin.Check(in.Baseline, in.Latest, picked(in.Options), in.Options.Filter.Mode == filter.ModeAuto); err != nil {
+		return Decision{}, err
+	}
+	if in.Baseline != nil && in.Baseline.Kind == document.KindFeed {
+		return Decision{}, errors.New("the address served a feed before and now serves something else; look for its new address, or run `pagefeed purge` on it to watch the page")
+	}
+	if _, _, err := bounded(in.Options, in.Latest); err != nil {
+		return Decision{}, err
+	}
+	in.Date = cmp.Or(in.Date, in.Now)
+	switch {
+	case in.Baseline == nil || in.Baseline.HasItems():
+		return startPage(in), nil
+	case in.Options.Filter.Mode != filter.ModeAuto || in.Latest.Kind == document.KindFile:
+		edits := diff.Align(in.Baseline.Blocks, in.Latest.Blocks)
+		if len(edits) == 0 {
+			return Decision{Verdict: Unchanged, Memory: in.Memory}, nil
+		}
+		return report(in, Decision{Baseline: TakeLatest, Memory: noise.NewMemory(in.Date)}, in.Latest, edits)
+	}
+	return decideAuto(in)
+}
+
+// picked reports whether the user chose the part of the page that counts.
+func picked(o watch.Options) bool {
+	return o.Filter.Select != "" || o.Filter.XPath != "" || o.Filter.JQ != ""
+}
+
+// startPage decides a first check. It has news only if a bound is already passed.
+func startPage(in Input) Decision {
+	decision := Decision{Verdict: Started, Baseline: TakeLatest, Memory: noise.NewMemory(in.Date)}
+	if beyond, _, _ := bounded(in.Options, in.Latest); beyond && (in.Options.Below != nil || in.Options.Above != nil) {
+		_, line, _ := documentNumber(in.Latest)
+		decision.News = []News{{Title: conditionSample(line), Link: in.URL, HTML: diff.Excerpt(in.Latest.Blocks)}}
+	}
+	return decision
+}
+
+// decideAuto reports the differences that the noise rules let through.
+func decideAuto(in Input) (Decision, error) {
+	result := noise.Judge(noise.Input{
+		Baseline: in.Baseline, Latest: in.Latest, Again: in.Again, Memory: in.Memory, Picked: picked(in.Options), Now: in.Now, Date: in.Date,
+	})
+	decision := Decision{Holding: result.Holding, Restless: result.Restless, Memory: result.Memory, Withheld: result.Withheld}
+	switch {
+	case result.Document == nil && len(result.Withheld) > 0:
+		decision.Verdict = Noise
+		return decision, nil
+	case result.Document == nil:
+		return decision, nil
+	case result.Document == in.Latest:
+		decision.Baseline = TakeLatest
+	default:
+		decision.Baseline = TakeAgain
+	}
+	return report(in, decision, result.Document, result.Edits)
+}
+
+// report completes a decision with the edits as news, if the watch's conditions
+// let them through. The baseline moves either way.
+func report(in Input, decision Decision, doc *document.Document, edits []diff.Edit) (Decision, error) {
+	described := diff.Describe(in.Baseline.Blocks, doc.Blocks, edits)
+	ok, why, err := bounded(in.Options, doc)
+	if err != nil {
+		return Decision{}, err
+	}
+	if ok {
+		var allowance metered.Allowance
+		if ok, why = reportPasses(in.Options, &allowance, described); allowance.Err() != nil {
+			return Decision{}, allowance.Err()
+		}
+	}
+	if !ok {
+		decision.Verdict, decision.Withheld = Noise, append(decision.Withheld, why)
+		return decision, nil
+	}
+	if in.Options.OnlyAdded {
+		described = diff.DescribeAdditions(in.Baseline.Blocks, doc.Blocks, edits)
+	}
+	decision.Verdict = Changed
+	decision.News = []News{entry.OfChange(described, in.URL, doc.Kind == document.KindPage && in.Options.Filter.Mode != filter.ModeExact)}
+	return decision, nil
+}
+
+// Explain returns what the rules would leave out of doc, and the error that
+// Decide would give for it at a first check.
+func Explain(doc *document.Document, o watch.Options) (leftOut []Withheld, err error) {
+	if !doc.HasItems() {
+		if err := standin.Check(nil, doc, picked(o), o.Filter.Mode == filter.ModeAuto); err != nil {
+			return nil, err
+		}
+	}
+	if _, _, err := bounded(o, doc); err != nil {
+		return nil, err
+	}
+	if o.Filter.Mode != filter.ModeAuto {
+		return nil, nil
+	}
+	return noise.Explain(doc, picked(o)), nil
+}

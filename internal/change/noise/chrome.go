@@ -60,11 +60,11 @@ func (c *comparison) dropChrome() {
 				fresh && block.Chrome == dialogChrome && isSentence(block.Text) && !pleads():
 				c.hold(e, ruleFurniture, shortWait)
 			default:
-				c.dropNew(e, chromeRule(block.Chrome))
+				c.dropNew(e, rule(block.Chrome))
 			}
 		}
 		if e.Old >= 0 && c.before.blocks[e.Old].Chrome != "" {
-			c.dropOld(e, chromeRule(c.before.blocks[e.Old].Chrome))
+			c.dropOld(e, rule(c.before.blocks[e.Old].Chrome))
 		}
 	}
 	c.sweep()
@@ -82,10 +82,10 @@ func (c *comparison) dropSuggestions() {
 	for i := range c.edits {
 		e := &c.edits[i]
 		if after[e.New] {
-			c.dropNew(e, chromeRule(relatedChrome))
+			c.dropNew(e, rule(relatedChrome))
 		}
 		if before[e.Old] {
-			c.dropOld(e, chromeRule(relatedChrome))
+			c.dropOld(e, rule(relatedChrome))
 		}
 	}
 	c.sweep()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pagefeed/internal/change/standin"
 	"pagefeed/internal/diff"
 	"pagefeed/internal/document"
 )
@@ -75,26 +76,18 @@ func (c *comparison) doubtComingsAndGoings(memory *pageMemory) {
 // when a site serves its home page, another language or an error in unknown words.
 func (c *comparison) doubtReplaced() {
 	const longPage = 1500 // bytes
-	size, keptText := survival(c.before.blocks, c.after.blocks)
+	size, keptText := standin.Survival(c.before.blocks, c.after.blocks)
 	if size < longPage || keptText > size/10 {
 		return
 	}
 	vocabulary := map[string]bool{}
-	for _, block := range c.after.blocks {
-		for word := range contentWords(block) {
-			vocabulary[word] = true
-		}
+	for _, word := range contentWords(c.after.blocks) {
+		vocabulary[word] = true
 	}
-	words, kept := 0, 0
-	for _, block := range c.before.blocks {
-		for word := range contentWords(block) {
-			if words++; vocabulary[word] {
-				kept++
-			}
-		}
-	}
+	before := contentWords(c.before.blocks)
+	words, kept := len(before), len(slices.DeleteFunc(before, func(word string) bool { return !vocabulary[word] }))
 	wait := shortWait
-	if left, _ := survival(c.after.blocks, nil); left < size/3 {
+	if left, _ := standin.Survival(c.after.blocks, nil); left < size/3 {
 		wait *= 2
 	}
 	for i := 0; kept < words/2 && i < len(c.edits); i++ {
@@ -102,23 +95,6 @@ func (c *comparison) doubtReplaced() {
 		c.hold(&c.edits[i], ruleReplaced, wait)
 		c.edits[i].identity = digestOf(string(ruleReplaced))
 	}
-}
-
-// survival returns the bytes of text in the content before, and how many of them
-// are in lines that are still there after.
-func survival(before, after []document.Block) (size, kept int) {
-	lines := make(map[string]bool, len(after))
-	for _, block := range after {
-		lines[block.Text] = true
-	}
-	for _, block := range before {
-		if block.Chrome == "" {
-			if size += len(block.Text); lines[block.Text] {
-				kept += len(block.Text)
-			}
-		}
-	}
-	return size, kept
 }
 
 // lasted reports whether this check makes news of the edit.
@@ -212,4 +188,69 @@ func (c *comparison) suspectEarlyRemovals(memory *pageMemory) {
 			}
 		}
 	}
+}
+
+// doubtOlderCopy holds a change that only brings back lines which the page had
+// before, if it looks like a copy from a slow cache: a date goes back, or many
+// passages do at once, or a teaser has come round again. A status or a price
+// that returns has none of these marks.
+func (c *comparison) doubtOlderCopy(memory *pageMemory) {
+	const manyGaps = 5
+	gaps, teasers, restored, dateWentBack := 0, 0, 0, false
+	for edits := range c.gaps {
+		gaps++
+		for _, e := range edits {
+			if e.New < 0 || e.doubt != "" {
+				continue
+			}
+			if _, ok := memory.Former[digestOf(c.after.key(e.New))]; !ok {
+				return
+			}
+			restored++
+			if c.after.isTeaser(e.New) {
+				teasers++
+			}
+			dateWentBack = dateWentBack || e.Old >= 0 && differInDate(c.before.words(e.Old), c.after.words(e.New))
+		}
+	}
+	if restored == 0 || !dateWentBack && gaps < manyGaps && teasers < restored {
+		return
+	}
+	for i := range c.edits {
+		if e := &c.edits[i]; e.doubt == "" {
+			c.hold(e, ruleOlderCopy, shortWait)
+		}
+	}
+}
+
+// isTeaser reports whether a block is several words, nearly all of them in links.
+func (v version) isTeaser(i int) bool {
+	const severalWords = 5
+	return wordCount(v.text(i)) >= severalWords && isAllLink(v.blocks[i])
+}
+
+func isAllLink(block document.Block) bool {
+	linked := 0
+	for _, link := range block.Links {
+		linked += link.End - link.Start + 1
+	}
+	return linked >= len(block.Text)
+}
+
+// rememberFormer notes the lines that an entry reports as gone.
+func (c *comparison) rememberFormer(memory *pageMemory) {
+	for _, e := range c.edits {
+		if e.Old >= 0 && !e.restless {
+			memory.Former[digestOf(c.before.key(e.Old))] = lesson{Seen: memory.now}
+		}
+	}
+}
+
+func contentWords(blocks []document.Block) (words []string) {
+	for _, block := range blocks {
+		if block.Chrome == "" {
+			words = append(words, strings.Fields(block.Text)...)
+		}
+	}
+	return words
 }

@@ -5,6 +5,7 @@ package noise
 import (
 	"time"
 
+	"pagefeed/internal/change/standin"
 	"pagefeed/internal/diff"
 	"pagefeed/internal/document"
 )
@@ -36,7 +37,7 @@ func Judge(in Input) Result {
 	c := compare(in, in.Latest, memory)
 	if !in.Picked && in.Again != nil && c.needsSecondLook(memory) {
 		// A second download that was turned away is no evidence of anything.
-		if again := in.Again(); again != nil && !again.HasItems() && StandIn(in.Baseline, again, false, true) == nil {
+		if again := in.Again(); again != nil && !again.HasItems() && standin.Check(in.Baseline, again, false, true) == nil {
 			c = askTwice(c, compare(in, again, memory), memory)
 		}
 	}
@@ -55,7 +56,7 @@ func Explain(doc *document.Document, picked bool) []document.Withheld {
 	v := newVersion(doc, picked)
 	for i, block := range doc.Blocks {
 		if block.Chrome != "" {
-			found.add(chromeRule(block.Chrome), block)
+			found.add(rule(block.Chrome), block)
 		} else if _, by := v.maskedText(i); len(by) > 0 {
 			found.add(by[0], block)
 		}

@@ -38,9 +38,6 @@ const (
 	ruleFurniture rule = "furniture"
 )
 
-// chromeRule returns the rule that leaves out a kind of page furniture.
-func chromeRule(kind string) rule { return rule(kind) }
-
 // advice says why the rule applied to something in the given place, and how to override it.
 func (r rule) advice(place string) string {
 	const useText = " Use mode=text to hear of it."
@@ -97,13 +94,8 @@ type notes []document.Withheld
 
 func (n *notes) add(r rule, block document.Block) {
 	const perRule, sampleLength = 5, 120
-	count := 0
-	for _, note := range *n {
-		if note.Rule == string(r) {
-			count++
-		}
-	}
-	if count == perRule || slices.ContainsFunc(*n, func(w document.Withheld) bool { return w.Rule == string(r) && w.Place == block.Place }) {
+	same := slices.DeleteFunc(slices.Clone(*n), func(w document.Withheld) bool { return w.Rule != string(r) })
+	if len(same) == perRule || slices.ContainsFunc(same, func(w document.Withheld) bool { return w.Place == block.Place }) {
 		return
 	}
 	text := block.Text

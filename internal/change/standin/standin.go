@@ -1,9 +1,9 @@
-package noise
+// Package standin recognises a page that a site serves in place of the one asked for.
+package standin
 
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -64,9 +64,9 @@ var standInKinds = sync.OnceValue(func() []standInKind {
 	}
 })
 
-// StandIn returns an error if doc is blank, or is a short page of a known kind
+// Check returns an error if doc is blank, or is a short page of a known kind
 // that has taken the place of most of the baseline, which may be nil.
-func StandIn(baseline, doc *document.Document, picked, auto bool) error {
+func Check(baseline, doc *document.Document, picked, auto bool) error {
 	if doc.Kind != document.KindPage && doc.Kind != document.KindText {
 		return nil
 	}
@@ -116,7 +116,7 @@ func shortText(doc *document.Document) (text string, short bool) {
 // that was short itself, such as a status page, not even a heading may be left.
 func isGone(baseline, doc *document.Document, length int) bool {
 	const shortPage = 300 // bytes
-	size, kept := survival(baseline.Blocks, doc.Blocks)
+	size, kept := Survival(baseline.Blocks, doc.Blocks)
 	switch {
 	case baseline.HasItems():
 		return true
@@ -128,10 +128,19 @@ func isGone(baseline, doc *document.Document, length int) bool {
 	return kept == 0 && size > 0
 }
 
-// contentWords yields the words of a block that is not furniture.
-func contentWords(block document.Block) iter.Seq[string] {
-	if block.Chrome != "" {
-		block.Text = ""
+// Survival returns the bytes of text in the content before, and how many of them
+// are in lines that are still there after.
+func Survival(before, after []document.Block) (size, kept int) {
+	lines := make(map[string]bool, len(after))
+	for _, block := range after {
+		lines[block.Text] = true
 	}
-	return strings.FieldsSeq(block.Text)
+	for _, block := range before {
+		if block.Chrome == "" {
+			if size += len(block.Text); lines[block.Text] {
+				kept += len(block.Text)
+			}
+		}
+	}
+	return size, kept
 }
