@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"pagefeed/internal/state/database"
-
 	"github.com/google/uuid"
+
+	"pagefeed/internal/state/database"
 )
 
 // spareFor is how long pruning keeps an entry that a cursor with Holds has not read.
@@ -128,4 +128,17 @@ func prune(ctx context.Context, tx *sql.Tx, gained []Result, keep int) error {
 		AND (seq <= $3 OR found < $4)`, gained, func(r *Result) []any {
 		return []any{r.Watch.Listing.FeedID, max(keep, len(r.Entries)), taken, r.Entries[0].Time.Add(-spareFor).UnixMicro()}
 	})
+}
+
+// NewsTimes returns, by watch id, when these watches found changes and new items
+// since the given time, oldest first.
+func (s *Store) NewsTimes(ctx context.Context, watchIDs []int64, since time.Time) (map[int64][]time.Time, error) {
+	rows, err := database.Collect(ctx, s.db, func(e *Entry) []any { return []any{&e.WatchID, database.Time(&e.Time)} },
+		`SELECT watch_id, found FROM entries WHERE watch_id IN `+database.InList(watchIDs)+`
+			AND found >= $1 AND category IN ('changed', 'item') AND NOT backlog ORDER BY seq`, database.Time(&since))
+	times := map[int64][]time.Time{}
+	for _, row := range rows {
+		times[row.WatchID] = append(times[row.WatchID], row.Time)
+	}
+	return times, err
 }

@@ -10,11 +10,12 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"sync"
 	"syscall"
 
+	"pagefeed/hashstore"
 	"pagefeed/internal/atomicfile"
+	"pagefeed/internal/output/feedfile"
 )
 
 // signature matches the start of each kind of file that Write makes.
@@ -73,24 +74,18 @@ func makeFolder(folder string) error {
 	return os.Chmod(folder, info.Mode()|0o755)
 }
 
-// list returns the names in a folder that match pattern, unsorted. A missing folder has none.
-func list(folder, pattern string) ([]string, error) {
-	f, err := os.Open(folder)
+// list returns the names in a folder that match pattern, sorted. A missing folder has none.
+func list(folder, pattern string) (names []string, err error) {
+	files, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	names, err := f.Readdirnames(0)
-	var matching []string
-	for _, name := range names {
-		if matches, _ := path.Match(pattern, name); matches {
-			matching = append(matching, name)
+	for _, file := range files {
+		if matches, _ := path.Match(pattern, file.Name()); matches {
+			names = append(names, file.Name())
 		}
 	}
-	return matching, err
+	return names, err
 }
 
 func (s *site) path(file string) string { return filepath.Join(s.Dir, file) }
@@ -99,7 +94,7 @@ func (s *site) path(file string) string { return filepath.Join(s.Dir, file) }
 func (s *site) put(data []byte, files ...string) error {
 	for _, file := range files {
 		file = s.path(file)
-		if hasContent(file, data) {
+		if old, err := os.ReadFile(file); err == nil && bytes.Equal(old, data) {
 			continue
 		}
 		if err := atomicfile.Write(file, data, 0o644); err != nil {
@@ -107,26 +102,6 @@ func (s *site) put(data []byte, files ...string) error {
 		}
 	}
 	return nil
-}
-
-// hasContent reads a piece at a time, since status.json can be large and mostly differs early.
-func hasContent(file string, data []byte) bool {
-	f, err := os.Open(file)
-	if err != nil {
-		return false
-	}
-	defer f.Close() //nolint:errcheck // only read
-	if info, err := f.Stat(); err != nil || info.Size() != int64(len(data)) {
-		return false
-	}
-	const pieceSize = 64 << 10
-	found := make([]byte, min(len(data), pieceSize))
-	for piece := range slices.Chunk(data, pieceSize) {
-		if n, _ := io.ReadFull(f, found[:len(piece)]); !bytes.Equal(found[:n], piece) {
-			return false
-		}
-	}
-	return true
 }
 
 // removeUnwanted removes pagefeed's files in folder that match pattern and are not wanted.
@@ -156,4 +131,33 @@ func explain(err error) error {
 		return fmt.Errorf("%w; --out must be a folder that this user can write to", err)
 	}
 	return err
+}
+
+// Remove deletes the files of feeds that have been purged from the store, at
+// their former names too. The next Write takes them out of the files that feeds
+// share. Like RemoveAll, it spares any file that pagefeed did not write.
+func Remove(dir string, feeds ...hashstore.Feed) error {
+	for _, feed := range feeds {
+		for _, file := range feedFiles(append([]string{feed.Name}, feed.FormerNames...)) {
+			if err := removeOurs(filepath.Join(dir, file)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// RemoveAll deletes every file in dir that pagefeed published.
+func RemoveAll(dir string) error {
+	for _, folder := range []string{feedsDir, groupsDir, historyDir} {
+		if err := removeUnwanted(filepath.Join(dir, folder), "*", nil); err != nil {
+			return err
+		}
+	}
+	for _, pattern := range []string{indexFile, indexPattern, statusFile, styleFile, feedfile.OPMLFile, allStem + feedfile.AtomExt, allStem + feedfile.RSSExt} {
+		if err := removeUnwanted(dir, pattern, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }

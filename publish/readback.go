@@ -29,25 +29,19 @@ func ReadBack(dir string) ([]Found, error) {
 	if err != nil {
 		return nil, explain(fmt.Errorf("cannot read the published feeds: %w", err))
 	}
-	slices.Sort(files)
-	var ids []string
 	copies := map[string][]published{}
 	for _, file := range files {
 		p, ok, err := readPublished(filepath.Join(folder, file))
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the published feeds: %w", err)
 		}
-		if !ok {
-			continue
+		if ok {
+			copies[p.ID] = append(copies[p.ID], p)
 		}
-		if copies[p.ID] == nil {
-			ids = append(ids, p.ID)
-		}
-		copies[p.ID] = append(copies[p.ID], p)
 	}
-	found := make([]Found, len(ids))
-	for i, id := range ids {
-		found[i] = merge(copies[id])
+	found := make([]Found, 0, len(copies))
+	for _, same := range copies {
+		found = append(found, merge(same))
 	}
 	slices.SortFunc(found, func(a, b Found) int { return cmp.Compare(a.Feed.Name, b.Feed.Name) })
 	return found, nil

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"maps"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -28,7 +29,7 @@ type stamps struct {
 	settings stamp  // what every file depends on
 	key      string // where this directory's are kept
 	known    map[stamp]bool
-	current  []stamp
+	current  map[stamp]bool
 }
 
 func stampOf(data []byte) stamp {
@@ -56,7 +57,7 @@ var version = sync.OnceValue(func() string {
 func (s *site) loadStamps(ctx context.Context) error {
 	s.settings = stampOfJSON(s.Options).with(stampOf([]byte(s.id + version())))
 	stored, err := s.findStamps(ctx)
-	s.key = stored.Key
+	s.key, s.current = stored.Key, map[stamp]bool{}
 	s.known = make(map[stamp]bool, len(stored.Data)/len(stamp{}))
 	for chunk := range slices.Chunk(stored.Data, len(stamp{})) {
 		if len(chunk) == len(stamp{}) {
@@ -83,11 +84,11 @@ func (s *site) findStamps(ctx context.Context) (values.Value, error) {
 }
 
 func (s *site) saveStamps(ctx context.Context) error {
-	if len(s.current) == len(s.known) && !slices.ContainsFunc(s.current, func(a stamp) bool { return !s.known[a] }) {
+	if maps.Equal(s.current, s.known) {
 		return nil
 	}
 	data := make([]byte, 0, len(s.current)*len(stamp{}))
-	for _, a := range s.current {
+	for a := range s.current {
 		data = append(data, a[:]...)
 	}
 	return values.Set(ctx, s.store, values.Value{Key: s.key, Updated: time.Now(), Data: data})
@@ -122,7 +123,7 @@ func (s *site) renew(source stamp, files []string, err error) {
 func (s *site) keep(found stamp) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.current = append(s.current, found)
+	s.current[found] = true
 }
 
 func (s *site) stampFiles(source stamp, files []string) stamp {

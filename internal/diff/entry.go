@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"pagefeed/internal/plain"
 )
 
@@ -28,7 +30,7 @@ func (d description) html() string {
 		}
 	}
 	if left := d.edits - shown; left > 0 {
-		page += fmt.Sprintf("<p><i>… and %s</i></p>\n", count(left, "more change"))
+		page += fmt.Sprintf("<p><i>… and %s</i></p>\n", english.Plural(left, "more change", ""))
 	}
 	return page
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
@@ -36,7 +38,7 @@ func Excerpt(blocks []document.Block) string {
 		}
 	}
 	if left > 0 {
-		fmt.Fprintf(&out, "<p><i>… and %s</i></p>\n", count(left, "more line"))
+		fmt.Fprintf(&out, "<p><i>… and %s</i></p>\n", english.Plural(left, "more line", ""))
 	}
 	return out.String()
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"pagefeed/internal/plain"
 )
 
@@ -39,7 +41,7 @@ func (l line) paragraph(sign, mark string, limit int) string {
 	case end == 0:
 		return ""
 	case hidden > 0:
-		fmt.Fprintf(&out, " … <i>(%s)</i>", count(hidden, "more word"))
+		fmt.Fprintf(&out, " … <i>(%s)</i>", english.Plural(hidden, "more word", ""))
 	case end < len(l):
 		out.WriteString(" …")
 	}
@@ -95,11 +97,4 @@ func escape(text string) string {
 func clickable(link string) bool {
 	scheme, _, found := strings.Cut(link, ":")
 	return found && len(link) <= longestLink && slices.Contains([]string{"http", "https", "mailto", "ftp"}, scheme)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dustin/go-humanize/english"
+
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
@@ -91,7 +93,7 @@ func (d description) title(c comparison) string {
 		}
 	}
 	if others := d.edits - 1; others > 0 {
-		title += fmt.Sprintf(" (and %s)", count(others, "more change"))
+		title += fmt.Sprintf(" (and %s)", english.Plural(others, "more change", ""))
 	}
 	return plain.Line(title)
 }

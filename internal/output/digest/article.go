@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
+
 	"pagefeed/hashstore"
 	"pagefeed/internal/output/prose"
 	"pagefeed/internal/plain"
@@ -120,7 +122,7 @@ func Excerpt(entry hashstore.Entry) []prose.Line {
 	var excerpt []prose.Line
 	for i, line := range lines {
 		if left := len(lines) - i; i == maxPassages && left > 1 {
-			return append(excerpt, prose.Line{{Text: "… and " + count(left, "more line", "more lines")}})
+			return append(excerpt, prose.Line{{Text: "… and " + english.Plural(left, "more line", "more lines")}})
 		}
 		excerpt = append(excerpt, line.Cut(maxPassage))
 	}

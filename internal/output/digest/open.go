@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"pagefeed/hashstore"
 	"pagefeed/internal/state/catalog"
 	"pagefeed/internal/state/values"
@@ -160,7 +162,7 @@ func (s series) previous(ctx context.Context) (record, error) {
 		current++ // it has yet to be made
 	}
 	if earlier := current - max(1, latest.Number-keptEditions+1); s.Previous > earlier {
-		return record{}, fmt.Errorf("--previous %d goes back too far: the state has %s", s.Previous, count(earlier, "earlier edition", "earlier editions"))
+		return record{}, fmt.Errorf("--previous %d goes back too far: the state has %s", s.Previous, english.Plural(earlier, "earlier edition", "earlier editions"))
 	}
 	if current-s.Previous == latest.Number {
 		return latest, nil

@@ -2,8 +2,9 @@ package digest
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 const momentLayout = "Mon 2 Jan 15:04"
@@ -24,17 +25,17 @@ func (e *Edition) Tally() string {
 	if articles == 0 {
 		return "Nothing new"
 	}
-	return count(articles, "entry", "entries") + " in " + count(feeds, "feed", "feeds")
+	return english.Plural(articles, "entry", "entries") + " in " + english.Plural(feeds, "feed", "feeds")
 }
 
 // Lead is the line under the title.
 func (e *Edition) Lead() string {
 	lead := e.Tally() + " since " + e.Since.Format(momentLayout) + "."
 	if e.Started > 0 {
-		lead += " " + count(e.Started, "watch", "watches") + " started."
+		lead += " " + english.Plural(e.Started, "watch", "watches") + " started."
 	}
 	if len(e.Failures) > 0 {
-		lead += " " + count(len(e.Failures), "watch is", "watches are") + " failing."
+		lead += " " + english.Plural(len(e.Failures), "watch is", "watches are") + " failing."
 	}
 	return lead
 }
@@ -48,11 +49,4 @@ func dotted(parts ...string) string { return joinPresent(parts, " · ") }
 
 func joinPresent(parts []string, separator string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
 }

@@ -59,23 +59,13 @@ func (fileLocks) verify(context.Context) error { return nil }
 
 func (fileLocks) close() error { return nil }
 
-type memoryLocks struct {
-	mu   sync.Mutex
-	held map[string]bool
-}
+type memoryLocks struct{ held sync.Map }
 
 func (l *memoryLocks) try(_ context.Context, name string) (func(), error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.held[name] {
+	if _, taken := l.held.LoadOrStore(name, true); taken {
 		return nil, nil
 	}
-	l.held[name] = true
-	return sync.OnceFunc(func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		delete(l.held, name)
-	}), nil
+	return sync.OnceFunc(func() { l.held.Delete(name) }), nil
 }
 
 func (*memoryLocks) verify(context.Context) error { return nil }

@@ -49,7 +49,7 @@ func openPostgres(location string) (*DB, error) {
 		DB:      open(),
 		Name:    fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database),
 		dialect: goose.DialectPostgres,
-		locks:   &advisoryLocks{pool: open(), local: memoryLocks{held: map[string]bool{}}, sessions: map[string]*sql.Conn{}},
+		locks:   &advisoryLocks{pool: open(), sessions: map[string]*sql.Conn{}},
 	}
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)

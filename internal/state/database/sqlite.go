@@ -44,7 +44,7 @@ func openSQLite(location string) (*DB, error) {
 	db := &DB{Name: location, dialect: goose.DialectSQLite3, writers: make(chan struct{}, 1)}
 	// Each connection to a database in memory would get one of its own.
 	source, connections := ":memory:", 1
-	db.locks = &memoryLocks{held: map[string]bool{}}
+	db.locks = &memoryLocks{}
 	if location != Memory {
 		if scheme, _, found := strings.Cut(location, "://"); found || location == "" {
 			return nil, fmt.Errorf("a state is a file, %s or postgres://…, not %q", Memory, scheme)
