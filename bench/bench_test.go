@@ -53,16 +53,6 @@ func TestOnlyAMissedTargetIsMarked(t *testing.T) {
 	}
 }
 
-func TestBusiestSpan(t *testing.T) {
-	var times []time.Time
-	for _, second := range []int64{30, 0, 12, 9, 18, 19} {
-		times = append(times, time.Unix(second, 0))
-	}
-	if most := busiest(times, 10*time.Second); most != 3 {
-		t.Errorf("got %d", most)
-	}
-}
-
 func TestATableReplacesOnlyItsOwn(t *testing.T) {
 	const before, after = "<!-- size -->\nkept\n<!-- /size -->\n<!-- idle -->\n", "<!-- /idle -->\nEnd\n"
 	document := filepath.Join(t.TempDir(), "speed.md")

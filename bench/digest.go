@@ -103,7 +103,7 @@ func slowFeeds(newest int) pageHandler {
 	today := time.Now().UTC().Truncate(24 * time.Hour)
 	summary := strings.Repeat("The reading room has new shelves, longer hours and a quieter corner for maps. ", 6)
 	return func(w http.ResponseWriter, r *http.Request, feed int) {
-		wait(r.Context(), feedDelay)
+		time.Sleep(feedDelay)
 		site := "http://" + r.Host + r.URL.Path
 		body := fmt.Appendf(nil, `<?xml version="1.0"?><rss version="2.0"><channel><title>Branch %d</title><link>%s</link><description>Notices</description>`, feed, site)
 		for item := newest; item > newest-feedItems; item-- {

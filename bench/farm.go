@@ -8,19 +8,18 @@ import (
 	"slices"
 	"strconv"
 	"sync"
-	"time"
 )
 
 const maxHosts = 100
 
-// A farm serves numbered pages on many loopback addresses, and notes when each was asked for.
+// A farm serves numbered pages on many loopback addresses, and notes which were asked for.
 type farm struct {
 	urls   []string
 	server http.Server
 
 	mu      sync.Mutex
 	handler pageHandler
-	visits  [][]time.Time // by page
+	visited []bool // by page
 }
 
 type pageHandler func(w http.ResponseWriter, r *http.Request, page int)
@@ -51,17 +50,17 @@ func (f *farm) close() { _ = f.server.Close() }
 func (f *farm) serve(handler pageHandler) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.handler, f.visits = handler, make([][]time.Time, len(f.urls))
+	f.handler, f.visited = handler, make([]bool, len(f.urls))
 }
 
 func (f *farm) answer(w http.ResponseWriter, r *http.Request) {
 	page, err := strconv.Atoi(r.PathValue("page"))
 	f.mu.Lock()
 	handler := f.handler
-	if err != nil || page < 0 || page >= len(f.visits) {
+	if err != nil || page < 0 || page >= len(f.visited) {
 		handler = func(w http.ResponseWriter, r *http.Request, _ int) { http.NotFound(w, r) }
 	} else {
-		f.visits[page] = append(f.visits[page], time.Now())
+		f.visited[page] = true
 	}
 	f.mu.Unlock()
 	handler(w, r, page)
@@ -71,19 +70,10 @@ func (f *farm) answer(w http.ResponseWriter, r *http.Request) {
 func (f *farm) expectVisits() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for page, visits := range f.visits {
-		if len(visits) == 0 {
-			return fmt.Errorf("%s was never asked for", f.urls[page])
-		}
+	if page := slices.Index(f.visited, false); page >= 0 {
+		return fmt.Errorf("%s was never asked for", f.urls[page])
 	}
 	return nil
-}
-
-// times returns the time of each visit.
-func (f *farm) times() []time.Time {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return slices.Concat(f.visits...)
 }
 
 const htmlType = "text/html; charset=utf-8"

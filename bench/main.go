@@ -28,7 +28,6 @@ var benchmarks = []benchmark{
 	{"replay", "every page history of the corpus, beside urlwatch", (*bench).replay},
 	{"scale", "10,000 small pages against 100,000", (*bench).scale},
 	{"size", "one page, up to the size limit", (*bench).size},
-	{"idle", "how `run` spreads its checks, and its CPU time between them", (*bench).idle},
 	{"digest", "a digest of slow feeds, beside newsboat", (*bench).digest},
 }
 

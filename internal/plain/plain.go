@@ -3,7 +3,9 @@
 package plain
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -29,4 +31,10 @@ func Cut(text string, limit int) string {
 		count, end = count+1, offset
 	}
 	return text
+}
+
+// Pattern compiles a regular expression at its first use. Compiling all of them
+// at the start would cost a pass with no news a twentieth of its time.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"runtime/pprof"
 )
 
 // Go lets garbage grow as large as the live heap before it collects, which
@@ -27,4 +29,22 @@ func limitGarbage(percent uint64) {
 		debug.SetGCPercent(int(next))
 	}
 	runtime.AddCleanup(new(*byte), limitGarbage, next)
+}
+
+// profiled runs work, and leaves its CPU profile in the folder that PAGEFEED_CPU_PROFILES
+// names, if any. default.pgo, which guides the compiler, is made of such profiles.
+func profiled(work func() error) error {
+	folder := os.Getenv(variableFor("cpu-profiles"))
+	if folder == "" {
+		return work()
+	}
+	file, err := os.CreateTemp(folder, "*.pprof")
+	if err != nil {
+		return err
+	}
+	if err = pprof.StartCPUProfile(file); err == nil {
+		err = work()
+		pprof.StopCPUProfile()
+	}
+	return errors.Join(err, file.Close())
 }
