@@ -3,11 +3,14 @@ package editor
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math/bits"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/web/editor/access"
@@ -51,7 +54,9 @@ func (e *editor) overview(w http.ResponseWriter, r *http.Request) error {
 			found = append(found, each)
 		}
 	}
-	sortByTitle(found)
+	slices.SortStableFunc(found, func(a, b hashstore.Watch) int {
+		return cmp.Compare(strings.ToLower(a.Listing.Title), strings.ToLower(b.Listing.Title))
+	})
 	s.Found, s.Pages = len(found), max(1, (len(found)+rowsPerPage-1)/rowsPerPage)
 	page, _ := strconv.Atoi(r.FormValue("page"))
 	s.Page = min(max(page, 1), s.Pages)
@@ -102,16 +107,6 @@ func mentions(l hashstore.Listing, words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
-func sortByTitle(watches []hashstore.Watch) {
-	folded := make(map[int64]string, len(watches))
-	for _, w := range watches {
-		folded[w.ID] = strings.ToLower(w.Listing.Title)
-	}
-	slices.SortFunc(watches, func(a, b hashstore.Watch) int {
-		return cmp.Or(cmp.Compare(folded[a.ID], folded[b.ID]), cmp.Compare(a.ID, b.ID))
-	})
-}
-
 // checkNow checks one watch and returns to the screen that asked.
 func (e *editor) checkNow(w http.ResponseWriter, r *http.Request) error {
 	stored, ok, err := e.requested(w, r)
@@ -144,4 +139,72 @@ func (e *editor) requested(w http.ResponseWriter, r *http.Request) (stored hashs
 		return stored, false, nil
 	}
 	return watches[0], true, nil
+}
+
+// The activity plot has a bar a day. Its size in row.html follows from these.
+const (
+	plotDays   = 30
+	barWidth   = 4
+	plotHeight = 20
+)
+
+// row is a watch as the screens show it.
+type row struct {
+	hashstore.Watch
+	Health, Tone string // a word, and its colour's class
+	Overdue      bool
+	News         int    // entries in the plot
+	Plot         string // an SVG path
+}
+
+func (e *editor) rows(ctx context.Context, watches []hashstore.Watch) ([]row, error) {
+	ids := make([]int64, len(watches))
+	for i, w := range watches {
+		ids[i] = w.ID
+	}
+	now := time.Now()
+	news, err := e.Store.NewsTimes(ctx, ids, now.Add(-plotDays*24*time.Hour))
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]row, len(watches))
+	for i, w := range watches {
+		rows[i] = row{Watch: w, Overdue: w.Due.Before(now), News: len(news[w.ID]), Plot: plot(news[w.ID], now)}
+		rows[i].Health, rows[i].Tone = health(w)
+	}
+	return rows, nil
+}
+
+func health(w hashstore.Watch) (word, tone string) {
+	switch status := w.Status; {
+	case w.Listing.Broken:
+		return "bad line", "bad"
+	case status.Ended:
+		return "given up", "bad"
+	case status.Failing:
+		return "failing", "bad"
+	case status.Failures > 0:
+		return "check failed", "warn"
+	case status.Checked.IsZero():
+		return "not checked yet", ""
+	default:
+		return "ok", "good"
+	}
+}
+
+// plot draws the days that had news. A bar grows by one step each time its count
+// doubles, so that all watches share a scale and a single change still shows.
+func plot(news []time.Time, now time.Time) string {
+	var counts [plotDays]uint
+	for _, found := range news {
+		age := int(now.Sub(found) / (24 * time.Hour))
+		counts[plotDays-1-min(max(age, 0), plotDays-1)]++
+	}
+	var path strings.Builder
+	for day, count := range counts {
+		if count > 0 {
+			fmt.Fprintf(&path, "M%d %dv-%d", day*barWidth+barWidth/2, plotHeight, min(4+4*bits.Len(count), plotHeight))
+		}
+	}
+	return path.String()
 }

@@ -25,13 +25,17 @@ type Gate struct {
 	Password, BaseURL, Listen string
 	Log                       zerolog.Logger
 
-	key     string // signs logins
-	guesses *guesses
+	baseHost string
+	key      string // signs logins
+	guesses  *guesses
 }
 
 // Start prepares the gate, and tells the operator whether there is an editor, since no published page leads to it.
 func (g *Gate) Start() {
 	g.key, g.guesses = rand.Text(), &guesses{all: perMinute(guessesFromAll), from: map[netip.Addr]*rate.Limiter{}}
+	if base, err := url.Parse(g.BaseURL); err == nil {
+		g.baseHost = hostOf(base.Host)
+	}
 	if why := g.whyOff(); why != "" {
 		g.Log.Info().Msgf("the editor is off: %s in PAGEFEED_EDIT_PASSWORD", why)
 	} else {
@@ -85,21 +89,13 @@ func (g *Gate) answersTo(host string) bool {
 	if slices.ContainsFunc(private, func(suffix string) bool { return strings.HasSuffix(host, suffix) }) {
 		return true
 	}
-	return host == g.baseHost()
-}
-
-func (g *Gate) baseHost() string {
-	base, err := url.Parse(g.BaseURL)
-	if err != nil {
-		return ""
-	}
-	return hostOf(base.Host)
+	return host == g.baseHost
 }
 
 // Site is the address, ending in a slash, at which the visitor reached this
 // server. Behind a proxy only the browser knows for sure, so editor.js corrects it.
 func (g *Gate) Site(r *http.Request) string {
-	if g.BaseURL != "" && (isForwarded(r) || hostOf(r.Host) == g.baseHost()) {
+	if g.BaseURL != "" && (isForwarded(r) || hostOf(r.Host) == g.baseHost) {
 		return strings.TrimSuffix(g.BaseURL, "/") + "/"
 	}
 	if isSecure(r) {

@@ -1,10 +1,8 @@
 package picker
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -16,9 +14,11 @@ import (
 
 	"github.com/microcosm-cc/bluemonday"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 
 	"pagefeed/internal/document"
+
+	"pagefeed/internal/read"
+	"pagefeed/internal/read/page"
 )
 
 // The limits of one copy.
@@ -37,28 +37,22 @@ const numberKey = "data-pagefeed"
 type pageCopy struct {
 	id       string
 	root     *html.Node
+	base     *url.URL
 	elements []*html.Node // by number
 	markup   string       // sanitised
 	styles   []string
 }
 
-func newCopy(page document.Page, encodingName string) (*pageCopy, error) {
-	if len(page.Body) > maxCopySize {
+func newCopy(source document.Page, encodingName string) (*pageCopy, error) {
+	if len(source.Body) > maxCopySize {
 		return nil, fmt.Errorf("the page is over %d MiB, too large to pick from; type select= or ignore= yourself", maxCopySize>>20)
 	}
-	encoding, _ := charset.Lookup(encodingName)
-	if encoding == nil {
-		encoding, _, _ = charset.DetermineEncoding(page.Body, page.ContentType)
-	}
-	text, err := encoding.NewDecoder().Bytes(page.Body)
+	parsed, err := page.Parse(source, read.Options{Charset: encodingName})
 	if err != nil {
-		return nil, fmt.Errorf("the page's encoding is unclear; name it with charset=: %w", err)
+		return nil, err
 	}
-	root, err := html.Parse(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
-	if err != nil {
-		return nil, errors.New("the page's markup is too tangled to pick from; type select= or ignore= yourself")
-	}
-	c := &pageCopy{id: rand.Text(), root: root}
+	root := parsed.Tree
+	c := &pageCopy{id: rand.Text(), root: root, base: parsed.Base}
 	for node := range root.Descendants() {
 		if node.Type == html.ElementNode {
 			node.Attr = slices.DeleteFunc(node.Attr, func(a html.Attribute) bool { return a.Key == numberKey })
@@ -92,18 +86,9 @@ func copyPolicy() *bluemonday.Policy {
 // gatherStyles makes the copy look like its page. The server downloads the
 // stylesheets, under the same guard as the page, so that the browser need not.
 // One that is slow or missing is left out.
-func (c *pageCopy) gatherStyles(ctx context.Context, pageURL string, download func(context.Context, string) document.Page) {
+func (c *pageCopy) gatherStyles(ctx context.Context, download func(context.Context, string) document.Page) {
 	ctx, cancel := context.WithTimeout(ctx, stylesTimeout)
 	defer cancel()
-	base, err := url.Parse(pageURL)
-	if err != nil {
-		return
-	}
-	if tags := matching(c.root, "base[href]"); len(tags) > 0 {
-		if stated, err := base.Parse(attribute(tags[0], "href")); err == nil {
-			base = stated
-		}
-	}
 	sheets := matching(c.root, `style:not([media=print]), link[rel=stylesheet][href]:not([media=print])`)
 	c.styles = make([]string, len(sheets))
 	var downloads sync.WaitGroup
@@ -113,14 +98,14 @@ func (c *pageCopy) gatherStyles(ctx context.Context, pageURL string, download fu
 			c.styles[i] = sheet.FirstChild.Data
 			continue
 		}
-		address, err := base.Parse(attribute(sheet, "href"))
+		address, err := c.base.Parse(page.Attribute(sheet, "href"))
 		if sheet.Data != "link" || err != nil || address.Scheme != "http" && address.Scheme != "https" || linked == maxStylesheets {
 			continue
 		}
 		linked++
 		downloads.Go(func() {
-			if page := download(ctx, address.String()); strings.HasPrefix(page.ContentType, "text/css") && len(page.Body) <= maxStyleSize {
-				c.styles[i] = string(page.Body)
+			if source := download(ctx, address.String()); strings.HasPrefix(source.ContentType, "text/css") && len(source.Body) <= maxStyleSize {
+				c.styles[i] = string(source.Body)
 			}
 		})
 	}

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/net/html"
 
 	"pagefeed/internal/document"
+
+	"pagefeed/internal/read/page"
 )
 
 // keptCopies is how many pickers can be open at once.
@@ -27,12 +29,12 @@ type Picker struct {
 }
 
 // Open makes a copy of the page and returns its id. It gets stylesheets with download.
-func (p *Picker) Open(ctx context.Context, page document.Page, charset string, download func(context.Context, string) document.Page) (string, error) {
-	c, err := newCopy(page, charset)
+func (p *Picker) Open(ctx context.Context, source document.Page, charset string, download func(context.Context, string) document.Page) (string, error) {
+	c, err := newCopy(source, charset)
 	if err != nil {
 		return "", err
 	}
-	c.gatherStyles(ctx, page.URL, download)
+	c.gatherStyles(ctx, download)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.kept) == keptCopies {
@@ -102,7 +104,7 @@ func (p *Picker) ServeChoices(w http.ResponseWriter, r *http.Request) {
 func choose(root *html.Node, selector string) choice {
 	c := choice{Selector: selector}
 	for _, element := range matching(root, selector) {
-		c.Elements = append(c.Elements, attribute(element, numberKey))
+		c.Elements = append(c.Elements, page.Attribute(element, numberKey))
 	}
 	return c
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+
+	"pagefeed/internal/read/page"
 )
 
 // How far the search for a selector goes before it settles for a position.
@@ -118,13 +120,13 @@ func ancestorNames(element *html.Node) []string {
 // namesOf lists the selectors that say what an element is, the most stable first.
 func namesOf(element *html.Node) []string {
 	var names []string
-	if id := attribute(element, "id"); isStable(id) {
+	if id := page.Attribute(element, "id"); isStable(id) {
 		names = append(names, "#"+id)
 	}
 	classes := classesOf(element)
 	names = append(names, classes...)
 	for _, key := range []string{"itemprop", "data-testid", "role"} {
-		if value := attribute(element, key); isStable(value) {
+		if value := page.Attribute(element, key); isStable(value) {
 			names = append(names, "["+key+"="+value+"]")
 		}
 	}
@@ -140,7 +142,7 @@ func namesOf(element *html.Node) []string {
 
 func classesOf(element *html.Node) []string {
 	var classes []string
-	for class := range strings.FieldsSeq(attribute(element, "class")) {
+	for class := range strings.FieldsSeq(page.Attribute(element, "class")) {
 		if len(classes) < maxClasses && isStable(class) && !cosmetic.MatchString(class) && !repeatsText(element, class) {
 			classes = append(classes, "."+class)
 		}
@@ -188,13 +190,4 @@ func positionOf(element *html.Node) string {
 // matching takes only selectors made in this file, from names that need no escaping.
 func matching(root *html.Node, selector string) []*html.Node {
 	return cascadia.MustCompile(selector).MatchAll(root)
-}
-
-func attribute(element *html.Node, key string) string {
-	for _, a := range element.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
 }
