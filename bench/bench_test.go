@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -50,24 +48,5 @@ func TestOnlyAMissedTargetIsMarked(t *testing.T) {
 		if row := strings.Join(p.row(c.rounds, peer, 500), "|"); strings.Count(row, "missed") != c.missed {
 			t.Errorf("%s: %s", c.name, row)
 		}
-	}
-}
-
-func TestATableReplacesOnlyItsOwn(t *testing.T) {
-	const before, after = "<!-- size -->\nkept\n<!-- /size -->\n<!-- idle -->\n", "<!-- /idle -->\nEnd\n"
-	document := filepath.Join(t.TempDir(), "speed.md")
-	if err := os.WriteFile(document, []byte(before+"old\n"+after), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	result := newTable("A", "B")
-	result.add("1", "2")
-	if err := result.replaceIn(document, "idle"); err != nil {
-		t.Fatal(err)
-	}
-	if result.replaceIn(document, "scale") == nil {
-		t.Error("a table with no place gave no error")
-	}
-	if text, _ := os.ReadFile(document); string(text) != before+"| A | B |\n|---|---|\n| 1 | 2 |\n"+after {
-		t.Errorf("got:\n%s", text)
 	}
 }

@@ -49,7 +49,6 @@ func main() {
 	flag.IntVar(&b.pages, "pages", 500, "the `number` of pages for passes and digest; scale takes 20 and 200 times as many")
 	flag.IntVar(&b.rounds, "rounds", 3, "report the median of this `number` of rounds")
 	flag.BoolVar(&b.alone, "alone", false, "leave out urlwatch and newsboat")
-	document := flag.String("write", "", "also put the tables in their places in this `file`, such as docs/speed.md")
 	flag.Usage = usage
 	flag.Parse()
 	chosen := choose(flag.Args())
@@ -59,7 +58,7 @@ func main() {
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := b.run(ctx, chosen, *document)
+	err := b.run(ctx, chosen)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -94,7 +93,7 @@ func choose(names []string) (chosen []benchmark) {
 	return chosen
 }
 
-func (b *bench) run(ctx context.Context, chosen []benchmark, document string) (err error) {
+func (b *bench) run(ctx context.Context, chosen []benchmark) (err error) {
 	if b.scratch, err = os.MkdirTemp("", "pagefeed-bench-"); err != nil {
 		return err
 	}
@@ -113,11 +112,6 @@ func (b *bench) run(ctx context.Context, chosen []benchmark, document string) (e
 			return fmt.Errorf("%s: %w", each.name, err)
 		}
 		fmt.Printf("## %s\n\n%s\n", each.name, result)
-		if document != "" {
-			if err := result.replaceIn(document, each.name); err != nil {
-				return err
-			}
-		}
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"time"
 )
@@ -30,21 +29,6 @@ func (t *table) String() string {
 		fmt.Fprintf(&out, "\n%s\n", t.note)
 	}
 	return out.String()
-}
-
-// replaceIn puts the table between the comments that mark its place in a document.
-func (t *table) replaceIn(document, name string) error {
-	text, err := os.ReadFile(document)
-	if err != nil {
-		return err
-	}
-	opening, closing := "<!-- "+name+" -->\n", "<!-- /"+name+" -->"
-	before, rest, _ := strings.Cut(string(text), opening)
-	_, after, found := strings.Cut(rest, closing)
-	if !found {
-		return fmt.Errorf("%s has no place for this table; mark one with the lines %q and %q", document, strings.TrimSpace(opening), closing)
-	}
-	return os.WriteFile(document, []byte(before+opening+t.String()+closing+after), 0o644)
 }
 
 // absent stands for a figure of a peer that was left out.
