@@ -126,3 +126,49 @@ func siteURL(listener net.Listener) string {
 	}
 	return "http://" + net.JoinHostPort(host, port) + "/"
 }
+
+type workerCommand struct {
+	Checks cluster.Checks `default:"all" enum:"all,plain,browser" help:"Take these checks: all, plain, or those for the browser."`
+}
+
+func (workerCommand) Help() string {
+	return `On PostgreSQL, "pagefeed run" shares its checks with any number of workers. A worker needs neither the list nor --out, and follows the --every, --min-every, --timeout, --max-size, --per-host and --keep of "pagefeed run".
+
+Examples:
+
+    pagefeed worker --state postgres://pagefeed@db.example.org/pagefeed
+    pagefeed worker --checks browser`
+}
+
+func (c workerCommand) Run(ctx context.Context, a *app) error {
+	if !database.IsPostgres(a.State) {
+		return errors.New("a worker needs --state postgres://…; on SQLite, `pagefeed run` does the checks itself")
+	}
+	a.log = a.terminal.logger(a.settings, true)
+	m, err := a.openMonitor(ctx)
+	if err != nil {
+		return err
+	}
+	queue, err := a.openCluster(ctx, m, c.Checks)
+	if err != nil {
+		return err
+	}
+	defer queue.Close()
+	a.log.Info().Msg("waiting for checks from `pagefeed run`")
+	return queue.Work(ctx)
+}
+
+func (a *app) openCluster(ctx context.Context, m *monitor.Monitor, checks cluster.Checks) (*cluster.Cluster, error) {
+	return cluster.Open(ctx, cluster.Options{
+		URL: a.State, Monitor: m, Checks: checks,
+		Rules: cluster.Rules{
+			Every: a.Every, MinEvery: a.MinEvery, Timeout: a.Timeout, MaxSize: int64(a.MaxSize), PerHost: int(a.PerHost), Keep: int(a.Keep),
+		},
+		NewMonitor: func(ctx context.Context, r cluster.Rules) (*monitor.Monitor, error) {
+			other := &app{settings: a.settings, file: a.file, log: a.log, store: a.store}
+			other.Every, other.MinEvery, other.Timeout = r.Every, r.MinEvery, r.Timeout
+			other.MaxSize, other.PerHost, other.Keep = byteSize(r.MaxSize), count(r.PerHost), count(r.Keep)
+			return other.openMonitor(ctx)
+		},
+	})
+}
