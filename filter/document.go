@@ -56,4 +56,5 @@ const (
 	ModeText  = read.ModeText  // the same, with nothing held back
 	ModeExact = read.ModeExact // the markup itself
 	ModeItems = read.ModeItems // the items of a list page
+	ModePrice = read.ModePrice // the price and stock of one product
 )

@@ -1,52 +1,10 @@
 package watch
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
-	"pagefeed/filter"
 	"pagefeed/internal/watchlist/wikitext"
 )
-
-// conflict reports an option that contradicts one given earlier on its line.
-// Before and after are the settings without and with it.
-func conflict(word wikitext.Word, given map[string]string, before, after settings) error {
-	earlier, again := given[word.Key]
-	switch word.Key {
-	case "ignore", "mask":
-		return nil
-	case "mode", "item":
-		if given["item"] != "" && after.options.Filter.Mode != filter.ModeItems ||
-			given["mode"] != "" && word.Key == "item" && before.options.Filter.Mode != after.options.Filter.Mode {
-			return errors.New("item= works only with mode=items; remove one of them")
-		}
-	case "render", "wait":
-		if given["wait"] != "" && !after.options.Browser ||
-			given["render"] != "" && word.Key == "wait" && before.options.Browser != after.options.Browser {
-			return errors.New("wait= works only with render=browser; remove one of them")
-		}
-	}
-	if again && earlier != word.Value {
-		return errors.New("it is given twice; keep one (only ignore= and mask= can be repeated)")
-	}
-	return nil
-}
-
-// checkSize limits the options, since every link gets a copy of its heading's.
-func (o Options) checkSize() error {
-	f := o.Filter
-	size := 0
-	for _, values := range [][]string{f.Ignore, f.Mask, {f.Select, f.XPath, f.JQ, f.Item, f.Charset, o.When, o.Unless, o.Wait, o.Auth}} {
-		for _, value := range values {
-			size += len(value)
-		}
-	}
-	if size > maxOptionBytes {
-		return fmt.Errorf("the options are longer than %d bytes in all; shorten them", maxOptionBytes)
-	}
-	return nil
-}
 
 // warnOfNearOption catches "Every=6h" and "every = 6h" at the element's word i.
 func (p *parser) warnOfNearOption(e wikitext.Element, i int) {
@@ -80,9 +38,9 @@ func (p *parser) warnOfBar(e wikitext.Element) {
 
 // suggest says what to do about an unknown key.
 func suggest(key string) string {
-	for _, known := range optionKeys {
-		if resembles(key, known) {
-			return "did you mean " + known + "=?"
+	for _, known := range allOptions {
+		if resembles(key, known.key) {
+			return "did you mean " + known.key + "=?"
 		}
 	}
 	return "remove it, or write its = as &#61; to make it part of the description"

@@ -22,7 +22,7 @@ func ExampleParse() {
 	}
 	// Output:
 	// steel_kettle shopping 6h0m0s select=.price below=40
-	// line 4: mode=: "quick" is not a choice; use auto, text, exact or items
+	// line 4: mode=: "quick" is not a choice; use auto, text, exact, items or price
 }
 
 func ExampleAdd() {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"pagefeed/filter"
 	"pagefeed/internal/watchlist/duration"
 	"pagefeed/internal/watchlist/wikitext"
 )
@@ -60,40 +59,14 @@ func (o Options) Tags() []string {
 
 // String returns the tags and options as wikitext, always in the same order.
 func (o Options) String() string {
-	f, words := o.Filter, o.Tags()
-	add := func(key string, values ...string) {
-		for _, value := range values {
+	words := o.Tags()
+	for i := range allOptions {
+		for _, value := range allOptions[i].written(&o) {
 			if value != "" {
-				words = append(words, wikitext.Option(key, value))
+				words = append(words, wikitext.Option(allOptions[i].key, value))
 			}
 		}
 	}
-	if f.Item == "" && f.Mode != filter.ModeAuto {
-		add("mode", string(f.Mode))
-	}
-	add("item", f.Item)
-	add("select", f.Select)
-	add("xpath", f.XPath)
-	add("jq", f.JQ)
-	add("ignore", f.Ignore...)
-	add("mask", f.Mask...)
-	add("charset", f.Charset)
-	if o.OnlyAdded {
-		add("only", "added")
-	}
-	add("when", o.When)
-	add("unless", o.Unless)
-	add("below", formatNumber(o.Below))
-	add("above", formatNumber(o.Above))
-	add("id", o.ID)
-	if o.Updates {
-		add("updates", "yes")
-	}
-	if o.Browser {
-		add("render", "browser")
-	}
-	add("wait", o.Wait)
-	add("auth", o.Auth)
 	return strings.Join(words, " ")
 }
 

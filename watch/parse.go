@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"pagefeed/internal/plain"
-	"pagefeed/internal/watchlist/duration"
 	"pagefeed/internal/watchlist/wikitext"
 )
 
@@ -119,37 +118,6 @@ func (p *parser) link(e wikitext.Element, outer scope) link {
 		Watch: Watch{URL: address, Feed: feed, Title: title, Groups: outer.groups, Schedules: []Schedule{s.schedule}, Options: s.options, Line: e.Line},
 		start: e.Start, end: e.End, section: outer.line, pinned: s.name != "", skipped: len(faults) > 0,
 	}
-}
-
-// apply returns s with those of the element's tags and options that are sound.
-func (p *parser) apply(e wikitext.Element, s settings) (settings, []error) {
-	var faults []error
-	given := map[string]string{}
-	for i, word := range e.Words {
-		if word.Key == "" {
-			p.warnOfNearOption(e, i)
-			continue
-		}
-		next := s
-		err := next.set(word)
-		if err == nil {
-			err = cmp.Or(conflict(word, given, s, next), next.options.checkSize())
-		}
-		switch {
-		case errors.Is(err, errUnknownOption):
-			p.warn(e.Line, "%.40s= is not an option and is ignored; %s", word.Key, suggest(word.Key))
-		case err != nil:
-			faults = append(faults, fmt.Errorf("%s=: %w", word.Key, err))
-		default:
-			s, given[word.Key] = next, word.Value
-		}
-	}
-	if every := s.schedule.Every; every > 0 && every < p.MinEvery {
-		s.schedule.Every = p.MinEvery
-		p.warn(e.Line, "every=%s is more often than --min-every allows, so %s is used; ask for that or longer",
-			duration.Format(every), duration.Format(p.MinEvery))
-	}
-	return s, faults
 }
 
 func (p *parser) warn(line int, format string, args ...any) {

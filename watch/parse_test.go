@@ -110,7 +110,7 @@ func TestErrorsSkipOnlyTheirLink(t *testing.T) {
 		{"jq", "[https://a.test A jq=nosuch(1)]", "not a jq query"},
 		{"pattern", "[https://a.test A unless=(?=x)]", "not a regular expression"},
 		{"charset", "[https://a.test A charset=klingon]", "not a known encoding"},
-		{"choice", "[https://a.test A mode=fast]", "use auto, text, exact or items"},
+		{"choice", "[https://a.test A mode=fast]", "use auto, text, exact, items or price"},
 		{"number with a comma", "[https://a.test A below=1,299]", "no comma"},
 		{"not a number", "[https://a.test A above=NaN]", "not a plain number"},
 		{"empty name", "[https://a.test A name=../]", "needs a letter"},

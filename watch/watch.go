@@ -51,8 +51,18 @@ type Options struct {
 	Updates bool   // report an item again when its date moves on
 
 	Browser bool
-	Wait    string // CSS: the element that the browser waits for
-	Auth    string // the name of the operator's credentials
+	Wait    string   // CSS: the element that the browser waits for
+	Auth    string   // the name of the operator's credentials
+	Click   []string // CSS: the elements that the browser clicks, in order
+	Scroll  int      // how often the browser scrolls to the end
+
+	OnlyDrops, OnlyRestock bool   // report only a lower price, or only a return to stock
+	By                     string // how far a price must move to be reported, such as "5" or "10%"
+
+	Pages int  // how many pages of a list are read at every check; zero if not given
+	Full  bool // an item's body is the article at its link
+
+	Private bool // the feed is published at a secret address only
 }
 
 // Problem is something wrong with a line.

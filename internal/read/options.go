@@ -22,6 +22,7 @@ const (
 	ModeText  Mode = "text"  // the same, with nothing held back
 	ModeExact Mode = "exact" // the markup itself
 	ModeItems Mode = "items" // the items of a list page
+	ModePrice Mode = "price" // the price and stock of one product
 )
 
 // Options say which part of a page counts. The zero value takes all of it.
@@ -37,6 +38,10 @@ type Options struct {
 	Ignore   []string // CSS: leave out these elements
 	Mask     []string // regular expressions: leave out this text
 	Charset  string   // the page's encoding, whatever it says itself
+
+	Variant string // with ModePrice: text in the name or article number of the offer to follow
+
+	ItemTitle, ItemLink, ItemDate string // CSS: where these are inside an item
 }
 
 // XPath 2.0 added regular expressions, which its library could not interrupt.
@@ -47,7 +52,7 @@ var (
 
 // Validate reports the first selector, query, pattern or encoding that cannot be used.
 func (o Options) Validate() error {
-	for _, selector := range append([]string{o.Select, o.Item}, o.Ignore...) {
+	for _, selector := range append([]string{o.Select, o.Item, o.ItemTitle, o.ItemLink, o.ItemDate}, o.Ignore...) {
 		if selector == "" {
 			continue
 		}
