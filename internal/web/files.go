@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"os"
@@ -56,8 +57,19 @@ func (s server) published(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer file.Close() //nolint:errcheck // only read
-	describe(w, name, fmt.Sprintf("%x-%x", info.ModTime().UnixNano(), info.Size()))
-	http.ServeContent(w, r, name, info.ModTime(), file)
+	version := fmt.Sprintf("%x-%x", info.ModTime().UnixNano(), info.Size())
+	var content io.ReadSeeker = file
+	if sharesCompressed(r, name, info.Size()) {
+		data, err := s.compressed.get(name, version, file)
+		if err != nil {
+			s.fail(w, r, err)
+			return
+		}
+		content = bytes.NewReader(data)
+		w.Header().Set("Content-Encoding", "gzip")
+	}
+	describe(w, name, version)
+	http.ServeContent(w, r, name, info.ModTime(), content)
 }
 
 // open opens a regular file that is inside the directory and not hidden. Hidden

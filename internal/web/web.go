@@ -11,7 +11,6 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/rs/zerolog"
-	"golang.org/x/net/netutil"
 
 	"pagefeed/hashstore"
 )
@@ -33,11 +32,14 @@ type Options struct {
 	Log     zerolog.Logger
 }
 
-type server struct{ Options }
+type server struct {
+	Options
+	compressed *compressedFiles
+}
 
 // Handler returns the handler of every route.
 func Handler(options Options) http.Handler {
-	s := server{options}
+	s := server{options, &compressedFiles{byName: map[string]compressedFile{}}}
 	if s.Entries <= 0 {
 		s.Entries = defaultEntries
 	}
@@ -67,7 +69,9 @@ func Handler(options Options) http.Handler {
 
 // Serve answers requests until ctx ends, and then returns nil.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	limited := limitConnections(listener, maxConnections)
 	server := &http.Server{
+		ConnState:         limited.noteState,
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
@@ -76,7 +80,7 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		MaxHeaderBytes:    64 << 10,
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
+	go func() { failed <- server.Serve(limited) }()
 	select {
 	case err := <-failed:
 		return errors.Join(err, server.Close())
