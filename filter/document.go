@@ -20,6 +20,12 @@ type (
 	// Block is one line of a document: a paragraph, a heading, a list item or a
 	// table row with " | " between its cells.
 	Block = document.Block
+	// Region is the part of a page that a block is in.
+	Region = document.Region
+	// Record is one of several like things on a page: a story, a product or a table row.
+	Record = document.Record
+	// Cell is the part Text[Start:End] of a table row.
+	Cell = document.Cell
 	// Link is the absolute target of the words Text[Start:End] of its block.
 	Link = document.Link
 	// Image is a picture in a block.

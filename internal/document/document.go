@@ -37,7 +37,17 @@ type Document struct {
 	ItemSelector   string   // the CSS selector that found a list's items
 	AssumedCharset string   // set when the page named no encoding and the choice mattered
 	NeedsBrowser   bool     // the page has scripts, and next to no text without them
+	Gate           Gate     // set if the page has a form that could stand between a visitor and its content
 }
+
+// Gate is a kind of form that may keep a visitor from a page.
+type Gate string
+
+// The gates.
+const (
+	GatePassword Gate = "password"
+	GateCaptcha  Gate = "captcha"
+)
 
 // HasItems reports whether the document is a list or a feed.
 func (d *Document) HasItems() bool { return d.Kind == KindList || d.Kind == KindFeed }
@@ -55,6 +65,42 @@ type Block struct {
 	Place   string // where in the page; blocks that replace one another share it
 	Chrome  string // the page furniture that holds it, such as "navigation"; empty for content
 	Ranked  bool   // it is in a numbered list, so its position means something
+
+	Region Region
+	Record *Record // nil outside any
+	Field  uint64  // the same for the same line of two records, and for lines that replace one another
+	Cells  []Cell  // of a table row
+	Header bool    // the row names the columns of its table
+	Time   Time    // its first <time> element
+}
+
+// Region is one of the three parts of a page.
+type Region uint8
+
+// The regions.
+const (
+	Main        Region = iota // what the page is about
+	Side                      // its header, asides and teasers for other pages
+	Boilerplate               // navigation, dialogs, its footer and hidden text
+)
+
+// Record is one of several like things on a page: a story, a product or a table row.
+type Record struct {
+	Number int    // tells it from the other records of its document
+	Name   string // its heading or longest link, or else its first cell or line
+	Link   string // where it leads, if anywhere
+}
+
+// Time is a <time> element.
+type Time struct {
+	Value string // its datetime attribute
+	Text  string
+}
+
+// Cell is the part Text[Start:End] of a table row.
+type Cell struct {
+	Column     string // the name of its column, if the table has a header
+	Start, End int
 }
 
 // Link is the absolute target of the words Text[Start:End] of its block.

@@ -13,13 +13,14 @@ import (
 func (d *Document) Hash() string {
 	sum := sha256.New()
 	w := fieldWriter{bufio.NewWriter(sum)}
-	w.text(string(d.Kind), d.Title, d.ItemSelector)
+	w.text(string(d.Kind), d.Title, d.ItemSelector, string(d.Gate))
 	if d.NeedsBrowser {
 		w.text("needs browser")
 	}
 	w.number(int64(len(d.Blocks)), int64(len(d.Items)))
 	for _, block := range d.Blocks {
 		w.text(block.Text, block.Heading, block.Place, block.Chrome, strconv.FormatBool(block.Ranked))
+		w.structure(block)
 		w.number(int64(len(block.Links)), int64(len(block.Images)))
 		for _, link := range block.Links {
 			w.text(link.URL)
@@ -44,6 +45,21 @@ func (d *Document) Hash() string {
 // fieldWriter writes fields so that no two sequences of them give the same
 // bytes. It writes to a hash, which cannot fail.
 type fieldWriter struct{ out *bufio.Writer }
+
+// structure writes what the analysis of the page says of a block. A record's name
+// and link are those of one of its lines.
+func (w fieldWriter) structure(block Block) {
+	record := 0
+	if block.Record != nil {
+		record = block.Record.Number
+	}
+	w.text(block.Time.Value, block.Time.Text, strconv.FormatBool(block.Header))
+	w.number(int64(block.Region), int64(record), int64(block.Field), int64(len(block.Cells)))
+	for _, cell := range block.Cells {
+		w.text(cell.Column)
+		w.number(int64(cell.Start), int64(cell.End))
+	}
+}
 
 func (w fieldWriter) text(fields ...string) {
 	for _, field := range fields {

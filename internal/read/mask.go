@@ -1,6 +1,7 @@
 package read
 
 import (
+	"slices"
 	"strings"
 
 	"pagefeed/internal/document"
@@ -17,13 +18,23 @@ func WithoutMasked(blocks []document.Block, patterns []string) ([]document.Block
 	}
 	for _, mask := range masks {
 		kept := blocks[:0]
-		heading, maskedHeading := "", ""
-		for _, block := range blocks {
-			if block.Heading != heading {
-				heading = block.Heading
-				maskedHeading = CutSpans(document.Block{Text: heading}, mask.FindAll(heading)).Text
+		masked := map[string]string{} // the names that many blocks share
+		maskName := func(name *string) {
+			if _, ok := masked[*name]; !ok {
+				masked[*name] = CutSpans(document.Block{Text: *name}, mask.FindAll(*name)).Text
 			}
-			block.Heading = maskedHeading
+			*name = masked[*name]
+		}
+		for _, block := range blocks {
+			maskName(&block.Heading)
+			maskName(&block.Time.Text)
+			if block.Record != nil {
+				block.Record = new(*block.Record)
+				maskName(&block.Record.Name)
+			}
+			for i := range block.Cells {
+				maskName(&block.Cells[i].Column)
+			}
 			block = CutSpans(block, mask.FindAll(block.Text))
 			if block.Text != "" || len(block.Images) > 0 {
 				kept = append(kept, block)
@@ -77,6 +88,11 @@ func CutSpans(block document.Block, spans [][]int) document.Block {
 			links = append(links, document.Link{URL: link.URL, Start: start, End: end})
 		}
 	}
-	block.Links = links
+	block.Links, block.Cells = links, slices.Clone(block.Cells)
+	for i, cell := range block.Cells {
+		text := block.Text[:min(int(moved[cell.End]), len(block.Text))]
+		start := min(int(moved[cell.Start]), len(text))
+		block.Cells[i].Start, block.Cells[i].End = start, max(start, len(strings.TrimSuffix(text, " ")))
+	}
 	return block
 }

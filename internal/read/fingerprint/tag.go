@@ -30,6 +30,8 @@ func (t *skimmedTag) counts(attribute []byte) bool {
 	switch string(attribute) {
 	case page.AttrID, page.AttrClass, page.AttrRole, page.AttrHidden, page.AttrAriaHidden, page.AttrExpanded, page.AttrStyle:
 		return !t.isCode()
+	case page.AttrDateTime, page.AttrColumnSpan, page.AttrRowSpan:
+		return true
 	case page.AttrAriaLabel:
 		return page.MayBeIcon(t.atom)
 	case page.AttrHref, page.AttrSrc, page.AttrLazySrc, page.AttrAlt, page.AttrRel, page.AttrType:

@@ -12,7 +12,11 @@ const (
 	AttrLazySrc = "data-src" // of img
 	AttrAlt     = "alt"      // of img
 	AttrRel     = "rel"      // of link
-	AttrType    = "type"     // of link
+	AttrType    = "type"     // of link and input
+
+	AttrDateTime   = "datetime" // of time
+	AttrColumnSpan = "colspan"  // of td and th
+	AttrRowSpan    = "rowspan"  // of td and th
 
 	// Of any element.
 	AttrID         = "id"

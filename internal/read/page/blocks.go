@@ -15,13 +15,25 @@ import (
 
 // TextBlocks returns the visible text of roots, a block for each line.
 func TextBlocks(roots []*html.Node, base *url.URL, o read.Options) []document.Block {
+	blocks := writeBlocks(roots, base, o).blocks
+	if o.NoLinks || o.NoHTML {
+		// The analysis has used them all the same.
+		for i := range blocks {
+			blocks[i].Links = nil
+		}
+	}
+	return blocks
+}
+
+// writeBlocks reads the lines of roots and analyses them. What the user has picked is all main region.
+func writeBlocks(roots []*html.Node, base *url.URL, o read.Options) *Layout {
 	w := blockWriter{
-		base:       base,
-		links:      !o.NoLinks && !o.NoHTML,
-		images:     !o.NoImages && !o.NoHTML,
-		markChrome: o.Mode == read.ModeAuto && o.Select == "" && o.XPath == "",
-		labels:     o.Mode != read.ModeItems,
-		regions:    regions{{}},
+		Layout:  Layout{elements: []element{{}}},
+		base:    base,
+		images:  !o.NoImages && !o.NoHTML,
+		regions: o.Mode == read.ModeAuto && o.Select == "" && o.XPath == "",
+		labels:  o.Mode != read.ModeItems,
+		frames:  o.Mode != read.ModeItems && !o.NoLinks && !o.NoHTML,
 	}
 	for _, root := range roots {
 		if Unseen(root) && root.FirstChild != nil {
@@ -32,28 +44,46 @@ func TextBlocks(roots []*html.Node, base *url.URL, o read.Options) []document.Bl
 		}
 		w.endLine(setting{})
 	}
-	w.regions.mark(w.blocks, w.regionOf)
-	return w.blocks
+	if o.Mode != read.ModeItems {
+		w.analyse()
+	}
+	return &w.Layout
 }
 
 // blockWriter turns a tree into blocks, in one walk.
 type blockWriter struct {
-	base                      *url.URL
-	links, images, markChrome bool
-	labels                    bool // icons and frames get words, which an item has no use for
+	Layout
+	base            *url.URL
+	images, regions bool
+	labels, frames  bool // icons and frames get words, which an item has no use for
 
-	line     openLine
-	heading  string
-	blocks   []document.Block
-	regions  regions
-	regionOf []int32 // for each block
+	line    openLine
+	heading string
+}
+
+func (w *blockWriter) analyse() {
+	w.measure()
+	if w.regions {
+		w.findBoilerplate()
+	}
+	for i, owner := range w.owners {
+		w.blocks[i].Chrome, w.blocks[i].Field = w.elements[owner].kind, w.elements[owner].field
+	}
+	w.findRecords()
+	if w.regions {
+		w.findSide()
+	}
+	for i, owner := range w.owners {
+		w.blocks[i].Region = w.elements[owner].region
+	}
 }
 
 // setting is what a node inherits from the elements around it.
 type setting struct {
 	href    string
 	place   string
-	region  int32
+	element int32
+	table   *table
 	pre     bool // line breaks in the text count
 	row     bool // in a table row, which stays one line
 	heading bool
@@ -77,11 +107,14 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 	case n.Type == html.DocumentNode:
 		w.children(n, s)
 	case n.Type != html.ElementNode || Unseen(n) && n.DataAtom != atom.Iframe:
-	case !w.markChrome:
-		w.element(n, s)
 	default:
-		if kind, guessed := chromeKind(n, s.item, s.main && w.heading != ""); kind != "" {
-			w.chrome(n, w.regions.open(kind, guessed, s.region), s)
+		s.element = w.open(n, s.element)
+		e := &w.elements[s.element]
+		if w.regions {
+			e.kind, e.guessed = chromeKind(n, s.item, s.main && w.heading != "")
+		}
+		if e.kind != "" {
+			w.chrome(n, s)
 		} else {
 			w.element(n, s)
 		}
@@ -90,13 +123,13 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 
 // chrome writes an element as blocks of its own, without splitting a sentence or
 // a row that it stands in.
-func (w *blockWriter) chrome(n *html.Node, region int32, s setting) {
+func (w *blockWriter) chrome(n *html.Node, s setting) {
 	if BreaksLine(n.DataAtom) {
 		w.breakLine(s)
 	}
 	line, heading := w.line, w.heading
 	w.line = openLine{}
-	s.region, s.row, s.heading = region, false, false
+	s.row, s.heading = false, false
 	w.element(n, s)
 	w.endLine(s)
 	w.line, w.heading = line, heading
@@ -108,8 +141,9 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 		return
 	}
 	cell := s.row && (n.DataAtom == atom.Td || n.DataAtom == atom.Th)
-	if cell && n != firstCell(n.Parent) {
+	if cell && len(w.line.cells) > 0 {
 		w.line.strike = false
+		w.line.begin(s)
 		w.line.write(" | ", "")
 	}
 	w.breakLine(s)
@@ -124,22 +158,29 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 		inner.heading = true
 	case atom.Tr:
 		inner.row = isDataRow(n)
+		w.elements[s.element].isRow = inner.row
+	case atom.Table:
+		inner.table = &table{}
 	case atom.Article, atom.Li, atom.Blockquote:
 		inner.item = true
 	case atom.Ol, atom.Ul:
 		inner.ranked = n.DataAtom == atom.Ol
 	case atom.Main:
-		w.regions[s.region].main, inner.main = true, true
+		inner.main = true
 	}
-	written := len(w.line.text) + len(w.line.images)
+	start, images := len(w.line.text), len(w.line.images)
 	w.children(n, inner)
-	if cell && w.labels && written == len(w.line.text)+len(w.line.images) {
+	if cell && w.labels && start == len(w.line.text) && images == len(w.line.images) {
 		w.text(iconText(n), inner)
 	}
+	if cell {
+		w.line.endCell(start)
+	}
+	blocks := len(w.blocks)
 	if s.row {
 		w.line.space = true
-	} else {
-		w.endLine(inner)
+	} else if w.endLine(inner); inner.row && s.table != nil && len(w.blocks) > blocks {
+		s.table.addRow(n, &w.blocks[blocks])
 	}
 }
 
@@ -150,18 +191,24 @@ func (w *blockWriter) inline(n *html.Node, s setting) {
 	case n.DataAtom == atom.Img && w.images:
 		source := read.TargetURL(w.base, cmp.Or(Attribute(n, AttrLazySrc), Attribute(n, AttrSrc)))
 		if source != "" {
-			w.line.place = cmp.Or(w.line.place, s.place)
+			w.line.begin(s)
 			w.line.images = append(w.line.images, document.Image{URL: source, Alt: plain.Line(Attribute(n, AttrAlt))})
-			w.line.link(w.target(s), len(w.line.text))
+			w.line.link(s.href, len(w.line.text))
 		}
 	case n.DataAtom == atom.Iframe:
-		if source := embedSource(n); source != "" && w.labels && w.links {
+		if source := embedSource(n); source != "" && w.frames {
 			s.link, s.href = true, read.TargetURL(w.base, source)
 			w.text(" "+embedLabel+" ", s)
 		}
 		return
 	case n.DataAtom == atom.Del, n.DataAtom == atom.S, n.DataAtom == atom.Strike:
 		s.struck = true
+	case n.DataAtom == atom.Time && w.line.time.Value == "":
+		start, blocks := len(w.line.text), len(w.blocks)
+		if w.children(n, s); len(w.blocks) == blocks && start < len(w.line.text) {
+			w.line.time = document.Time{Value: Attribute(n, AttrDateTime), Text: strings.TrimSpace(string(w.line.text[start:]))}
+		}
+		return
 	case n.DataAtom == atom.Button:
 		w.line.space = true
 		defer func() { w.line.space = true }()
@@ -170,34 +217,24 @@ func (w *blockWriter) inline(n *html.Node, s setting) {
 }
 
 func (w *blockWriter) text(text string, s setting) {
-	if region, length := &w.regions[s.region], len(strings.TrimSpace(text)); s.link {
-		region.linked += length
-	} else {
-		region.prose += length
+	e, length := &w.elements[s.element], int32(len(strings.TrimSpace(text)))
+	if e.text += length; s.link {
+		e.linked += length
 	}
 	for s.pre {
 		line, rest, found := strings.Cut(text, "\n")
 		if !found {
 			break
 		}
-		w.line.place, w.line.strike = s.place, s.struck
-		w.line.write(line, w.target(s))
+		w.line.begin(s)
+		w.line.strike = s.struck
+		w.line.write(line, s.href)
 		w.breakLine(s)
 		text = rest
 	}
-	if w.line.empty() {
-		w.line.place = s.place
-	}
+	w.line.begin(s)
 	w.line.strike = s.struck
-	w.line.write(unprotectedText(text, s.href), w.target(s))
-}
-
-// target returns the address that text in this setting links to, if links count.
-func (w *blockWriter) target(s setting) string {
-	if !w.links {
-		return ""
-	}
-	return s.href
+	w.line.write(unprotectedText(text, s.href), s.href)
 }
 
 func (w *blockWriter) breakLine(s setting) {
@@ -216,8 +253,11 @@ func (w *blockWriter) endLine(s setting) {
 	if len(line.images) == 0 && (text == "" || s.row && strings.Trim(text, "| ") == "") {
 		return
 	}
-	w.blocks = append(w.blocks, document.Block{Text: text, Links: line.links, Images: line.images, Heading: w.heading, Place: line.place, Ranked: s.ranked})
-	w.regionOf = append(w.regionOf, s.region)
+	w.blocks = append(w.blocks, document.Block{
+		Text: text, Links: line.links, Images: line.images, Heading: w.heading, Place: line.place, Ranked: s.ranked,
+		Cells: line.cells, Time: line.time,
+	})
+	w.owners, w.headings = append(w.owners, line.owner), append(w.headings, s.heading && text != "")
 	if s.heading && text != "" {
 		w.heading = plain.Cut(text, maxTitle)
 	}

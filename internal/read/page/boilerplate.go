@@ -94,11 +94,7 @@ func followsToggle(n *html.Node) bool {
 // isNamedByItsWords reports whether the element's id is likely to be made from
 // what it says, as that of a section on "Cookie consent" is.
 func isNamedByItsWords(tag atom.Atom) bool {
-	switch tag {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Article, atom.Section, atom.P:
-		return true
-	}
-	return false
+	return isHeading(tag) || tag == atom.Article || tag == atom.Section || tag == atom.P
 }
 
 func chromeByRole(role string) string {
@@ -130,75 +126,58 @@ func HiddenByStyle(style string) bool {
 	return false
 }
 
-// region is an element that looks like boilerplate. The first is the page itself.
-type region struct {
-	kind    string
-	guessed bool
-	parent  int32
-	main    bool // it holds the <main> element
-	prose   int  // bytes of text outside links
-	linked  int  // and inside them
-}
-
-type regions []region
-
-func (r *regions) open(kind string, guessed bool, parent int32) int32 {
-	*r = append(*r, region{kind: kind, guessed: guessed, parent: parent})
-	return int32(len(*r) - 1)
-}
-
-// mark sets the Chrome of each block, once the whole page shows which regions
-// are what they looked like. If no text would be left, none is.
-func (r regions) mark(blocks []document.Block, regionOf []int32) {
-	for i := len(r) - 1; i > 0; i-- {
-		parent := &r[r[i].parent]
-		parent.prose += r[i].prose
-		parent.linked += r[i].linked
-		parent.main = parent.main || r[i].main
-	}
-	guessedText := map[string]int{}
-	for _, region := range r[1:] {
-		if region.guessed && r[region.parent].kind != region.kind {
-			guessedText[region.kind] += region.prose + region.linked
+// findBoilerplate settles which elements are what they looked like, now that the whole
+// page is known. If no text would be left, none is.
+func (l *Layout) findBoilerplate() {
+	guessedText := map[string]int32{}
+	for i := int32(1); i < int32(len(l.elements)); i++ {
+		if e := &l.elements[i]; e.guessed {
+			guessedText[e.kind] += e.text
+			i = e.end - 1
 		}
 	}
-	for i := 1; i < len(r); i++ {
-		outer := r[r[i].parent].kind
-		if outer != "" && outer != chromeHidden && outer != chromeDecorative || r[i].misleads(r[0], guessedText[r[i].kind]) {
-			r[i].kind = outer
+	for i := 1; i < len(l.elements); i++ {
+		e := &l.elements[i]
+		switch outer := &l.elements[e.parent]; {
+		case e.kind == "", outer.region == document.Boilerplate && outer.kind != chromeHidden && outer.kind != chromeDecorative,
+			e.isContent(&l.elements[0], guessedText[e.kind]):
+			e.kind, e.region = outer.kind, outer.region
+		case e.guessed && outer.region != document.Boilerplate && e.kind != chromeFooter && e.kind != chromeConsent:
+			e.region = document.Side // a name is too weak a sign for more
+		default:
+			e.region = document.Boilerplate
 		}
 	}
-	content := false
-	for i := range blocks {
-		content = content || r[regionOf[i]].kind == "" && blocks[i].Text != ""
-	}
-	for i := 0; content && i < len(blocks); i++ {
-		blocks[i].Chrome = r[regionOf[i]].kind
+	if l.weigh(); l.elements[0].content == 0 {
+		for i := range l.elements {
+			l.elements[i].kind, l.elements[i].region = "", document.Main
+		}
 	}
 }
 
-// misleads reports whether what a region holds belies its looks. alike is the
-// text in all the regions that were guessed to be of its kind.
-func (r region) misleads(page region, alike int) bool {
+// isContent reports whether an element that is marked as boilerplate is really content.
+// alike is the text in all the elements that were guessed to be of its kind.
+func (e *element) isContent(page *element, alike int32) bool {
 	const label = 40 // bytes
+	prose, pageProse := e.text-e.linked, page.text-page.linked
 	switch {
-	case r.main:
+	case e.hasMain:
 		return true
-	case r.kind == chromeDialog, r.kind == chromeConsent && !r.guessed:
+	case e.kind == chromeDialog, e.kind == chromeConsent && !e.guessed:
 		return false // their small print often outweighs the page
-	case r.prose >= enoughText && r.prose > page.prose*2/3:
+	case prose >= enoughText && prose > pageProse*2/3:
 		return true
-	case !r.guessed:
+	case !e.guessed:
 		return false
-	case r.kind == chromeNavigation:
-		return r.linked == 0 || r.prose > r.linked+label
-	case r.kind == chromeShare:
-		return r.prose > enoughText || r.prose > r.linked+label
-	case r.kind == chromeRelated && r.linked == 0:
+	case e.kind == chromeNavigation:
+		return e.linked == 0 || prose > e.linked+label
+	case e.kind == chromeShare:
+		return prose > enoughText || prose > e.linked+label
+	case e.kind == chromeRelated && e.linked == 0:
 		return true
-	case r.kind == chromeRelated, r.kind == chromeAdvert, r.kind == chromeCarousel:
+	case e.kind == chromeRelated, e.kind == chromeAdvert, e.kind == chromeCarousel:
 		// On a page of classified adverts, they are the content.
-		return alike >= enoughText && alike > (page.prose+page.linked)/2
+		return alike >= enoughText && alike > page.text/2
 	}
-	return r.prose >= enoughText && r.prose > page.prose/2
+	return prose >= enoughText && prose > pageProse/2
 }

@@ -34,6 +34,14 @@ func BreaksLine(tag atom.Atom) bool {
 	return false
 }
 
+func isHeading(tag atom.Atom) bool {
+	switch tag {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return true
+	}
+	return false
+}
+
 // maxRowLines is how many lines a row's cells may add before the table counts as layout.
 const maxRowLines = 12
 
@@ -53,25 +61,14 @@ func isDataRow(row *html.Node) bool {
 	return cells > 1 && lines <= cells+maxRowLines
 }
 
-func firstCell(row *html.Node) *html.Node {
-	for n := range row.ChildNodes() {
-		if n.DataAtom == atom.Td || n.DataAtom == atom.Th {
-			return n
-		}
-	}
-	return nil
-}
-
 // placeOf returns a CSS selector for an element that stands in the place outer:
 // its own id or class, or else its tag after the nearest such name around it.
 func placeOf(n *html.Node, outer string) string {
 	if id := Attribute(n, AttrID); isSteadyName(id) {
 		return n.Data + "#" + id
 	}
-	for class := range strings.FieldsSeq(Attribute(n, AttrClass)) {
-		if isSteadyName(class) {
-			return n.Data + "." + class
-		}
+	if class := firstClass(n); class != "" {
+		return n.Data + "." + class
 	}
 	if named, _, _ := strings.Cut(outer, " "); strings.ContainsAny(named, "#.") {
 		return named + " " + n.Data

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read"
 )
@@ -26,6 +27,7 @@ type pageHead struct {
 	feeds    []string
 	scripts  bool
 	noscript bool
+	gate     document.Gate
 	text     int // bytes of visible text
 }
 
@@ -48,6 +50,14 @@ func (h *pageHead) visit(n *html.Node) {
 	case atom.Title:
 		if h.title == "" && n.Namespace == "" && n.FirstChild != nil {
 			h.title = plain.Cut(plain.Line(n.FirstChild.Data), maxTitle)
+		}
+	case atom.Input:
+		if strings.EqualFold(Attribute(n, AttrType), "password") {
+			h.gate = document.GatePassword
+		}
+	case atom.Div, atom.Form:
+		if class := Attribute(n, AttrClass); h.gate == "" && (strings.Contains(class, "captcha") || strings.Contains(class, "cf-turnstile")) {
+			h.gate = document.GateCaptcha
 		}
 	case atom.Base:
 		if h.base == "" {

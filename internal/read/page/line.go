@@ -16,13 +16,32 @@ type openLine struct {
 	space  bool // a space is due before the next character
 	links  []document.Link
 	images []document.Image
+	cells  []document.Cell
 	place  string
+	owner  int32 // the element in which it starts
+	time   document.Time
 	linked bool // the last link is still open
 	strike bool // what is written now is struck out
 	struck bool // and the last character was
 }
 
 func (l *openLine) empty() bool { return len(l.text) == 0 && len(l.images) == 0 }
+
+// begin notes where the line starts. It is called before each piece of text or image.
+func (l *openLine) begin(s setting) {
+	if l.empty() {
+		l.place, l.owner = s.place, s.element
+	}
+}
+
+// endCell makes a cell of the text from start on.
+func (l *openLine) endCell(start int) {
+	l.endStrike()
+	if start < len(l.text) && l.text[start] == ' ' {
+		start++
+	}
+	l.cells = append(l.cells, document.Cell{Start: start, End: len(l.text)})
+}
 
 // write adds text, as words of the link to href if that is not empty.
 func (l *openLine) write(text, href string) {

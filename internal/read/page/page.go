@@ -1,4 +1,4 @@
-// Package page turns an HTML page into blocks of text.
+// Package page turns an HTML page into blocks of text, each with its region, record and field.
 package page
 
 import (
@@ -47,6 +47,7 @@ func (p *Parsed) Document() *document.Document {
 		Title:          p.head.title,
 		Feeds:          p.head.feedURLs(p.Base),
 		AssumedCharset: p.assumedCharset,
+		Gate:           p.head.gate,
 		NeedsBrowser:   p.head.needsBrowser(),
 	}
 }

@@ -9,8 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"pagefeed/filter"
+	"pagefeed/internal/document"
 )
 
 func servedHTML(body string) filter.Page {
@@ -96,10 +98,10 @@ func TestExtractDescribesThePage(t *testing.T) {
 		<h1>Kettles</h1><div class="x9 offer"><p>Steel <span hidden>new</span> kettle</p></div>`), filter.Options{})
 	want := &filter.Document{Kind: filter.KindPage, Title: "The shop", Feeds: []string{"https://example.org/atom"}, Blocks: []filter.Block{
 		{Text: "Kettles", Place: "h1"},
-		{Text: "new", Heading: "Kettles", Place: "div.offer p", Chrome: "hidden"},
+		{Text: "new", Heading: "Kettles", Place: "div.offer p", Chrome: "hidden", Region: document.Boilerplate},
 		{Text: "Steel kettle", Heading: "Kettles", Place: "div.offer p"},
 	}}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(filter.Block{}, "Field")); diff != "" {
 		t.Error(diff)
 	}
 }

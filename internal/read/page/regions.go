@@ -1,0 +1,163 @@
+package page
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/document"
+)
+
+// findSide moves what stands around the page's subject from the main region to the side.
+// If too little is left, the guess was wrong and is taken back.
+func (l *Layout) findSide() {
+	const leastMain = 15 // per cent
+	l.weigh()
+	total := l.elements[0].content
+	var moved []int32
+	for _, find := range []func() []int32{l.asides, l.outsideMain, l.beforeTitle, l.linksAfterText, l.aroundList} {
+		found := find()
+		for _, root := range found {
+			for i := root; i < l.elements[root].end; i++ {
+				if e := &l.elements[i]; e.region == document.Main {
+					e.region, moved = document.Side, append(moved, i)
+				}
+			}
+		}
+		if len(found) > 0 {
+			l.weigh()
+		}
+	}
+	for _, i := range moved {
+		if int64(l.elements[0].content)*100 < int64(total)*leastMain {
+			l.elements[i].region = document.Main
+		}
+	}
+}
+
+// weigh counts the text of the main region in each element.
+func (l *Layout) weigh() {
+	for i := range l.elements {
+		l.elements[i].content = 0
+	}
+	for i, owner := range l.owners {
+		if e := &l.elements[owner]; e.region == document.Main {
+			e.content += int32(len(l.blocks[i].Text))
+		}
+	}
+	for i := len(l.elements) - 1; i > 0; i-- {
+		l.elements[l.elements[i].parent].content += l.elements[i].content
+	}
+}
+
+// asides returns the elements that say that they are an aside or the page's header.
+func (l *Layout) asides() (found []int32) {
+	var skipTo, sectionEnd int32
+	for i := int32(1); i < int32(len(l.elements)); i++ {
+		e := &l.elements[i]
+		if i < skipTo || e.last == 0 {
+			continue
+		}
+		tag, role := e.node.DataAtom, Attribute(e.node, AttrRole)
+		if tag == atom.Article || tag == atom.Section || isMain(e.node) {
+			sectionEnd = max(sectionEnd, e.end) // a header in there is its own
+		}
+		named := tag == atom.Aside || role == "complementary" || role == "banner" || tag == atom.Header && i >= sectionEnd && e.record == 0
+		if named && !e.hasMain && 2*e.content < l.elements[0].content {
+			found, skipTo = append(found, i), e.end
+		}
+	}
+	return found
+}
+
+func isMain(n *html.Node) bool { return n.DataAtom == atom.Main || Attribute(n, AttrRole) == "main" }
+
+// outsideMain returns what lies outside <main>, if that holds a good part of the text.
+func (l *Layout) outsideMain() (found []int32) {
+	var outside int32
+	for i := int32(0); i < int32(len(l.elements)); {
+		e := &l.elements[i]
+		switch {
+		case i == 0 && !e.hasMain:
+			return nil
+		case i == 0, e.hasMain && !isMain(e.node):
+			i++
+			continue
+		case !e.hasMain:
+			found, outside = append(found, i), outside+e.content
+		}
+		i = e.end
+	}
+	if 3*outside > 2*l.elements[0].content {
+		return nil
+	}
+	return found
+}
+
+// beforeTitle returns what comes before the part of the page that has the <h1> and most of the text.
+func (l *Layout) beforeTitle() []int32 {
+	for i := int32(1); i < int32(len(l.elements)); i++ {
+		if e := &l.elements[i]; e.node.DataAtom == atom.H1 && e.content > 0 {
+			for 3*l.elements[i].content < 2*l.elements[0].content {
+				i = l.elements[i].parent
+			}
+			return l.around(i, func(other int32) bool { return other < i })
+		}
+	}
+	return nil
+}
+
+// core returns the innermost element that has three quarters of the main text.
+func (l *Layout) core() (core int32) {
+	for i := range l.elements {
+		if e := &l.elements[i]; e.content > 0 && 4*e.content >= 3*l.elements[0].content {
+			core = int32(i)
+		}
+	}
+	return core
+}
+
+// linksAfterText returns the blocks of links that follow the core of the page, if that is prose.
+func (l *Layout) linksAfterText() []int32 {
+	core := l.core()
+	return l.around(core, func(i int32) bool {
+		e := &l.elements[i]
+		return i > core && e.last-e.first >= minSiblings && 2*e.linked > e.text
+	})
+}
+
+// aroundList returns the loose text around the core of the page, if that is a list.
+func (l *Layout) aroundList() []int32 {
+	core := l.core()
+	var listed int32
+	for i := range l.children(core) {
+		if e := &l.elements[i]; e.record != l.elements[core].record && l.blocks[e.first].Record != nil && l.blocks[e.first].Record.Link != "" {
+			listed += e.content
+		}
+	}
+	if 4*listed < 3*l.elements[core].content {
+		return nil
+	}
+	return l.around(core, func(i int32) bool { return i > core || !l.hasHeadline(&l.elements[i]) })
+}
+
+// hasHeadline reports whether an element has a heading that is a link, as a lead story does.
+func (l *Layout) hasHeadline(e *element) bool {
+	for i := e.first; i < e.last; i++ {
+		if link := longestLink(l.blocks[i]); l.headings[i] && link.End-link.Start >= minTitleLink && l.elements[l.owners[i]].region == document.Main {
+			return true
+		}
+	}
+	return false
+}
+
+// around returns the siblings of an element and of its ancestors that pass a test.
+func (l *Layout) around(inner int32, test func(int32) bool) (found []int32) {
+	for ; inner > 0; inner = l.elements[inner].parent {
+		for i := range l.children(l.elements[inner].parent) {
+			if i != inner && l.elements[i].content > 0 && test(i) {
+				found = append(found, i)
+			}
+		}
+	}
+	return found
+}
