@@ -29,3 +29,8 @@ func TargetURL(base *url.URL, reference string) string {
 	}
 	return ""
 }
+
+// SameSite reports whether two addresses have one host and port, apart from a leading "www.".
+func SameSite(a, b *url.URL) bool {
+	return strings.TrimPrefix(strings.ToLower(a.Host), "www.") == strings.TrimPrefix(strings.ToLower(b.Host), "www.")
+}

@@ -2,7 +2,6 @@
 package dates
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,16 +12,16 @@ import (
 var months = func() map[string]time.Month {
 	months := map[string]time.Month{}
 	for i, names := range []string{
-		"jan january januar jänner janvier janv enero ene janeiro gennaio januari января январь",
+		"jan january januar jänner janvier janv enero ene janeiro gennaio gen januari января январь",
 		"feb february februar février févr febrero fevereiro fev febbraio februari февраля февраль",
-		"mar march märz mär mars marzo março maart марта март",
+		"mar march märz mär mars mrt marzo março maart марта март",
 		"apr april avril avr abril abr aprile апреля апрель",
-		"may mai mayo maio maggio mei мая май",
-		"jun june juni juin junio junho giugno июня июнь",
-		"jul july juli juillet juil julio julho luglio июля июль",
-		"aug august août agosto augustus августа август",
+		"may mai mayo maio maggio mag mei мая май",
+		"jun june juni juin junio junho giugno giu июня июнь",
+		"jul july juli juillet juil julio julho luglio lug июля июль",
+		"aug august août agosto ago augustus августа август",
 		"sep sept september septembre septiembre setembro settembre сентября сентябрь",
-		"oct october oktober okt octobre octubre outubro ottobre октября октябрь",
+		"oct october oktober okt octobre octubre outubro ottobre ott октября октябрь",
 		"nov november novembre noviembre novembro ноября ноябрь",
 		"dec december dezember dez décembre déc diciembre dic dezembro dicembre декабря декабрь",
 	} {
@@ -66,7 +65,7 @@ func Find(text string) (Date, bool) {
 func dateAroundYear(text string, start, end int) (Date, bool) {
 	const reach = 32 // bytes of a date on either side of its year
 	before, after := text[max(0, start-reach):start], text[end:min(len(text), end+reach)]
-	year, _ := strconv.Atoi(text[start:end])
+	year := number(text[start:end])
 	var month, day string
 	ambiguous := false
 	if m := monthDayAfterYear().FindStringSubmatch(after); m != nil {
@@ -84,7 +83,7 @@ func dateAroundYear(text string, start, end int) (Date, bool) {
 	} else if m := monthAfterYear().FindStringSubmatch(after); m != nil {
 		month, end = m[1]+m[2], end+len(m[0])
 	}
-	dayNumber, _ := strconv.Atoi(day)
+	dayNumber := number(day)
 	found := time.Date(year, Month(month), max(dayNumber, 1), 0, 0, 0, 0, time.UTC)
 	if found.Month() != Month(month) || day != "" && dayNumber == 0 {
 		return Date{}, false
@@ -97,8 +96,8 @@ func dateAroundYear(text string, start, end int) (Date, bool) {
 
 // Month reads a month's name or number, and returns zero if it is neither.
 func Month(word string) time.Month {
-	if number, err := strconv.Atoi(word); err == nil && number <= 12 {
-		return time.Month(number)
+	if n := number(word); n > 0 && n <= 12 {
+		return time.Month(n)
 	}
 	return months[strings.ToLower(word)]
 }
@@ -110,15 +109,6 @@ func HasDayAndMonth(text string) bool {
 	}
 	m := dayAndMonth().FindStringSubmatch(text)
 	return m != nil && Month(m[1]+m[2]) != 0
-}
-
-// Parse reads the value of a datetime attribute.
-func Parse(value string) time.Time {
-	if exact, err := time.Parse(time.RFC3339, value); err == nil {
-		return exact.UTC()
-	}
-	date, _ := Find(strings.Replace(value, "T", " ", 1))
-	return date.Time
 }
 
 // IsOnly reports whether a line says when, and nothing else: "2024", "Posted 3 May 2024".

@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/read"
+	"pagefeed/internal/read/body"
 	"pagefeed/internal/read/metered"
 	"pagefeed/internal/read/page"
 )
@@ -27,11 +28,14 @@ const (
 	cutFeedBodies = 1 << 20
 )
 
+var bodyElement = cascadia.MustCompile("body")
+
 // feedReader turns a feed into a document, one item at a time, so that neither a
 // broken end nor the size of the whole gets in the way.
 type feedReader struct {
 	doc    document.Document
 	base   *url.URL
+	site   *url.URL // the home page that the feed names, if any
 	ignore []*metered.Selector
 	masks  []*metered.Pattern
 	cut    bool
@@ -75,9 +79,9 @@ func Read(download document.Page, o read.Options) (*document.Document, error) {
 	return &r.doc, nil
 }
 
-func danglingBytes(body []byte) int {
+func danglingBytes(text []byte) int {
 	count := 0
-	for count < len(body) && body[len(body)-1-count] >= 0x80 {
+	for count < len(text) && text[len(text)-1-count] >= 0x80 {
 		count++
 	}
 	return count
@@ -108,16 +112,17 @@ func runsOldestFirst(items []document.Item) bool {
 }
 
 // add completes an item as the feed gave it, whose Title and HTML are markup and whose links may be relative.
-func (r *feedReader) add(item document.Item) error {
+// stated is its xml:base, or nil.
+func (r *feedReader) add(item document.Item, stated *url.URL) error {
 	if len(r.doc.Items) == maxFeedItems {
 		return fmt.Errorf("it has more than %d items", maxFeedItems)
 	}
 	item.ID = strings.TrimSpace(item.ID)
 	item.Title = r.masked(r.plainText(item.Title))
 	item.Author = r.plainText(html.EscapeString(item.Author))
-	item.Link = itemURL(r.base, item.Link)
+	item.Link = body.URL(cmp.Or(stated, r.base), item.Link)
 	for i := range item.Enclosures {
-		item.Enclosures[i].URL = itemURL(r.base, item.Enclosures[i].URL)
+		item.Enclosures[i].URL = body.URL(cmp.Or(stated, r.base), item.Enclosures[i].URL)
 	}
 	item.Enclosures = slices.DeleteFunc(item.Enclosures, func(e document.Enclosure) bool { return e.URL == "" })
 
@@ -125,52 +130,44 @@ func (r *feedReader) add(item document.Item) error {
 		item.HTML = ""
 	}
 	if item.HTML != "" {
-		base, err := r.base.Parse(item.Link)
-		if err != nil || base.Host == "" {
-			base = r.base
-		}
-		if item.HTML, item.Text, err = r.readBody(item.HTML, base); err != nil {
-			return err
-		}
+		item.HTML, item.Text = r.readBody(item.HTML, cmp.Or(stated, r.bodyBase(item.Link)))
 	}
 	r.doc.Items = append(r.doc.Items, item)
 	return nil
 }
 
-func itemURL(base *url.URL, reference string) string {
-	if strings.HasPrefix(reference, "#") {
-		reference = base.String() + reference
+func (r *feedReader) setSite(link string) {
+	if site, err := r.base.Parse(link); err == nil && link != "" && site.Host != "" {
+		r.site = site
 	}
-	return read.TargetURL(base, reference)
 }
 
-// readBody returns an item's markup with absolute links and without what ignore= names, and its text.
-func (r *feedReader) readBody(markup string, base *url.URL) (body, text string, err error) {
+// bodyBase returns where the relative links of an item's body start: at the item's own
+// page, unless that is on another site, as it is where a blog comments on links.
+func (r *feedReader) bodyBase(link string) *url.URL {
+	own, err := r.base.Parse(link)
+	if err != nil || own.Host == "" || r.site != nil && !read.SameSite(own, r.site) && !read.SameSite(own, r.base) {
+		return cmp.Or(r.site, r.base)
+	}
+	return own
+}
+
+// readBody returns an item's markup without what ignore= names, and its text. Markup
+// that cannot be read or written is left out, so that one item never costs the others.
+func (r *feedReader) readBody(markup string, base *url.URL) (rendered, text string) {
 	tree, err := page.ParseTree([]byte("<body>"+markup), false)
 	if err != nil {
-		return "", "", err
+		return "", ""
 	}
+	content := cascadia.Query(tree, bodyElement)
 	for _, selector := range r.ignore {
 		for _, n := range selector.MatchAll(tree) {
 			n.Parent.RemoveChild(n)
 		}
 	}
-	var rendered strings.Builder
-	for n := range tree.Descendants() {
-		for i, a := range n.Attr {
-			if a.Key == "href" || a.Key == "src" || a.Key == "poster" || a.Key == "cite" {
-				n.Attr[i].Val = itemURL(base, a.Val)
-			}
-		}
-	}
-	for n := range tree.Descendants() {
-		if n.Parent.DataAtom == atom.Body {
-			if err := html.Render(&rendered, n); err != nil {
-				return "", "", err
-			}
-		}
-	}
-	return rendered.String(), r.masked(r.textOfTree(tree)), nil
+	text = r.masked(r.textOfTree(tree))
+	rendered, _ = body.Render(content, base)
+	return rendered, text
 }
 
 func (r *feedReader) textOfTree(tree *html.Node) string {

@@ -83,6 +83,30 @@ func TestFeedFormats(t *testing.T) {
 	}
 }
 
+func TestItemBodies(t *testing.T) {
+	const own, foreign = "<link>https://example.org/blog/one/</link>", "<link>https://example.net/story</link>"
+	body := func(markup string) string { return "<description><![CDATA[" + markup + "]]></description>" }
+	for name, c := range map[string]struct{ root, item, want string }{
+		"a frame":            {"", body(`<iframe src="//example.net/embed/1"></iframe>`), `<a href="https://example.net/embed/1">Embedded: https://example.net/embed/1</a>`},
+		"a video":            {"", own + body(`<video title=Tour><source src=1.mp4>No video</video>`), `<a href="https://example.org/blog/one/1.mp4">Video: Tour</a>`},
+		"a lazy image":       {"", body(`<img src="data:," data-lazy-src="/a.png">`), `<img src="https://example.org/a.png"`},
+		"only a srcset":      {"", body(`<img srcset="/a.png 1x, /b.png 2x">`), `src="https://example.org/a.png"`},
+		"a link blog":        {"", foreign + body(`<img src="a.png">`), `"https://example.org/blog/a.png"`},
+		"xml:base":           {`xml:base="https://example.com/a/"`, own + body(`<a href="b">c</a>`), `"https://example.com/a/b"`},
+		"xhtml:body":         {"", `<x:body xmlns:x="http://www.w3.org/1999/xhtml"><x:p>Long</x:p></x:body>` + body("Short"), "<p>Long</p>"},
+		"an input in an svg": {"", body(`<p>Words</p><svg><input><link>x</svg>`), "<p>Words</p>"},
+		"broken XML":         {"", `<p>Words</p></q><1>`, "Words"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := "<rss " + c.root + "><channel><link>/blog/</link><item>" + c.item + "</item><item><title>Next</title></item></channel></rss>"
+			items := mustReadFeed(t, sourcePage("", text), filter.Options{}).Items
+			if len(items) != 2 || !strings.Contains(items[0].HTML, c.want) {
+				t.Errorf("got %+v", items)
+			}
+		})
+	}
+}
+
 func TestFaultyFeedsAreRead(t *testing.T) {
 	feed := func(title string) string {
 		return "<rss><channel><item><title>" + title + "</title></item><item><title>Next</title></item></channel></rss>"

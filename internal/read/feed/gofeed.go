@@ -18,14 +18,15 @@ import (
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/dates"
 	"pagefeed/internal/read/xmlscan"
 )
 
 // parsedFeed is what this file, the only one that knows gofeed, makes of a feed.
 // Titles and bodies are markup, and links may be relative.
 type parsedFeed struct {
-	title, author string
-	items         []document.Item
+	title, author, site string
+	items               []document.Item
 }
 
 func parseXMLFeed(text []byte, atom bool) (parsedFeed, error) {
@@ -44,11 +45,11 @@ func parseRSS(text []byte) (parsedFeed, error) {
 	if err != nil {
 		return parsedFeed{}, err
 	}
-	feed := parsedFeed{title: asMarkup(common.Title, false)}
+	feed := parsedFeed{title: asMarkup(common.Title, false), site: common.Link}
 	for i, entry := range common.Items {
 		item := commonItem(entry)
 		item.Title = asMarkup(entry.Title, false)
-		item.HTML = cmp.Or(entry.Content, entry.Description, asMarkup(mediaDescription(entry), false))
+		item.HTML = cmp.Or(entry.Content, xhtmlBody(text), entry.Description, asMarkup(mediaDescription(entry), false))
 		if guid := source.Items[i].GUID; guid != nil && guid.IsPermalink != "false" && strings.HasPrefix(guid.Value, "http") {
 			item.Link = cmp.Or(item.Link, guid.Value)
 		}
@@ -75,7 +76,7 @@ func parseAtom(text []byte) (parsedFeed, error) {
 			isHTML[tag.LocalName()] = true
 		}
 	}
-	feed := parsedFeed{title: asMarkup(common.Title, isHTML["title"]), author: authorNames(common.Authors)}
+	feed := parsedFeed{title: asMarkup(common.Title, isHTML["title"]), author: authorNames(common.Authors), site: common.Link}
 	for _, entry := range common.Items {
 		item := commonItem(entry)
 		item.Title = asMarkup(entry.Title, isHTML["title"])
@@ -114,24 +115,28 @@ func parseJSONItem(text []byte) (document.Item, error) {
 }
 
 func commonItem(entry *gofeed.Item) document.Item {
-	utc := func(t *time.Time) time.Time {
-		if t == nil {
-			return time.Time{}
-		}
-		return t.UTC()
-	}
 	item := document.Item{
 		ID:        entry.GUID,
 		Link:      entry.Link,
 		Author:    authorNames(entry.Authors),
-		Published: utc(cmp.Or(entry.PublishedParsed, entry.UpdatedParsed)),
-		Updated:   utc(entry.UpdatedParsed),
+		Published: itemDate(entry.Published, entry.PublishedParsed),
+		Updated:   itemDate(entry.Updated, entry.UpdatedParsed),
 	}
+	item.Published = cmp.Or(item.Published, item.Updated)
 	for _, enclosure := range entry.Enclosures {
 		length, _ := strconv.ParseUint(enclosure.Length, 10, 63) // often missing or junk
 		item.Enclosures = append(item.Enclosures, document.Enclosure{URL: enclosure.URL, Type: enclosure.Type, Length: int64(length)})
 	}
 	return item
+}
+
+// itemDate prefers our own reading of a date, which knows more languages and zones than gofeed's.
+func itemDate(written string, parsed *time.Time) time.Time {
+	date := dates.Parse(written)
+	if date.IsZero() && parsed != nil {
+		return parsed.UTC()
+	}
+	return date
 }
 
 func authorNames(people []*gofeed.Person) string {

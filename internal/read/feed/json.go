@@ -50,9 +50,15 @@ func (r *feedReader) splitJSON(text []byte) (whole bool, err error) {
 			continue
 		}
 		var value json.RawMessage
-		var title string
-		if err = decoder.Decode(&value); key == "title" && json.Unmarshal(value, &title) == nil {
-			r.doc.Title = r.plainText(html.EscapeString(title))
+		var text string
+		if err = decoder.Decode(&value); json.Unmarshal(value, &text) != nil {
+			continue
+		}
+		switch key {
+		case "title":
+			r.doc.Title = r.plainText(html.EscapeString(text))
+		case "home_page_url":
+			r.setSite(text)
 		}
 	}
 	if err == nil {
@@ -77,7 +83,7 @@ func (r *feedReader) addJSONItems(decoder *json.Decoder) error {
 		}
 		item, err := parseJSONItem(text)
 		if err == nil {
-			err = r.add(item)
+			err = r.add(item, nil)
 		}
 		if err != nil {
 			return fmt.Errorf("item %d: %w", len(r.doc.Items)+1, err)

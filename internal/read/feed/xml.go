@@ -4,9 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 
+	"golang.org/x/net/html"
+
+	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
 	"pagefeed/internal/read/xmlscan"
 )
 
@@ -47,8 +52,7 @@ func (r *feedReader) splitXML(text []byte) (whole bool, err error) {
 		}
 		// The start of the next item ends one that was left open.
 		if open.Name != nil {
-			item := fmt.Appendf(nil, "%s%s</%s></%s>", envelope.opening, rest[open.Start:tag.Start], open.Name, envelope.root)
-			if err := r.addXMLItem(item, envelope.atom, author); err != nil {
+			if err := r.addXMLItem(envelope, open, rest[open.Start:tag.Start], author); err != nil {
 				return false, fmt.Errorf("item %d: %w", len(r.doc.Items)+1, err)
 			}
 		}
@@ -98,21 +102,51 @@ func (r *feedReader) readFeedHead(envelope feedEnvelope, head []byte) (author st
 		return ""
 	}
 	r.doc.Title = r.plainText(feed.title)
+	r.setSite(feed.site)
 	return feed.author
 }
 
-func (r *feedReader) addXMLItem(text []byte, atom bool, author string) error {
-	feed, err := parseMendedFeed(text, atom)
+// addXMLItem reads an item from its start tag up to its end tag.
+func (r *feedReader) addXMLItem(envelope feedEnvelope, start xmlscan.Tag, text []byte, author string) error {
+	whole := fmt.Appendf(nil, "%s%s</%s></%s>", envelope.opening, text, start.Name, envelope.root)
+	feed, err := parseMendedFeed(whole, envelope.atom)
 	if err != nil {
-		return err
+		// Read as HTML, it still gives its words, and the other items are not lost.
+		feed.items = []document.Item{{HTML: string(text)}}
+	}
+	var base *url.URL
+	for _, stated := range xmlBase().FindAllSubmatch(whole[:len(envelope.opening)+start.End-start.Start], -1) {
+		if inner, err := cmp.Or(base, r.base).Parse(html.UnescapeString(string(stated[1]))); err == nil {
+			base = inner
+		}
 	}
 	for _, item := range feed.items {
 		item.Author = cmp.Or(item.Author, author)
-		if err := r.add(item); err != nil {
+		if err := r.add(item, base); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+var (
+	xmlBase   = plain.Pattern(`\sxml:base\s*=\s*["']([^"']*)`)
+	tagPrefix = plain.Pattern(`(</?)\w+:`)
+)
+
+// xhtmlBody returns the markup inside an RSS item's <xhtml:body>, if it has one.
+func xhtmlBody(item []byte) string {
+	start := -1
+	for tag := range xmlscan.Tags(item) {
+		switch {
+		case !bytes.HasSuffix(tag.Name, []byte("body")):
+		case tag.Closing && start >= 0:
+			return string(tagPrefix().ReplaceAll(item[start:tag.Start], []byte("$1")))
+		case bytes.Contains(item[tag.Start:tag.End], []byte("xhtml")):
+			start = tag.End
+		}
+	}
+	return ""
 }
 
 // The elements that publishers paste text into, as start tag, content and end tag.
