@@ -153,7 +153,7 @@ func (e itemEdit) keepsWords() bool {
 	case e.sameLink:
 		return e.title.overlap() >= 0.5 || sameBody
 	case e.otherLink:
-		return sameTitle && shared >= 5 && !e.inSeries && (e.inPlace || e.prose.overlap() == 1)
+		return false
 	case sameTitle && e.inSeries && !slices.ContainsFunc(e.title.shared, isNumbering):
 		return e.prose.overlap() == 1 || e.inPlace && e.prose.overlap() >= 0.8
 	case sameTitle:

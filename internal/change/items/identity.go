@@ -48,6 +48,8 @@ func feedIdentity(k itemMark) itemMark {
 	return itemMark{Title: k.Title, Text: k.Text, Listed: 1} // not zero, so that even an empty item is known again
 }
 
+func byLink(k itemMark) itemMark { return itemMark{Link: k.Link} }
+
 func byTitleAndText(k itemMark) itemMark { return itemMark{Title: k.Title, Text: k.Text} }
 
 func byLinkAndTitle(k itemMark) itemMark {
@@ -103,18 +105,29 @@ func (m *itemMemory) recogniseInFeed(listed []*listedItem) {
 		for _, key := range keys {
 			m.match(listed, key)
 		}
-		m.match(listed, m.ifUnique(listed, func(k itemMark) itemMark { return itemMark{Link: k.Link} }))
+		m.match(listed, m.ifUnique(listed, byLink))
 	}
 }
 
 func (m *itemMemory) recogniseInList(listed []*listedItem) {
-	// The same words with another link are the same item if they are many and its
-	// own, or if most links have changed at once. "Minutes" with a new link is a new item.
-	const manyWords = 8
+	m.match(listed, func(k itemMark) itemMark { return itemMark{Link: k.Link, Title: k.Title, Text: k.Text} })
+
+	// An address that names one story stays that story's, however its headline is rewritten.
+	for item, mark := range m.pairs(listed, m.ifUnique(listed, byLink)) {
+		if isPermalink(item.Link) && !slices.ContainsFunc(item.titleWords, isVersionWord) {
+			item.known = mark
+		}
+	}
+	// Another link makes another item, unless the difference is shown to be tracking:
+	// it is in a query that the path makes needless, or most links have changed at once.
+	for item, mark := range m.pairs(listed, func(k itemMark) itemMark { return itemMark{ID: k.ID, Title: k.Title} }) {
+		if mark.ID != 0 && mark.Link != item.mark.Link {
+			item.known = mark
+		}
+	}
 	moved := m.pairs(listed, byTitleAndText)
-	unique := m.ifUnique(listed, byTitleAndText)
 	for item, mark := range moved {
-		if len(item.textWords) >= manyWords && unique(*mark) != (itemMark{}) || item.mark.Link == 0 || mark.Link == 0 || len(moved) > 1 && len(moved)*2 > len(listed) {
+		if item.mark.Link == 0 || mark.Link == 0 || len(moved) > 1 && len(moved)*2 > len(listed) {
 			item.known = mark
 		}
 	}

@@ -30,20 +30,7 @@ type Result struct {
 
 // Find returns the items that were not there before.
 func Find(in Input) (result Result) {
-	known := readItemMemory(in.Memory)
-	var before []*listedItem
-	if in.Baseline != nil {
-		// The baseline was read with today's options, which the memory may predate.
-		before = listItems(in.Baseline)
-		known.recognise(before, in.Baseline.Kind, in.ID)
-		known.remember(before, in.Now)
-	}
-	listed := listItems(in.Latest)
-	known.recognise(listed, in.Latest.Kind, in.ID)
-	if in.Latest.Kind == document.KindList {
-		recogniseEdits(before, listed)
-		known.recogniseReturns(before, listed)
-	}
+	known, before, listed := recogniseAll(in)
 	fresh := freshItems(listed, in.Latest.Kind == document.KindFeed && in.Updates)
 	if in.Baseline != nil && in.Baseline.ItemSelector != in.Latest.ItemSelector {
 		fresh, result.Withheld = withoutOtherList(fresh, before, len(listed), in.Latest.ItemSelector)
@@ -54,6 +41,38 @@ func Find(in Input) (result Result) {
 	known.remember(listed, in.Now)
 	result.Memory = known.bytes(listed, in.Now)
 	return result
+}
+
+// Known tells for each item of Latest whether it was there before.
+func Known(in Input) []bool {
+	_, _, listed := recogniseAll(in)
+	isNew := map[*document.Item]bool{}
+	for _, item := range listed {
+		isNew[item.Item] = item.known == nil
+	}
+	known := make([]bool, len(in.Latest.Items))
+	for i := range known {
+		fresh, listed := isNew[&in.Latest.Items[i]] // an exact copy is not listed
+		known[i] = listed && !fresh
+	}
+	return known
+}
+
+func recogniseAll(in Input) (known *itemMemory, before, listed []*listedItem) {
+	known = readItemMemory(in.Memory)
+	if in.Baseline != nil {
+		// The baseline was read with today's options, which the memory may predate.
+		before = listItems(in.Baseline)
+		known.recognise(before, in.Baseline.Kind, in.ID)
+		known.remember(before, in.Now)
+	}
+	listed = listItems(in.Latest)
+	known.recognise(listed, in.Latest.Kind, in.ID)
+	if in.Latest.Kind == document.KindList {
+		recogniseEdits(before, listed)
+		known.recogniseReturns(before, listed)
+	}
+	return known, before, listed
 }
 
 // freshItems returns the items that are to be reported, oldest first.

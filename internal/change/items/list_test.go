@@ -41,7 +41,9 @@ func TestListItemIsEditedOrNew(t *testing.T) {
 		{"badge", "Open day NEW!", "Open day", false},
 		{"link added", "Open day", `<a href="/a">Open day</a>`, false},
 		{"paper published", cite + "To appear, 2024.", cite + "Example Letters 12, 2025.", false},
-		{"paper moved", `<a href="/a">` + cite + "</a>", `<a href="/b">` + cite + "</a>", false},
+		{"tracking", `<a href="/a?utm_source=x">Open day</a>`, `<a href="/a?utm_source=y">Open day</a>`, false},
+		{"a query that the path makes needless", `<a href="/open-day?pos=1">Open day</a>`, `<a href="/open-day?pos=7">Open day</a>`, false},
+		{"headline rewritten", `<a href="/council-votes-on-bridge">Council votes</a>`, `<a href="/council-votes-on-bridge">A new way over the river</a>`, false},
 		{"headline reworded", `<a href="/a">Council votes on new bridge</a>`, `<a href="/a">Council approves new bridge</a>`, false},
 		{"body rewritten", `<h3><a href="/a">Open day</a></h3>Come along`, `<h3><a href="/a">Open day</a></h3>Now with cake`, false},
 		{"date added", "<h3>Advisory T12</h3>" + blurb, "<h3>Advisory T12 (2025-04-21)</h3>" + blurb, false},
@@ -63,6 +65,7 @@ func TestListItemIsEditedOrNew(t *testing.T) {
 		{"no words", "🎉", "🎂", true},
 		{"another language", "C developer", "C++ developer", true},
 		{"same words, another file", `<a href="/1.pdf">Minutes</a>`, `<a href="/2.pdf">Minutes</a>`, true},
+		{"posted again under another link", `<a href="/a">` + cite + "</a>", `<a href="/b">` + cite + "</a>", true},
 		{"same link, other news", `<a href="/news">The pool is closed</a>`, `<a href="/news">Summer fair announced</a>`, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -124,6 +127,15 @@ func TestLinksThatChangeOnEveryDownload(t *testing.T) {
 	w := newItemWatch(t, watch.Options{Filter: filter.Options{Item: "li"}})
 	w.check(page("1", "Cook", "Driver"))
 	w.expect(page("2", "Baker", "Cook", "Driver"), "Baker")
+}
+
+func TestItemsThatDifferInOneParameter(t *testing.T) {
+	job := func(ref int) string {
+		return fmt.Sprintf(`<a href="/job?ref=%d">Registered nurse for the night shift on ward seven</a>`, ref)
+	}
+	w := newItemWatch(t, watch.Options{Filter: filter.Options{Item: "li"}})
+	w.check(pageOfItems(job(2), job(1)))
+	w.expect(pageOfItems(job(3), job(2)), "Registered nurse for the night shift on ward seven")
 }
 
 func BenchmarkDecideList(b *testing.B) {

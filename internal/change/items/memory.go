@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/internal/change/noise"
 	"pagefeed/internal/document"
 )
 
@@ -23,6 +22,7 @@ const (
 
 // An itemMark is what is remembered of an item. It has every part that can
 // identify one, so that an edit of id= finds the memory ready. Zero is "none".
+// In a list, the ID is the path of the link, if that alone tells the item from the others.
 type itemMark struct {
 	ID, Link, Title, Text uint64 // hashes
 	Published, Changed    int64  // Unix times; Changed is the latest date that it has had
@@ -50,18 +50,23 @@ func (i *listedItem) date() time.Time {
 func listItems(doc *document.Document) []*listedItem {
 	var listed []*listedItem
 	seen := map[itemMark]bool{}
+	linksTo := map[string]int{}
+	for i := 0; doc.Kind == document.KindList && i < len(doc.Items); i++ {
+		linksTo[linkPath(doc.Items[i].Link)]++
+	}
 	for i := range doc.Items {
 		item := &listedItem{Item: &doc.Items[i]}
-		title, text, link := strings.Fields(item.Title), strings.Fields(item.Text), item.Link
+		id, title, text, link := item.ID, strings.Fields(item.Title), strings.Fields(item.Text), item.Link
 		if doc.Kind == document.KindList {
 			title, text = steadyItemWords(item.Title), steadyItemWords(item.Text)
 			item.titleWords, item.textWords = title, text
-			// Items of one page may differ in the fragment alone.
-			address, fragment, _ := strings.Cut(link, "#")
-			link = noise.LinkTarget(address) + " " + fragment
+			link = withoutTracking(link)
+			if path := linkPath(item.Link); path != "" && linksTo[path] == 1 && len(linksTo) > 1 {
+				id = path
+			}
 		}
 		item.mark = itemMark{
-			ID: hashItemWords(strings.Fields(item.ID)), Link: hashItemWords(strings.Fields(link)),
+			ID: hashItemWords(strings.Fields(id)), Link: hashItemWords(strings.Fields(link)),
 			Title: hashItemWords(title), Text: hashItemWords(text),
 			Published: itemSeconds(item.Published), Changed: max(itemSeconds(item.Published), itemSeconds(item.Updated)),
 		}

@@ -95,7 +95,7 @@ func TestItemBodies(t *testing.T) {
 		"xml:base":           {`xml:base="https://example.com/a/"`, own + body(`<a href="b">c</a>`), `"https://example.com/a/b"`},
 		"xhtml:body":         {"", `<x:body xmlns:x="http://www.w3.org/1999/xhtml"><x:p>Long</x:p></x:body>` + body("Short"), "<p>Long</p>"},
 		"an input in an svg": {"", body(`<p>Words</p><svg><input><link>x</svg>`), "<p>Words</p>"},
-		"broken XML":         {"", `<p>Words</p></q><1>`, "Words"},
+		"broken XML":         {"", `<comments>Words</comments><x y="/>`, "Words"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := "<rss " + c.root + "><channel><link>/blog/</link><item>" + c.item + "</item><item><title>Next</title></item></channel></rss>"
