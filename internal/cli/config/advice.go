@@ -23,6 +23,7 @@ var tableSyntaxes = map[string]tableSyntax{
 	}},
 	"notify": {"[notify.NAME]", []string{
 		`email = "a@example.org, b@example.org"`, `webhook = "https://example.org/hook"`, `command = ["program", "argument"]`,
+		`service = "telegram://${BOT_TOKEN}@telegram?chats=@shop"`,
 		`format = "short"`, `groups = ["shopping"]`, `feeds = ["kettle"]`, `during = "mon-fri 08:00-18:00"`, `digest = "1d"`,
 		`timeout = "30s"`, `headers = { Authorization = "Bearer ${TOKEN}" }`,
 	}},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,6 +88,9 @@ func slackBody(m *message) ([]byte, error) {
 	}{Text: slackEscapes.Replace(m.subject()), Blocks: []slackElement{{Type: "rich_text", Elements: []slackElement{section}}}})
 }
 
+// discordLink is what Discord takes as an embed's address. For a host with no dot, it refuses the whole message.
+var discordLink = regexp.MustCompile(`(?i)^https?://([a-z\d-]+\.)+([a-z][a-z\d-]+|\d+)(:\d+)?([/?#]|$)`)
+
 func discordBody(m *message) ([]byte, error) {
 	type embed struct {
 		Title       string `json:"title"`
@@ -100,10 +104,14 @@ func discordBody(m *message) ([]byte, error) {
 		} `json:"allowed_mentions"`
 	}
 	body.AllowedMentions.Parse = []string{} // nobody
+	link, lines := chatLink(m), m.lines()
+	if link != "" && !discordLink.MatchString(link) {
+		link, lines = "", append([]prose.Line{{{Text: link}}}, lines...)
+	}
 	body.Embeds = []embed{{
 		Title:       prose.Line{{Text: plain.Cut(m.subject(), discordTitle/2)}}.Markdown(), // escapes may double it
-		URL:         chatLink(m),
-		Description: prose.Join(fit(m.lines(), prose.Line.Markdown, discordDescription), prose.Line.Markdown, "\n"),
+		URL:         link,
+		Description: prose.Join(fit(lines, prose.Line.Discord, discordDescription), prose.Line.Discord, "\n"),
 	}}
 	return json.Marshal(body)
 }

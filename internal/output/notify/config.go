@@ -33,6 +33,7 @@ type SMTP struct {
 type Target struct {
 	Email   string            `toml:"email"`
 	Webhook string            `toml:"webhook"`
+	Service string            `toml:"service"` // a Shoutrrr address
 	Command []string          `toml:"command"`
 	Format  string            `toml:"format"`
 	Headers map[string]string `toml:"headers"` // of a webhook's requests
@@ -110,7 +111,7 @@ func (c Config) routes() ([]route, error) {
 func (c Config) route(name string) (r route, err error) {
 	t := c.Targets[name]
 	r = route{name: name, groups: names(t.Groups), feeds: names(t.Feeds),
-		settings: fmt.Sprint(c.SMTP, t.Email, t.Webhook, t.Command, t.Format, t.Headers)}
+		settings: fmt.Sprint(c.SMTP, t.Email, t.Webhook, t.Command, t.Format, t.Headers) + t.Service}
 	if r.sender, err = newSender(t, c.SMTP); err != nil {
 		return r, err
 	}

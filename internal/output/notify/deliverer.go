@@ -16,9 +16,11 @@ const (
 	maxDigestSize = 500 // entries in one message
 
 	// A rate limit this short is waited for. Otherwise each `check` would send only a service's first few messages.
-	maxPause  = 10 * time.Second
-	maxPauses = 3 // for one message
+	maxPause = 10 * time.Second
 )
+
+// pauses come before the further tries of one message within a delivery.
+var pauses = [...]time.Duration{50 * time.Millisecond, 200 * time.Millisecond, 800 * time.Millisecond}
 
 // deliverer delivers to one target.
 type deliverer struct {
@@ -53,6 +55,7 @@ func (d *deliverer) deliverDue(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		box.resumeDeferred()
 		for d.hours.Contains(time.Now()) {
 			b, err := d.next(ctx, box, head)
 			if b == nil || err != nil {
@@ -138,10 +141,14 @@ func (d *deliverer) deliver(ctx context.Context, box *outbox, b batch) error {
 		box.advance(b)
 		return nil
 	}
-	switch failure := d.sendWithPauses(ctx, m); {
+	m.onlyTo = b.To
+	switch failure := d.sendWithPauses(ctx, m, box.Failures == 0); {
 	case failure == nil:
 		d.log.Debug().Str("subject", m.subject()).Msg("sent")
 		box.delivered(b)
+	case failure.partial:
+		again := box.deferRest(b, failure.deferred)
+		d.log.Warn().Err(failure).Str("subject", m.subject()).Bool("again", again).Msg("a message did not reach every recipient")
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case failure.refused && len(box.SetAside) < maxSetAside:
@@ -157,18 +164,21 @@ func (d *deliverer) deliver(ctx context.Context, box *outbox, b batch) error {
 	return nil
 }
 
-func (d *deliverer) sendWithPauses(ctx context.Context, m *message) *failure {
-	for pauses := 0; ; pauses++ {
-		failure := d.send(ctx, m)
-		if failure == nil || failure.wait == 0 || failure.wait > maxPause || pauses == maxPauses {
-			return failure
+// sendWithPauses tries again after a short rate limit, and after a temporary failure of a target that was working.
+func (d *deliverer) sendWithPauses(ctx context.Context, m *message, wasWorking bool) *failure {
+	failure := d.send(ctx, m)
+	for _, pause := range pauses {
+		if failure == nil || failure.wait > maxPause || failure.wait == 0 && (!failure.temporary || !wasWorking) {
+			break
 		}
 		select {
-		case <-time.After(failure.wait):
+		case <-time.After(max(pause, failure.wait)):
+			failure = d.send(ctx, m)
 		case <-ctx.Done():
 			return failure
 		}
 	}
+	return failure
 }
 
 // message returns the message for a batch, or nil if its entries are gone.

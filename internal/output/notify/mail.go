@@ -56,7 +56,7 @@ func (s *mailer) send(ctx context.Context, m *message) error {
 	if s.short {
 		// A gateway would put a subject in front of the text, and push the link out.
 		msg.SetBodyString(mail.TypeTextPlain, shortText(m))
-		return s.submit(ctx, msg)
+		return s.submit(ctx, msg, m.onlyTo)
 	}
 	body, err := fullText(m)
 	if err != nil {
@@ -66,7 +66,7 @@ func (s *mailer) send(ctx context.Context, m *message) error {
 	msg.SetGenHeaderPreformatted(mail.HeaderSubject, strings.ReplaceAll(mime.QEncoding.Encode("utf-8", m.subject()), "?= =?", "?=\r\n =?"))
 	msg.SetBodyString(mail.TypeTextPlain, body.Text)
 	msg.AddAlternativeString(mail.TypeTextHTML, body.HTML)
-	return s.submit(ctx, msg)
+	return s.submit(ctx, msg, m.onlyTo)
 }
 
 func fullText(m *message) (digest.Mail, error) {

@@ -154,13 +154,18 @@ func TestMailWaitsWhileTheServerCannotTakeIt(t *testing.T) {
 	for _, c := range []struct {
 		name, step string
 		answer     smtp.SMTPError
+		advice     string
 	}{
-		{"it is going down", "RCPT", smtp.SMTPError{Code: 421}},
-		{"it defers the message", "DATA", smtp.SMTPError{Code: 451}},
-		{"it will not relay", "RCPT", smtp.SMTPError{Code: 554, EnhancedCode: smtp.EnhancedCode{5, 7, 1}}},
-		{"the day's quota is spent", "DATA", smtp.SMTPError{Code: 550, EnhancedCode: smtp.EnhancedCode{5, 4, 5}}},
+		{"it is going down", "RCPT", smtp.SMTPError{Code: 421}, "421"},
+		{"it defers the message", "DATA", smtp.SMTPError{Code: 451}, "451"},
+		{"it will not relay", "RCPT", smtp.SMTPError{Code: 554, EnhancedCode: smtp.EnhancedCode{5, 7, 1}}, "check the target's email"},
+		{"the day's quota is spent", "DATA", smtp.SMTPError{Code: 550, EnhancedCode: smtp.EnhancedCode{5, 4, 5}}, "5.4.5"},
+		{"Microsoft's quota is spent", "DATA", smtp.SMTPError{Code: 554, EnhancedCode: smtp.EnhancedCode{5, 2, 0},
+			Message: "STOREDRV.Submission.Exception:SubmissionQuotaExceededException"}, "a quota is used up"},
+		{"Microsoft takes no passwords", "DATA", smtp.SMTPError{Code: 550, EnhancedCode: smtp.EnhancedCode{5, 7, 30}}, "only OAuth"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			f := newFixture(t)
 			server := newMailServer(f, "none")
 			server.answerWith(func(step, _ string) error {
@@ -172,6 +177,7 @@ func TestMailWaitsWhileTheServerCannotTakeIt(t *testing.T) {
 			config := server.config("smtp://", Target{})
 			f.check(config, "a", "b")
 			f.equal(server.subjects())
+			contains(t, f.log.String(), c.advice)
 			server.answerWith(nil)
 			f.check(config)
 			f.equal(server.subjects(), "a", "b")
@@ -238,4 +244,52 @@ func TestOneRefusedMailIsSetAsideAndTheRestGoOnce(t *testing.T) {
 	if tries := len(server.offered()); tries != 4 {
 		t.Errorf("%d tries for four messages", tries)
 	}
+}
+
+func TestOneBadAddressHoldsUpNoOther(t *testing.T) {
+	f := newFixture(t)
+	server := newMailServer(f, "none")
+	answer := func(codes map[string]int) {
+		server.answerWith(func(_, to string) error {
+			if code := codes[to]; code != 0 {
+				return &smtp.SMTPError{Code: code}
+			}
+			return nil
+		})
+	}
+	config := server.config("smtp://", Target{})
+	config.Targets["phone"] = Target{Email: "gone@example.org, full@example.org, fine@example.org"}
+	n := f.notifier(config)
+	later := func() {
+		f.must(n.deliverers[0].locked(t.Context(), func(box *outbox) error {
+			for i := range box.Deferred {
+				box.Deferred[i].RetryAt = time.Time{}
+			}
+			return box.save(t.Context(), f.store, "phone")
+		}))
+		f.must(n.Deliver(t.Context()))
+	}
+	answer(map[string]int{"gone@example.org": 550, "full@example.org": 452})
+	f.check(config, "a", "b")
+	later()
+	f.check(config, "c")
+	answer(map[string]int{"gone@example.org": 550})
+	later()
+	later()
+	var got []string
+	for _, l := range server.offered() {
+		got = append(got, server.header(l, "Subject")+" "+strings.Join(l.to, " "))
+	}
+	f.equal(got, "a fine@example.org", "b fine@example.org", "c fine@example.org", "a full@example.org", "b full@example.org", "c full@example.org")
+	contains(t, f.log.String(), "did not reach every recipient", "gone@example.org")
+}
+
+func TestTheGreetingIsAFullNameOrAnAddress(t *testing.T) {
+	f := newFixture(t)
+	v4, v6 := net.ParseIP("192.0.2.1"), net.ParseIP("2001:db8::1")
+	f.equal([]string{helloName("vm", v4), helloName("vm", v6), helloName("my pc.lan", v4), helloName("vm.example.org", v4)},
+		"[192.0.2.1]", "[IPv6:2001:db8::1]", "[192.0.2.1]", "vm.example.org")
+	server := newMailServer(f, "none")
+	f.must(Test(t.Context(), server.config("smtp://", Target{}), "phone"))
+	contains(t, server.offered()[0].hello, ".")
 }

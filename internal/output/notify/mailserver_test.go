@@ -37,7 +37,8 @@ type mailServer struct {
 type letter struct {
 	raw              []byte
 	accepted, secure bool
-	user             string
+	user, hello      string
+	to               []string
 }
 
 // newMailServer starts a server whose security is "none", "starttls" or "tls".
@@ -142,6 +143,7 @@ type mailSession struct {
 	server *mailServer
 	conn   *smtp.Conn
 	user   string
+	to     []string
 }
 
 func (*mailSession) Reset()                               {}
@@ -149,7 +151,13 @@ func (*mailSession) Logout() error                        { return nil }
 func (*mailSession) Mail(string, *smtp.MailOptions) error { return nil }
 func (*mailSession) AuthMechanisms() []string             { return []string{sasl.Plain} }
 
-func (s *mailSession) Rcpt(to string, _ *smtp.RcptOptions) error { return s.server.ask("RCPT", to) }
+func (s *mailSession) Rcpt(to string, _ *smtp.RcptOptions) error {
+	err := s.server.ask("RCPT", to)
+	if err == nil {
+		s.to = append(s.to, to)
+	}
+	return err
+}
 
 func (s *mailSession) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, user, password string) error {
@@ -170,6 +178,6 @@ func (s *mailSession) Data(r io.Reader) error {
 	_, secure := s.conn.TLSConnectionState()
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
-	s.server.letters = append(s.server.letters, letter{raw: raw, accepted: err == nil, secure: secure, user: s.user})
+	s.server.letters = append(s.server.letters, letter{raw: raw, accepted: err == nil, secure: secure, user: s.user, hello: s.conn.Hostname(), to: s.to})
 	return err
 }

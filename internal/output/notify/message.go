@@ -22,6 +22,7 @@ type message struct {
 	entries []hashstore.Entry
 	edition *digest.Edition // nil unless it is a digest
 	baseURL string
+	onlyTo  []string // the recipients of a mail that still lack it; nil for all
 }
 
 func newMessage(target string, entries []hashstore.Entry, edition *digest.Edition, baseURL string) *message {

@@ -1,4 +1,4 @@
-// Package notify sends the news by mail, by webhook and to commands.
+// Package notify sends the news by mail, by webhook, to chat services and to commands.
 //
 // Each target is a cursor on the entry log, which moves only after a message
 // has gone. A message may therefore arrive twice, with the same id, but a crash

@@ -23,7 +23,11 @@ const (
 
 	// manyRefusals is how many refusals in a row suggest that the target is at fault, not the messages.
 	manyRefusals = 3
-	maxSetAside  = 1000
+
+	// maxDeferrals lets one recipient defer a mail for about six days, as the wait doubles from a minute.
+	maxDeferrals = 13
+
+	maxSetAside = 1000
 )
 
 // outbox is a target's place in the log, and what it remembers between deliveries.
@@ -41,6 +45,8 @@ type outbox struct {
 	SetAside []batch `json:"set_aside,omitzero"`
 	// Again were set aside, and get another try.
 	Again []batch `json:"again,omitzero"`
+	// Deferred are mails that some recipients could not take yet. They hold up no other mail.
+	Deferred []batch `json:"deferred,omitzero"`
 }
 
 // batch is the range of the log that one message covers.
@@ -50,6 +56,11 @@ type batch struct {
 	Since   time.Time `json:"since,omitzero"` // of a digest
 	Made    time.Time `json:"made,omitzero"`  // of a digest
 	LastTry bool      `json:"last_try,omitzero"`
+
+	// Of a deferred mail:
+	To        []string  `json:"to,omitzero"`
+	Deferrals int       `json:"deferrals,omitzero"`
+	RetryAt   time.Time `json:"retry_at,omitzero"`
 }
 
 // openOutbox reads a target's outbox. That of a new target starts at the log's head.
@@ -123,6 +134,30 @@ func (o *outbox) refused(b batch) {
 	if !b.LastTry {
 		o.SetAside = append(o.SetAside, b)
 	}
+}
+
+// deferRest records that a mail went, except to these recipients. It reports whether they get another try.
+func (o *outbox) deferRest(b batch, recipients []string) bool {
+	o.delivered(b)
+	if len(recipients) == 0 || b.Deferrals == maxDeferrals || len(o.Deferred) == maxSetAside {
+		return false
+	}
+	b.To, b.RetryAt, b.Deferrals = recipients, time.Now().Add(time.Minute<<b.Deferrals), b.Deferrals+1
+	o.Deferred = append(o.Deferred, b)
+	return true
+}
+
+// resumeDeferred makes the deferred mails that are due the next to go.
+func (o *outbox) resumeDeferred() {
+	var waiting []batch
+	for _, b := range o.Deferred {
+		if time.Now().Before(b.RetryAt) {
+			waiting = append(waiting, b)
+		} else {
+			o.Again = append(o.Again, b)
+		}
+	}
+	o.Deferred = waiting
 }
 
 // failed delays the next try, by no less than the target asked for.

@@ -3,8 +3,10 @@ package notify
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +35,7 @@ type kind struct {
 var kinds = []kind{
 	{func(t Target) bool { return t.Email != "" }, []string{"full", "short"}, newMailer},
 	{func(t Target) bool { return t.Webhook != "" }, []string{"json", "slack", "discord", "ntfy"}, newWebhook},
+	{func(t Target) bool { return t.Service != "" }, []string{"text"}, newService},
 	{func(t Target) bool { return len(t.Command) > 0 }, []string{"json"}, newCommand},
 }
 
@@ -52,7 +55,7 @@ func newSender(t Target, smtp SMTP) (sender, error) {
 	case len(t.Headers) > 0 && t.Webhook == "":
 		return nil, errors.New("has headers, which only a webhook can send")
 	case len(set) != 1:
-		return nil, errors.New("needs exactly one of email, webhook and command")
+		return nil, errors.New("needs exactly one of email, webhook, service and command")
 	case t.Format != "" && !slices.Contains(set[0].formats, t.Format):
 		return nil, fmt.Errorf("format %q does not suit this kind of target; use %s", t.Format, strings.Join(set[0].formats, ", "))
 	}
@@ -61,10 +64,15 @@ func newSender(t Target, smtp SMTP) (sender, error) {
 
 // failure is why a message did not go.
 type failure struct {
-	cause   string
-	fix     string
-	refused bool          // the target works, but will never take this message
-	wait    time.Duration // as the target asked
+	cause     string
+	fix       string
+	refused   bool          // the target works, but will never take this message
+	temporary bool          // another try in a moment may work
+	wait      time.Duration // as the target asked
+
+	// partial means that only some of a mail's recipients are affected. Those in deferred may get it later.
+	partial  bool
+	deferred []string
 }
 
 func (f *failure) Error() string {
@@ -88,14 +96,32 @@ func (r route) send(ctx context.Context, m *message) *failure {
 	} else if !explained {
 		f = &failure{cause: err.Error()}
 	}
-	// A receiver may quote what it was sent. The longest secret goes first, since it may contain another.
-	for _, secret := range slices.SortedFunc(slices.Values(r.sender.secrets()), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+	f.cause = hideSecrets(f.cause, r.sender.secrets())
+	return f
+}
+
+// hideSecrets makes one short line of a cause, in which a receiver may quote what it was sent.
+func hideSecrets(cause string, secrets []string) string {
+	// The longest goes first, since it may contain another.
+	for _, secret := range slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
 		if secret != "" {
-			f.cause = strings.ReplaceAll(f.cause, secret, "[hidden]")
+			cause = strings.ReplaceAll(cause, secret, "[hidden]")
 		}
 	}
-	f.cause = plain.Cut(plain.Line(f.cause), maxCause)
-	return f
+	return plain.Cut(plain.Line(cause), maxCause)
+}
+
+// urlSecrets returns an address's login, path and query values, in the forms that a receiver sees.
+func urlSecrets(u *url.URL) []string {
+	password, _ := u.User.Password()
+	login := base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password))
+	settings := []string{u.Path, u.EscapedPath(), u.User.Username(), u.User.String(), login}
+	for pair := range strings.SplitSeq(u.RawQuery, "&") {
+		raw := pair[strings.IndexByte(pair, '=')+1:]
+		value, _ := url.QueryUnescape(raw) // on an error only the raw form is sent
+		settings = append(settings, raw, value)
+	}
+	return append(tokens(settings...), password)
 }
 
 // tokens returns the settings, and the parts of them, that are long enough to be secrets.

@@ -12,11 +12,13 @@ import (
 	netmail "net/mail"
 	"net/url"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 )
 
 // server is the operator's mail server.
@@ -91,21 +93,23 @@ func (s *server) timeoutAdvice() string {
 	return "check the url under [smtp] (a port that starts with TLS stays silent, and needs smtps://), or raise the target's timeout"
 }
 
-// submit sends one mail. ctx must end soon after it returns, which closes the connection.
-func (s *server) submit(ctx context.Context, msg *mail.Msg) error {
+// connect opens a session and logs in. ctx must end soon after the session, which closes the connection.
+func (s *server) connect(ctx context.Context) (*smtp.Client, error) {
 	// The library obeys ctx only while it dials, so the connection is made and closed here.
-	dial := func(_ context.Context, network, _ string) (net.Conn, error) {
-		conn, err := new(net.Dialer).DialContext(ctx, network, s.address())
-		if err != nil {
-			return nil, err
-		}
-		context.AfterFunc(ctx, func() { _ = conn.Close() })
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.address())
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	dial := func(context.Context, string, string) (net.Conn, error) {
 		if s.implicitTLS {
 			return tls.Client(conn, s.tls), nil
 		}
 		return conn, nil
 	}
-	options := []mail.Option{mail.WithDialContextFunc(dial), mail.WithTLSConfig(s.tls), mail.WithTimeout(time.Hour)}
+	hostname, _ := os.Hostname() // without one, the address stands in
+	options := []mail.Option{mail.WithDialContextFunc(dial), mail.WithTLSConfig(s.tls), mail.WithTimeout(time.Hour),
+		mail.WithHELO(helloName(hostname, conn.LocalAddr().(*net.TCPAddr).IP))}
 	switch {
 	case s.implicitTLS:
 		options = append(options, mail.WithSSL())
@@ -121,47 +125,22 @@ func (s *server) submit(ctx context.Context, msg *mail.Msg) error {
 	}
 	client, err := mail.NewClient(s.host, options...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	// Once the server has accepted the mail, an error in closing the connection is no reason to send it again.
-	if err := client.DialAndSendWithContext(ctx, msg); err != nil && !msg.IsDelivered() {
-		return s.explain(err)
-	}
-	return nil
+	return client.DialToSMTPClientWithContext(ctx)
 }
 
 func (s *server) address() string { return net.JoinHostPort(s.host, strconv.Itoa(s.port)) }
 
-func (s *server) explain(err error) *failure {
-	f := &failure{cause: "mail server " + s.address() + ": " + strings.NewReplacer("dial failed: ", "", "send failed: ", "").Replace(err.Error())}
-	sending, reached := errors.AsType[*mail.SendError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
-	switch {
-	case untrusted:
-		f.fix = "check the host's name, or set ca under [smtp] to the server's own certificate"
-	case notTLS:
-		f.fix = "this port does not start with TLS, so use smtp:// for it"
-	case !reached && strings.Contains(err.Error(), "STARTTLS"):
-		f.fix = "TLS is required, so use the server's port for STARTTLS (often 587) or smtps://"
-	case !reached && strings.Contains(err.Error(), "AUTH"):
-		f.fix = "check the user and password in the url under [smtp]"
-	case !reached:
-		f.fix = "check the url under [smtp], and that the server is up"
-	case sending.ErrorCode() < 500:
-	case sending.Reason == mail.ErrSMTPMailFrom:
-		f.fix = "check from under [smtp], and whether the server wants a user and password"
-	case sending.Reason == mail.ErrSMTPRcptTo:
-		f.fix = "check the target's email, and whether the server wants a user and password"
-	case sending.Reason == mail.ErrSMTPDataClose:
-		f.refused = aboutContent(sending.EnhancedStatusCode())
-	}
-	return f
-}
+var fullHostname = regexp.MustCompile(`(?i)^([a-z\d-]+\.)+[a-z][a-z\d-]*$`)
 
-// aboutContent reports whether a status of RFC 3463 can be about one message.
-// An address, a full mailbox, a quota or a missing login would stop any other as well.
-func aboutContent(status string) bool {
-	return !strings.HasPrefix(status, "5.1.") && !strings.HasPrefix(status, "5.4.") &&
-		status != "5.2.1" && status != "5.2.2" && status != "5.7.8"
+// helloName is a full name or an address literal, since a strict server refuses any other (RFC 5321, 4.1.4).
+func helloName(hostname string, ip net.IP) string {
+	switch {
+	case fullHostname.MatchString(hostname):
+		return hostname
+	case ip.To4() == nil:
+		return "[IPv6:" + ip.String() + "]"
+	}
+	return "[" + ip.String() + "]"
 }

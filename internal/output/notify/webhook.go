@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,15 @@ import (
 
 const maxRetryAfter = 24 * time.Hour
 
-var hostFormats = map[string]string{"hooks.slack.com": "slack", "discord.com": "discord", "discordapp.com": "discord", "ntfy.sh": "ntfy"}
+var (
+	hostFormats = map[string]string{
+		"hooks.slack.com": "slack", "ntfy.sh": "ntfy",
+		"discord.com": "discord", "ptb.discord.com": "discord", "canary.discord.com": "discord",
+		"discordapp.com": "discord", "ptb.discordapp.com": "discord", "canary.discordapp.com": "discord",
+	}
+	// oldDiscordPath leads to a version of the API that gives Retry-After in milliseconds. Discord's app hands out such paths.
+	oldDiscordPath = regexp.MustCompile(`^/api(/v[67])?/webhooks/`)
+)
 
 // webhook posts a target's messages.
 type webhook struct {
@@ -43,11 +52,13 @@ func newWebhook(t Target, _ SMTP) (sender, error) {
 			return nil, fmt.Errorf("the header %q has a character that HTTP forbids, such as a line break", name)
 		}
 	}
-	w := &webhook{url: u, format: cmp.Or(t.Format, hostFormats[u.Hostname()], "json"), headers: t.Headers, client: &http.Client{
+	hostFormat := hostFormats[strings.ToLower(u.Hostname())]
+	w := &webhook{url: u, format: cmp.Or(t.Format, hostFormat, "json"), headers: t.Headers, client: &http.Client{
 		// Following a redirect would turn the POST into a GET, whose success would lose the message.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	if w.format == "discord" {
+	if w.format == "discord" || hostFormat == "discord" {
+		u.Path = oldDiscordPath.ReplaceAllString(u.Path, "/api/v10/webhooks/")
 		// Without this, Discord answers before it has saved the message.
 		query := u.Query()
 		query.Set("wait", "true")
@@ -59,16 +70,7 @@ func newWebhook(t Target, _ SMTP) (sender, error) {
 func (*webhook) timeoutAdvice() string { return checkAddress }
 
 func (w *webhook) secrets() []string {
-	password, _ := w.url.User.Password()
-	login := base64.StdEncoding.EncodeToString([]byte(w.url.User.Username() + ":" + password))
-	settings := []string{w.url.Path, w.url.EscapedPath(), w.url.RawQuery, w.url.User.Username(), login}
-	for _, values := range w.url.Query() {
-		settings = append(settings, values...)
-	}
-	for _, value := range w.headers {
-		settings = append(settings, value)
-	}
-	return append(tokens(settings...), password)
+	return append(urlSecrets(w.url), tokens(slices.Collect(maps.Values(w.headers))...)...)
 }
 
 func (w *webhook) send(ctx context.Context, m *message) error {
@@ -78,7 +80,7 @@ func (w *webhook) send(ctx context.Context, m *message) error {
 	}
 	response, err := w.client.Do(request)
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		return &failure{cause: "webhook at " + w.url.Host + ": " + withURL.Err.Error(), fix: "check the address, and that the receiver is up"}
+		return &failure{cause: "webhook at " + w.url.Host + ": " + withURL.Err.Error(), fix: "check the address, and that the receiver is up", temporary: true}
 	} else if err != nil {
 		return err
 	}
@@ -134,6 +136,8 @@ func (w *webhook) explain(response *http.Response, answer []byte) *failure {
 		f.fix = "check the token in the address or the headers"
 	case status == http.StatusNotFound, status == http.StatusGone, status == http.StatusMethodNotAllowed:
 		f.fix = "check the address, since the webhook may have been deleted"
+	case status/100 == 5, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
+		f.temporary = true
 	case status/100 == 3:
 		f.fix = "redirects are not followed, so give the final address"
 	}

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -159,8 +160,6 @@ func TestWebhookAnswers(t *testing.T) {
 		http.StatusUnauthorized:          {"a", "b"},
 		http.StatusNotFound:              {"a", "b"},
 		http.StatusGone:                  {"a", "b"},
-		http.StatusTooManyRequests:       {"a", "b"},
-		http.StatusBadGateway:            {"a", "b"},
 	} {
 		t.Run(http.StatusText(status), func(t *testing.T) {
 			f, r := newFixture(t), newReceiver(t)
@@ -203,5 +202,42 @@ func TestRetryAfter(t *testing.T) {
 		if got := retryAfter(header); got != want {
 			t.Errorf("%q gave %s, want %s", header, got, want)
 		}
+	}
+}
+
+func TestAnOccasionalFailureIsRetriedWithinTheDelivery(t *testing.T) {
+	f, requests, delivered := newFixture(t), 0, 0
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		switch requests++; requests % 20 {
+		case 0:
+			w.WriteHeader(http.StatusBadGateway)
+		case 10:
+			w.WriteHeader(http.StatusTooManyRequests)
+		default:
+			delivered++
+		}
+	}))
+	f.check(only(Target{Webhook: server.URL}), slices.Repeat([]string{"a"}, 40)...)
+	if server.Close(); delivered != 40 {
+		t.Errorf("delivered %d of 40", delivered)
+	}
+}
+
+func TestDiscordAddressesGetTheCurrentAPI(t *testing.T) {
+	for _, host := range []string{"discord.com", "ptb.discord.com", "canary.discord.com", "discordapp.com"} {
+		for path, want := range map[string]string{"/api": "/api/v10", "/api/v6": "/api/v10", "/api/v9": "/api/v9"} {
+			s, err := newWebhook(Target{Webhook: "https://" + host + path + "/webhooks/1/token"}, SMTP{})
+			if w := s.(*webhook); err != nil || w.format != "discord" || w.url.String() != "https://"+host+want+"/webhooks/1/token?wait=true" {
+				t.Errorf("%s%s gave %s in the format %s", host, path, w.url, w.format)
+			}
+		}
+	}
+}
+
+func TestDiscordGetsOnlyLinksThatItTakes(t *testing.T) {
+	_, body := post(t, "discord", hashstore.Entry{Title: "a", Link: "http://intranet:8080/a", HTML: `<p><a href="https://example.org/">[PDF] R&amp;D *new*</a>`})
+	embed := decode[discordMessage](t, body).Embeds[0]
+	if embed.URL != "" || embed.Description != "http\\://intranet:8080/a\n[［PDF］ R&D ∗new∗](https://example.org/)" {
+		t.Errorf("got %+v", embed)
 	}
 }

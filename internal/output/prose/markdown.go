@@ -13,11 +13,33 @@ var (
 	blockMarkup = regexp.MustCompile(`^(?:([-+=])|(\d+)([.)](?: |$)))`)
 
 	destination = strings.NewReplacer("(", "%28", ")", "%29")
+
+	similarCharacters = strings.NewReplacer("*", "∗", "_", "ˍ", "~", "∼", "`", "ˋ", `\`, "∖", "|", "∣",
+		"[", "［", "]", "］", "<", "˂", ">", "˃", "@", "＠", "://", ":∕∕")
 )
 
 // Markdown returns the line with its links, insertions in bold and deletions struck out.
 // The page's own text is never markup.
-func (l Line) Markdown() string {
+func (l Line) Markdown() string { return l.markdown(escape) }
+
+// Discord is Markdown for Discord, which shows the backslashes inside a link's text.
+func (l Line) Discord() string { return l.markdown(NoMarkup) }
+
+// NoMarkup replaces what any chat service reads as markup or a mention by characters that look alike.
+// It is for places where a backslash does not escape.
+func NoMarkup(text string) string {
+	// At the start of a line, these would become a bullet or a heading.
+	for sign, similar := range map[string]string{"+ ": "＋ ", "- ": "− ", "#": "＃"} {
+		if rest, found := strings.CutPrefix(text, sign); found {
+			text = similar + rest
+		}
+	}
+	return similarCharacters.Replace(text)
+}
+
+func escape(text string) string { return inlineMarkup.ReplaceAllString(text, `\$0`) }
+
+func (l Line) markdown(escapeInLink func(string) string) string {
 	var line strings.Builder
 	for _, span := range l {
 		words := strings.TrimSpace(span.Text)
@@ -27,7 +49,11 @@ func (l Line) Markdown() string {
 		}
 		// Emphasis does not hold with a space just inside it.
 		before, after, _ := strings.Cut(span.Text, words)
-		words = inlineMarkup.ReplaceAllString(words, `\$0`)
+		if span.Link != "" {
+			words = escapeInLink(words)
+		} else {
+			words = escape(words)
+		}
 		switch {
 		case span.Deleted:
 			words = "~~" + words + "~~"
