@@ -11,14 +11,16 @@ import (
 	"net/url"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/net/publicsuffix"
 
 	"pagefeed/internal/document"
 )
 
-const maxRedirects = 20
+const (
+	maxRedirects = 20
+	acceptPage   = "text/html,application/xhtml+xml,*/*;q=0.8" // some sites give HTML only when asked for it
+)
 
 // trip is one download on its way through redirects.
 type trip struct {
@@ -59,9 +61,15 @@ func (t *trip) step(ctx context.Context) (*Response, error) {
 	defer answer.Body.Close()
 	switch status := answer.StatusCode; {
 	case isRedirect(status):
-		return nil, t.follow(request, answer)
+		next, err := resolve(t.address, answer.Header.Get("Location"))
+		if answer.Header.Get("Location") == "" || err != nil || !isWeb(next) {
+			return nil, fmt.Errorf("%s redirects to something that is not an http or https address", t.address.Host)
+		}
+		return nil, t.follow(request, answer, next)
 	case status == http.StatusNotModified:
 		return t.notModified(answer.Header)
+	case status == http.StatusPartialContent && !isWhole(answer.Header.Get("Content-Range")):
+		return nil, errors.New("the server sent only a part of the page (206), although all of it was asked for")
 	case status < 200 || status > 299:
 		return nil, statusError(t.request, t.access, t.address, status, answer.Header)
 	}
@@ -70,7 +78,17 @@ func (t *trip) step(ctx context.Context) (*Response, error) {
 	if err != nil {
 		return nil, t.failure(ctx, err)
 	}
+	if next := refreshTarget(t.address, answer.Header, response.Body); next != nil {
+		response.Release()
+		return nil, t.follow(request, answer, next)
+	}
 	return response, nil
+}
+
+func isWhole(contentRange string) bool {
+	var last, size int64
+	_, err := fmt.Sscanf(contentRange, "bytes 0-%d/%d", &last, &size)
+	return err == nil && last+1 == size
 }
 
 func (t *trip) failure(ctx context.Context, err error) error {
@@ -84,15 +102,13 @@ func (t *trip) failure(ctx context.Context, err error) error {
 func (t *trip) newRequest(ctx context.Context) *http.Request {
 	request := (&http.Request{Method: http.MethodGet, URL: t.address, Header: http.Header{
 		"User-Agent":      {t.client.options.UserAgent},
-		"Accept":          {"*/*"},
+		"Accept":          {acceptPage},
 		"Accept-Encoding": {acceptEncoding},
 	}}).WithContext(ctx)
-	if t.request.ETag != "" {
-		request.Header.Set("If-None-Match", t.request.ETag)
+	if t.request.Data {
+		request.Header.Set("Accept", "*/*")
 	}
-	if t.request.LastModified != "" {
-		request.Header.Set("If-Modified-Since", t.request.LastModified)
-	}
+	t.addValidators(request.Header)
 	if user := t.address.User; user != nil {
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)
@@ -101,9 +117,7 @@ func (t *trip) newRequest(ctx context.Context) *http.Request {
 		request.Header.Set(name, value)
 	}
 	if t.cookies != nil {
-		for _, cookie := range t.cookies.Cookies(t.address) {
-			request.AddCookie(cookie)
-		}
+		addCookies(request, t.cookies)
 	}
 	return request
 }
@@ -117,12 +131,7 @@ func isPermanent(status int) bool {
 }
 
 // follow moves the trip to where a redirect points.
-func (t *trip) follow(request *http.Request, answer *http.Response) error {
-	location := answer.Header.Get("Location")
-	next, err := t.address.Parse(location)
-	if location == "" || err != nil || !isWeb(next) {
-		return fmt.Errorf("%s redirects to something that is not an http or https address", t.address.Host)
-	}
+func (t *trip) follow(request *http.Request, answer *http.Response, next *url.URL) (err error) {
 	// Coming back to an address is no loop if there is a new cookie to show.
 	visit := t.address.String() + " " + request.Header.Get("Cookie")
 	if slices.Contains(t.visited, visit) {
@@ -131,13 +140,13 @@ func (t *trip) follow(request *http.Request, answer *http.Response) error {
 	if t.visited = append(t.visited, visit); len(t.visited) > maxRedirects {
 		return fmt.Errorf("%s redirects more than %d times, probably in a loop", t.address.Host, maxRedirects)
 	}
-	if cookies := answer.Cookies(); len(cookies) > 0 {
+	if len(answer.Header["Set-Cookie"]) > 0 {
 		if t.cookies == nil {
 			if t.cookies, err = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}); err != nil {
 				return err
 			}
 		}
-		t.cookies.SetCookies(t.address, cookies)
+		keepCookies(t.cookies, t.address, answer.Header)
 	}
 	if t.temporary = t.temporary || !isPermanent(answer.StatusCode); !t.temporary {
 		t.movedTo = next
@@ -163,21 +172,11 @@ func (t *trip) newResponse(header http.Header) *Response {
 		ETag: header.Get("Etag"),
 	}
 	response.Date, _ = http.ParseTime(header.Get("Date"))
-	// A date proves nothing about a page that can still change within that same
-	// second, nor about the different page that a temporary redirect leads to next time.
-	if modified := header.Get("Last-Modified"); modified != "" && !t.temporary && !stillFresh(modified, response.Date) {
-		response.LastModified = modified
-	}
+	response.LastModified = t.lastModified(header, response.Date)
 	if t.movedTo != nil && t.movedTo.String() != t.request.URL {
 		response.MovedTo = withoutUser(t.movedTo)
 	}
 	return response
-}
-
-// stillFresh reports whether a Last-Modified date is no older than the answer that carried it.
-func stillFresh(lastModified string, date time.Time) bool {
-	modified, err := http.ParseTime(lastModified)
-	return err == nil && !date.IsZero() && !modified.Before(date)
 }
 
 // withSendableQuery escapes the spaces and non-ASCII bytes of a query, as a browser

@@ -33,6 +33,16 @@ func (e *RetryAfterError) Error() string {
 	return fmt.Sprintf("the server answered %s and asks to be left alone for %s", statusName(e.Status), e.Wait)
 }
 
+// proxyError is the status with which a proxy refuses a request.
+type proxyError int
+
+func (e proxyError) Error() string {
+	if e == http.StatusProxyAuthRequired {
+		return "the proxy answered " + statusName(int(e)) + ": check the user and password in HTTP_PROXY and HTTPS_PROXY"
+	}
+	return "the proxy answered " + statusName(int(e))
+}
+
 // networkError is a failure below HTTP, in words that a person can act on.
 type networkError struct {
 	message     string
@@ -56,6 +66,7 @@ func explain(err error, host string, timeout time.Duration, connected bool) erro
 	lookup, _ := errors.AsType[*net.DNSError](err)
 	certificate, _ := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	refusal, byProxy := errors.AsType[proxyError](err)
 	late, _ := errors.AsType[net.Error](err)
 	timedOut := errors.Is(err, context.DeadlineExceeded) || late != nil && late.Timeout()
 
@@ -63,6 +74,8 @@ func explain(err error, host string, timeout time.Duration, connected bool) erro
 	switch {
 	case errors.Is(err, ssrf.ErrProhibitedIP):
 		message = host + " is a private address; --allow-private lets watches reach those"
+	case byProxy:
+		message = "cannot reach " + host + ", since " + refusal.Error()
 	case operation != nil && operation.Op == "proxyconnect":
 		message, silent = "cannot reach the proxy: check HTTP_PROXY and HTTPS_PROXY", true
 	case lookup != nil && lookup.IsNotFound:
@@ -133,7 +146,7 @@ func statusError(request Request, access access, address *url.URL, status int, h
 	case status == http.StatusNotFound, status == http.StatusGone:
 		hint = ": check the address"
 	case status == http.StatusProxyAuthRequired:
-		hint = ": check the user and password in HTTP_PROXY"
+		return proxyError(status)
 	case status == http.StatusTooManyRequests:
 		hint = ": check it less often, with every="
 	}

@@ -37,6 +37,7 @@ type Request struct {
 	Auth               string // a key of Options.Auth
 	Browser            bool   // load the page in Chromium
 	Wait               string // with Browser, a CSS selector to wait for
+	Data               bool   // JSON is wanted, so an API that also has pages is not asked for HTML
 	Trusted            bool   // the operator gave the URL, so its host may be private
 }
 

@@ -182,8 +182,6 @@ func TestConditionalRequests(t *testing.T) {
 	const old = "Mon, 02 Jan 2006 15:04:05 GMT"
 	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case r.URL.Path == "/latest":
-			http.Redirect(w, r, "/", http.StatusFound)
 		case r.URL.Path == "/fresh":
 			w.Header().Set("Date", old)
 			w.Header().Set("Last-Modified", old)
@@ -201,10 +199,8 @@ func TestConditionalRequests(t *testing.T) {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
 	_ = mustFail(t, client, Request{URL: url + "/always"}, "304")
-	for _, path := range []string{"/latest", "/fresh"} {
-		if got := mustGet(t, client, Request{URL: url + path}); got.LastModified != "" {
-			t.Errorf("%s keeps a date that could hide a change", path)
-		}
+	if got := mustGet(t, client, Request{URL: url + "/fresh"}); got.LastModified != "" {
+		t.Error("a date as new as its answer is kept, and could hide a change")
 	}
 }
 

@@ -42,6 +42,12 @@ func newNetwork(o Options) *network {
 	n.guarded = newTransport(o, &net.Dialer{Timeout: o.Timeout, Control: n.checkDial})
 	n.open = newTransport(o, &net.Dialer{Timeout: o.Timeout})
 	n.open.Proxy = func(request *http.Request) (*url.URL, error) { return n.proxy(request.URL) }
+	n.open.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
+		if answer.StatusCode != http.StatusOK {
+			return proxyError(answer.StatusCode)
+		}
+		return nil
+	}
 	return n
 }
 
