@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -81,7 +83,7 @@ func (r runner) try(name string) (output []byte, err error) {
 	step := r.steps[slices.IndexFunc(r.steps, func(s workflowStep) bool { return s.Name == name })]
 	command := exec.CommandContext(r.Context(), "bash", "-eo", "pipefail", "-c", step.Run)
 	command.Dir = r.clone
-	command.Env = append(os.Environ(), "RUNNER_TEMP="+r.temp, "HOME="+r.temp, "GORACE=atexit_sleep_ms=0")
+	command.Env = append(os.Environ(), "RUNNER_TEMP="+r.temp, "HOME="+r.temp, "GITHUB_OUTPUT="+filepath.Join(r.temp, "output"), "GORACE=atexit_sleep_ms=0")
 	return command.CombinedOutput()
 }
 
@@ -160,5 +162,52 @@ func TestWorkflowNeverOverwritesAStateThatItHasNotRead(t *testing.T) {
 	outputOf(t, cutOff.clone, "git", "remote", "set-url", "origin", filepath.Join(cutOff.temp, "gone"))
 	if _, err := cutOff.try("Restore the state"); err == nil {
 		t.Error("a repository that cannot be reached was taken for one with no state")
+	}
+}
+
+func TestWorkflowDeploysACommitOfItsOwnInEachRun(t *testing.T) {
+	testenv.Program(t, "curl")
+	testenv.Program(t, "jq")
+	r := newRehearsal(t)
+	r.page.Store("The pool is open.")
+	versions, statuses := make(chan string, 1), make(chan string, 1)
+	api := http.NewServeMux()
+	api.HandleFunc("GET /identity", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"value": "a.b.c"}`) })
+	api.HandleFunc("POST /repos/a/b/pages/deployments", func(w http.ResponseWriter, request *http.Request) {
+		var body struct {
+			Artifact int    `json:"artifact_id"`
+			Version  string `json:"pages_build_version"`
+			Identity string `json:"oidc_token"`
+		}
+		if err := json.NewDecoder(request.Body).Decode(&body); err != nil || body.Artifact != 7 || body.Identity != "a.b.c" {
+			t.Errorf("the deployment is %+v: %v", body, err)
+		}
+		versions <- body.Version
+		fmt.Fprint(w, `{"id": "1"}`)
+	})
+	api.HandleFunc("GET /repos/a/b/pages/deployments/1", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"status": %q}`, <-statuses)
+	})
+	server := httptest.NewServer(api)
+	defer server.Close()
+	t.Setenv("GITHUB_API_URL", server.URL)
+	t.Setenv("ACTIONS_ID_TOKEN_REQUEST_URL", server.URL+"/identity")
+	t.Setenv("GITHUB_REPOSITORY", "a/b")
+	t.Setenv("ARTIFACT", "7")
+
+	previous := ""
+	for _, status := range []string{"succeed", "deployment_failed"} {
+		run := r.newRunner()
+		run.must("Restore the state", "Check", "Save the state")
+		t.Setenv("COMMIT", strings.TrimSpace(outputOf(t, run.temp, "sed", "s/^commit=//", "output")))
+		statuses <- status
+		if output, err := run.try("Deploy"); (err == nil) != (status == "succeed") || len(versions) == 0 {
+			t.Fatalf("the status %s gave %v\n%s", status, err, output)
+		}
+		version := <-versions
+		if pushed := strings.TrimSpace(outputOf(t, r.origin, "git", "rev-parse", os.Getenv("BRANCH"))); version != pushed || version == previous {
+			t.Errorf("deployed %s after %s, and pushed %s", version, previous, pushed)
+		}
+		previous = version
 	}
 }

@@ -27,6 +27,8 @@ env:
   BRANCH: refs/heads/pagefeed-state
   # Under an hour, so that a run that starts early still checks every page with no every= of its own.
   PAGEFEED_EVERY: 15m
+  PAGEFEED_PUBLIC_STATE: "true" # anyone can read the state's branch, so logins and private feeds are refused
+  PAGEFEED_BROWSER: google-chrome # the runner's chromium cannot start its sandbox
 
 jobs:
   check:
@@ -34,7 +36,7 @@ jobs:
     timeout-minutes: 45
     environment:
       name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
+      url: ${{ steps.pages.outputs.base_url }}
     steps:
       - uses: actions/checkout@v6
         with:
@@ -65,6 +67,7 @@ jobs:
 
       # Before the site, so that readers never see an entry that the next run has forgotten.
       - name: Save the state
+        id: save
         if: always() && steps.restore.outcome == 'success'
         run: |
           export GIT_DIR=$PWD/.git GIT_INDEX_FILE=$RUNNER_TEMP/index
@@ -82,12 +85,37 @@ jobs:
           if [ "$(git for-each-ref --format='%(subject)' refs/state)" = "State in $month" ]; then
             parent=(-p "$last")
           fi
-          commit=$(git -c user.name=pagefeed -c user.email= commit-tree "${parent[@]}" -m "State in $month" "$(git write-tree)")
+          commit=$(git -c user.name=pagefeed -c user.email= commit-tree "${parent[@]}" \
+            -m "State in $month" -m "Run $GITHUB_RUN_ID.$GITHUB_RUN_ATTEMPT" "$(git write-tree)")
           git push --quiet --force-with-lease="$BRANCH:$last" origin "$commit:$BRANCH"
+          echo "commit=$commit" >>"$GITHUB_OUTPUT"
 
-      - uses: actions/upload-pages-artifact@v5
+      - id: upload
+        uses: actions/upload-pages-artifact@v5
         with:
+          name: github-pages-${{ github.run_attempt }} # a re-run may not use a name again
           path: ${{ runner.temp }}/public
 
-      - id: deploy
-        uses: actions/deploy-pages@v5
+      # Pages may keep the first site that it gets for a commit, and actions/deploy-pages always names the
+      # commit of the list. So this calls the same API with the commit of the state, which is new in each run.
+      - name: Deploy
+        timeout-minutes: 10
+        env:
+          TOKEN: ${{ github.token }}
+          ARTIFACT: ${{ steps.upload.outputs.artifact_id }}
+          COMMIT: ${{ steps.save.outputs.commit }}
+        run: |
+          call() { curl --silent --show-error --fail --retry 3 --header "Authorization: Bearer $1" "${@:2}"; }
+          deployments=$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/pages/deployments
+          identity=$(call "$ACTIONS_ID_TOKEN_REQUEST_TOKEN" "$ACTIONS_ID_TOKEN_REQUEST_URL" | jq -er .value)
+          request="{\"artifact_id\": $ARTIFACT, \"pages_build_version\": \"$COMMIT\", \"oidc_token\": \"$identity\"}"
+          id=$(call "$TOKEN" --header "Content-Type: application/json" --data "$request" "$deployments" | jq -r '.id // empty')
+          while true; do
+            status=$(call "$TOKEN" "$deployments/${id:-$COMMIT}" | jq -r .status) || status=unknown
+            echo "The deployment's status is $status."
+            case $status in
+            succeed) break ;;
+            *_failed | deployment_cancelled | deployment_lost) exit 1 ;;
+            esac
+            sleep 5
+          done
