@@ -58,6 +58,7 @@ type commands struct {
 	Migrate migrateCommand `cmd:"" help:"Copy the state into another, such as from SQLite to PostgreSQL."`
 
 	Generate generateCommand `cmd:"" hidden:"" help:"Print the man page, or completions for a shell."`
+	Health   healthCommand   `cmd:"" hidden:"" help:"Ask a running pagefeed whether it works."`
 
 	Settings settings         `embed:"" group:"Settings"`
 	Version  kong.VersionFlag `help:"Show the version."`

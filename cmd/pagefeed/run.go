@@ -60,11 +60,16 @@ func (c runCommand) Run(ctx context.Context, a *app) error {
 	return a.run(ctx, listener, c.Checks)
 }
 
-func listen(address string) (net.Listener, error) {
+// listenAddress takes a bare port for one on loopback.
+func listenAddress(address string) string {
 	if _, err := strconv.Atoi(address); err == nil {
-		address = "localhost:" + address
+		return "localhost:" + address
 	}
-	listener, err := net.Listen("tcp", address)
+	return address
+}
+
+func listen(address string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", listenAddress(address))
 	if err != nil {
 		return nil, fmt.Errorf("%w; give --listen a free address, such as localhost:8081", err)
 	}
