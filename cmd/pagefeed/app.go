@@ -147,6 +147,9 @@ func (a *app) openMonitor(ctx context.Context) (*monitor.Monitor, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := a.refuseMovedState(ctx); err != nil {
+		return nil, err
+	}
 	return monitor.New(monitor.Options{
 		Store: store, Source: a.source(), Client: client, Publish: a.publishing(), Log: a.log,
 		Groups: a.groups(), Every: a.Every, MinEvery: a.MinEvery, Connections: int(a.Connections), PerHost: int(a.PerHost),

@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/dustin/go-humanize/english"
 
+	"pagefeed/hashstore"
+	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/state/database"
 	"pagefeed/internal/watchlist/reconcile"
 )
@@ -64,6 +68,36 @@ func (c migrateCommand) Run(ctx context.Context, a *app) error {
 	if err := database.Copy(ctx, a.State, c.To); err != nil {
 		return err
 	}
+	if database.IsFile(a.State) && database.IsPostgres(c.To) {
+		if err := os.WriteFile(a.State+movedSuffix, []byte("This state was copied to PostgreSQL.\n"), 0o644); err != nil {
+			a.log.Warn().Err(err).Msg("nothing will stop a pass on the old state")
+		}
+	}
 	fmt.Println("Copied the state. To go on with the copy, give it as --state and put the old one away.")
+	return nil
+}
+
+// movedSuffix names the note that migrate leaves beside a state that it has copied to PostgreSQL.
+const movedSuffix = "-moved"
+
+// refuseMovedState stops a pass on a state whose copy has published newer entries, which
+// that pass would take back. If the copy was only a backup, there are none.
+func (a *app) refuseMovedState(ctx context.Context) error {
+	_, err := os.Stat(a.State + movedSuffix)
+	if moved := err == nil; !moved {
+		return nil
+	}
+	newest, err := a.store.Entries(ctx, hashstore.EntryQuery{NewestFirst: true, Limit: 1})
+	if err != nil {
+		return err
+	}
+	all, _ := os.ReadFile(filepath.Join(a.Out, "all"+feedfile.AtomExt)) // without it there is nothing to take back
+	published, _ := feedfile.Parse(all)
+	for _, entry := range published.Entries {
+		if len(newest) == 0 || entry.Time.After(newest[0].Time) {
+			return fmt.Errorf("%s was copied to PostgreSQL, and %s has newer entries than it; give the copy as --state, or delete %[1]s%[3]s to take the feeds back",
+				a.State, a.Out, movedSuffix)
+		}
+	}
 	return nil
 }

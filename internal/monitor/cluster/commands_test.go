@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -117,4 +118,19 @@ func TestMigrateThereAndBack(t *testing.T) {
 	if r.entries() != entries {
 		t.Error("a refused copy changed its target")
 	}
+}
+
+func TestAPassOnTheOldStateTakesNothingBack(t *testing.T) {
+	t.Parallel()
+	r, w := newRig(t), newWeb(t, 1, nil)
+	r.write("watchlist.txt", w.list(1)...)
+	r.exits(0, "check", "--state=old.db")
+	r.exits(0, "migrate", "--state=old.db", "--to", r.state)
+	r.exits(0, "check", "--state=old.db") // so far the copy is only a backup
+
+	w.edition.Add(1)
+	time.Sleep(time.Second) // feeds tell the time in whole seconds
+	r.exits(0, "check")
+	contains(t, r.exits(1, "check", "--state=old.db"), "old.db was copied to PostgreSQL")
+	contains(t, r.read("public/all.xml"), `term="changed"`)
 }
