@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
+// It runs alone, since a machine that is too busy would not stop in the time that SIGTERM allows.
 func TestASignalStopsCleanly(t *testing.T) {
-	t.Parallel()
 	for command, status := range map[string]int{"run": 0, "run --listen 127.0.0.1:0": 0, "check": 1} {
 		for _, signal := range []os.Signal{syscall.SIGINT, syscall.SIGTERM} {
 			t.Run(command+" "+signal.String(), func(t *testing.T) {

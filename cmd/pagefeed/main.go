@@ -67,9 +67,21 @@ type commands struct {
 // errReported ends a command with status 1 when it has already said why.
 var errReported = errors.New("reported")
 
+var errStopped = errors.New("stopped; what was checked is kept")
+
+// stopLimit is the time that a command gets to end after SIGTERM. Ending it at any
+// moment is safe: the state is never half written, and the next pass mends the files.
+const stopLimit = 1800 * time.Millisecond
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	terminated, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	context.AfterFunc(terminated, func() {
+		time.Sleep(stopLimit)
+		printError(errStopped)
+		os.Exit(1)
+	})
 	os.Exit(execute(ctx, os.Args[1:]))
 }
 
@@ -107,7 +119,7 @@ func execute(ctx context.Context, args []string) (status int) {
 		return 0
 	case errors.Is(err, errReported):
 	case ctx.Err() != nil:
-		printError(errors.New("stopped; what was checked is kept"))
+		printError(errStopped)
 	case errors.Is(err, monitor.ErrNoList):
 		printError(err)
 		fmt.Fprintln(os.Stderr, howToStart)

@@ -20,6 +20,10 @@ const (
 	batchBytes   = 2 << 20
 )
 
+// stopWait is how long a stopped pass waits for the checks under way. One that is deep
+// in a huge page takes longer, and is done again by the next pass.
+const stopWait = 500 * time.Millisecond
+
 // errLeft says that checkWhile left some watches unchecked.
 var errLeft = errors.New("some watches were left for later")
 
@@ -38,7 +42,15 @@ func (m *Monitor) checkWhile(ctx context.Context, watches []reconcile.Watch, rep
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	finished := make(chan *check.Result, m.Connections)
-	m.enqueue(ctx, watches, proceed, finished)
+	waiting, stopWaiting := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopWaiting()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopWait, stopWaiting) })()
+	m.enqueue(ctx, watches, proceed, func(r *check.Result) {
+		select {
+		case finished <- r:
+		case <-waiting.Done():
+		}
+	})
 
 	var batch []*check.Result
 	var size int
@@ -57,6 +69,8 @@ func (m *Monitor) checkWhile(ctx context.Context, watches []reconcile.Watch, rep
 				continue
 			}
 		case <-timeout:
+		case <-waiting.Done():
+			left = 0
 		}
 		// What has been checked is kept even when the program is stopping.
 		if err := m.commit(context.WithoutCancel(ctx), batch, report); err != nil {
@@ -68,7 +82,7 @@ func (m *Monitor) checkWhile(ctx context.Context, watches []reconcile.Watch, rep
 }
 
 // enqueue makes one job of the watches that can share a download.
-func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, proceed func() bool, finished chan<- *check.Result) {
+func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, proceed func() bool, finish func(*check.Result)) {
 	var requests []fetch.Request // in the order of the watches
 	sharing := make(map[fetch.Request][]reconcile.Watch, len(watches))
 	for _, w := range watches {
@@ -90,7 +104,7 @@ func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, procee
 				results = m.checker.Check(ctx, watches)
 			}
 			for _, r := range results {
-				finished <- r
+				finish(r)
 			}
 		}})
 	}

@@ -19,7 +19,7 @@ const (
 	defaultEntries = 50
 	maxConnections = 512
 	// stopGrace is how long requests in progress get to finish when the server stops.
-	stopGrace = 3 * time.Second
+	stopGrace = time.Second
 )
 
 // Options say what to serve.
