@@ -115,7 +115,7 @@ func (b *bench) replay(ctx context.Context) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := newFarm(len(histories))
+	f, err := newFarm(len(histories), maxHosts)
 	if err != nil {
 		return nil, err
 	}

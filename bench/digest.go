@@ -19,7 +19,7 @@ const (
 // digest times the morning's reading: each program knows the feeds from the day
 // before, and each feed has gained one item since.
 func (b *bench) digest(ctx context.Context) (*table, error) {
-	f, err := newFarm(b.pages)
+	f, err := newFarm(b.pages, maxHosts)
 	if err != nil {
 		return nil, err
 	}

@@ -24,12 +24,12 @@ type farm struct {
 
 type pageHandler func(w http.ResponseWriter, r *http.Request, page int)
 
-func newFarm(pages int) (*farm, error) {
+func newFarm(pages, hostCount int) (*farm, error) {
 	f := &farm{}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{page}/{$}", f.answer)
 	f.server.Handler = routes
-	hosts := make([]net.Addr, min(pages, maxHosts))
+	hosts := make([]net.Addr, min(pages, hostCount))
 	for i := range hosts {
 		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.1.%d:0", i+1))
 		if err != nil {

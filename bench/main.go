@@ -29,7 +29,7 @@ var benchmarks = []benchmark{
 	{"passes", "six kinds of pass over real pages, beside urlwatch (the default)", (*bench).passes},
 	{"replay", "every page history of the corpus, beside urlwatch", (*bench).replay},
 	{"scale", "10,000 small pages against 100,000", (*bench).scale},
-	{"size", "one page, up to the size limit", (*bench).size},
+	{"load", "large pages and a large feed, against limits on memory and CPU", (*bench).load},
 	{"digest", "a digest of slow feeds, beside newsboat", (*bench).digest},
 }
 

@@ -28,11 +28,11 @@ type pass struct {
 }
 
 var passes = []pass{
-	{name: "The first pass", speedup: 1 / 1.25, first: true, validators: true},
-	{name: "Every page answers 304", speedup: 12, validators: true},
-	{name: "The same bytes, no validators", speedup: 10},
-	{name: "One page in ten has changed", speedup: 4, edited: 1, news: true},
-	{name: "A new nonce in each response", speedup: 6, nonces: true, edited: 1},
+	{name: "The first pass", speedup: 1.1, first: true, validators: true},
+	{name: "Every page answers 304", speedup: 14, validators: true},
+	{name: "The same bytes, no validators", speedup: 14},
+	{name: "One page in ten has changed", speedup: 5, edited: 1, news: true},
+	{name: "A new nonce in each response", speedup: 8, nonces: true, edited: 1},
 	{name: "New nonces, and one page in ten has changed", speedup: 4, nonces: true, edited: 2, news: true},
 }
 
@@ -87,7 +87,7 @@ func (b *bench) passes(ctx context.Context) (*table, error) {
 	for _, source := range sources {
 		rig.pages, size = append(rig.pages, cutAtBody(source)), size+len(source)
 	}
-	if rig.farm, err = newFarm(b.pages); err != nil {
+	if rig.farm, err = newFarm(b.pages, maxHosts); err != nil {
 		return nil, err
 	}
 	defer rig.close()
