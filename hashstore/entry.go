@@ -34,6 +34,7 @@ type Entry struct {
 	Feed      string
 	FeedTitle string
 	Groups    []Group
+	Secret    string // of the feed, if it is private
 }
 
 // Enclosure is a file attached to an entry.
@@ -43,7 +44,7 @@ type Enclosure struct {
 	Length int64  `json:"length,omitzero"`
 }
 
-// EntryQuery picks entries. Its zero value picks all of them, oldest first.
+// EntryQuery picks entries. Its zero value picks all those of public feeds, oldest first.
 type EntryQuery struct {
 	Watches      []int64   // of these watches; nil for all
 	FeedID       string    // of this feed; empty for all
@@ -52,6 +53,7 @@ type EntryQuery struct {
 	Since        time.Time // found at this time or later
 	NewsOnly     bool      // without started entries and backlog
 	BacklogSince time.Time // without the backlog that is undated, or dated before this
+	Private      bool      // of private feeds too
 	NewestFirst  bool
 	Limit        int
 }

@@ -51,6 +51,9 @@ func (s *Store) Entries(ctx context.Context, query EntryQuery) ([]Entry, error) 
 	if query.NewsOnly {
 		picked += ` AND category <> 'started' AND NOT backlog`
 	}
+	if !query.Private {
+		picked += ` AND watch_id NOT IN (` + privateWatches + `)`
+	}
 	order := ` ORDER BY seq`
 	if query.NewestFirst {
 		order += ` DESC`
@@ -61,8 +64,8 @@ func (s *Store) Entries(ctx context.Context, query EntryQuery) ([]Entry, error) 
 	// Numbers are picked first so that only the entries wanted have their bodies read.
 	return database.Collect(ctx, s.db, func(e *Entry) []any {
 		return []any{&e.Seq, &e.ID, &e.WatchID, &e.Category, &e.Backlog, database.Time(&e.Time), database.Time(&e.Published),
-			&e.Title, &e.Link, &e.Author, database.JSON(&e.Enclosures), &e.HTML, &e.Feed, &e.FeedTitle, database.JSON(&e.Groups)}
-	}, `SELECT seq, e.id, watch_id, category, backlog, found, published, e.title, e.link, author, enclosures, html, f.name, f.title, w.headings
+			&e.Title, &e.Link, &e.Author, database.JSON(&e.Enclosures), &e.HTML, &e.Feed, &e.FeedTitle, database.JSON(&e.Groups), &e.Secret}
+	}, `SELECT seq, e.id, watch_id, category, backlog, found, published, e.title, e.link, author, enclosures, html, f.name, f.title, w.headings, f.secret
 		FROM entries e JOIN watches w ON w.id = e.watch_id JOIN feeds f ON f.id = w.feed_id WHERE seq IN (`+picked+`)`+order, args...)
 }
 

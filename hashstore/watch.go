@@ -12,6 +12,12 @@ type Feed struct {
 	Title       string
 	FormerNames []string // earlier addresses, at which it is still published
 	Created     time.Time
+
+	// Secret is empty for a public feed. A private feed is published only at an
+	// address that holds it. Neither the feed nor any of its watches becomes public again.
+	Secret string
+	// ForcedBy names the operator's credentials that made the feed private, if any did.
+	ForcedBy string
 }
 
 // Watch is what is stored about one link of the list.
@@ -33,6 +39,9 @@ type Listing struct {
 	Groups  []Group
 	Broken  bool      // its line has an error, so it is on the list but not checked
 	Removed time.Time // since when it has been off the list
+
+	Unselected bool // it has always been outside the groups that are worked on, so it is not published
+	Private    bool // its feed is private; reading fills it in
 }
 
 // Group is a heading of the watchlist.

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 	"pagefeed/hashstore"
 	"pagefeed/internal/atomicfile"
 	"pagefeed/internal/output/feedfile"
+	"pagefeed/internal/state/catalog"
 )
 
 // signature matches the start of each kind of file that Write makes.
@@ -44,19 +46,22 @@ func prepare(dir string) error {
 		}
 	}
 	for _, folder := range []string{".", feedsDir, groupsDir, historyDir} {
-		folder = filepath.Join(dir, folder)
-		if err := makeFolder(folder); err != nil {
+		if err := prepareFolder(filepath.Join(dir, folder)); err != nil {
 			return explain(fmt.Errorf("cannot publish in %s: %w", dir, err))
-		}
-		temporary, err := list(folder, atomicfile.TempPattern)
-		if err != nil {
-			return explain(err)
-		}
-		for _, name := range temporary {
-			_ = os.Remove(filepath.Join(folder, name)) // one that stays does no harm
 		}
 	}
 	return nil
+}
+
+func prepareFolder(folder string) error {
+	if err := makeFolder(folder); err != nil {
+		return err
+	}
+	temporary, err := list(folder, atomicfile.TempPattern)
+	for _, name := range temporary {
+		_ = os.Remove(filepath.Join(folder, name)) // one that stays does no harm
+	}
+	return err
 }
 
 // makeFolder lets a web server into a new folder whatever the umask, and leaves an existing one as it is.
@@ -138,7 +143,16 @@ func explain(err error) error {
 // share. Like RemoveAll, it spares any file that pagefeed did not write.
 func Remove(dir string, feeds ...hashstore.Feed) error {
 	for _, feed := range feeds {
-		for _, file := range feedFiles(append([]string{feed.Name}, feed.FormerNames...)) {
+		if feed.Secret != "" {
+			if err := removePrivate(dir, feed.Secret); err != nil {
+				return err
+			}
+		}
+		places := []catalog.Place{{Name: feed.Name}}
+		for _, name := range feed.FormerNames {
+			places = append(places, catalog.Place{Name: name})
+		}
+		for _, file := range feedFiles(places...) {
 			if err := removeOurs(filepath.Join(dir, file)); err != nil {
 				return err
 			}
@@ -149,6 +163,13 @@ func Remove(dir string, feeds ...hashstore.Feed) error {
 
 // RemoveAll deletes every file in dir that pagefeed published.
 func RemoveAll(dir string) error {
+	secrets, err := secretsIn(dir)
+	for _, secret := range secrets {
+		err = cmp.Or(err, removePrivate(dir, secret))
+	}
+	if err != nil {
+		return err
+	}
 	for _, folder := range []string{feedsDir, groupsDir, historyDir} {
 		if err := removeUnwanted(filepath.Join(dir, folder), "*", nil); err != nil {
 			return err

@@ -26,24 +26,22 @@ const (
 	entryBytes = 500
 )
 
-func feedFiles(names []string) []string {
-	files := make([]string, 0, 3*len(names))
-	for _, name := range names {
-		stem := feedsDir + "/" + name
-		files = append(files, stem+feedfile.AtomExt, stem+feedfile.RSSExt, historyFile(name))
+// feedFiles names every file of one feed.
+func feedFiles(places ...catalog.Place) []string {
+	files := make([]string, 0, 3*len(places))
+	for _, place := range places {
+		files = append(files, place.Stem()+feedfile.AtomExt, place.Stem()+feedfile.RSSExt, place.History())
 	}
 	return files
 }
 
-func historyFile(name string) string { return historyDir + "/" + name + ".html" }
-
-func (s *site) writeFeeds(ctx context.Context) {
+func (s *site) writeFeeds(ctx context.Context, feeds []catalog.Feed) {
 	// A feed's files depend on no other's, so each processor takes one.
 	var writers errgroup.Group
 	writers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, feed := range s.feeds {
+	for _, feed := range feeds {
 		stamps := s.stampsOf[feed.ID]
-		source, files := stamps.shown.with(stamps.entries).with(stamps.withheld), feedFiles(feed.Names)
+		source, files := stamps.shown.with(stamps.entries).with(stamps.withheld), feedFiles(feed.Places()...)
 		if !s.fresh(ctx, source, files) {
 			writers.Go(func() error {
 				s.renew(source, files, s.writeFeed(ctx, feed))
@@ -66,11 +64,11 @@ func (s *site) writeFeed(ctx context.Context, feed catalog.Feed) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range feed.Names {
-		if err := s.putFeed(feedsDir+"/"+name, file); err != nil {
+	for _, place := range feed.Places() {
+		if err := s.putFeed(place.Stem(), file); err != nil {
 			return err
 		}
-		if err := s.put(page, historyFile(name)); err != nil {
+		if err := s.put(page, place.History()); err != nil {
 			return err
 		}
 	}

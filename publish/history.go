@@ -20,6 +20,7 @@ const withheldShown = 100
 
 type historyPage struct {
 	feedView
+	Place    catalog.Place
 	Entries  []entryView
 	More     bool // older entries are stored
 	Withheld []withheldView
@@ -41,7 +42,7 @@ type withheldView struct {
 }
 
 func (s *site) historyPage(ctx context.Context, feed catalog.Feed, file feedfile.Feed, more bool) ([]byte, error) {
-	page := historyPage{feedView: viewOf(feed), More: more}
+	page := historyPage{feedView: viewOf(feed), Place: feed.Place(), More: more}
 	for _, e := range file.Entries {
 		entry := viewOfEntry(file, e)
 		entry.Content = balanced(e.HTML)

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"pagefeed/hashstore"
@@ -28,7 +29,8 @@ const (
 
 	feedsDir   = catalog.FeedsDir
 	groupsDir  = catalog.GroupsDir
-	historyDir = "history"
+	historyDir = catalog.HistoryDir
+	privateDir = catalog.PrivateDir
 )
 
 // Options say where and how much to publish.
@@ -62,11 +64,11 @@ func Write(ctx context.Context, store *hashstore.Store, options Options) error {
 	if err := prepare(options.Dir); err != nil {
 		return err
 	}
-	s := &site{store: store, Options: options}
-	if s.feeds, err = catalog.Read(ctx, store); err != nil {
+	feeds, err := catalog.ReadAll(ctx, store)
+	if err != nil {
 		return err
 	}
-	s.stampsOf = stampFeeds(s.feeds)
+	s := &site{store: store, Options: options, feeds: feeds.Public, stampsOf: stampFeeds(slices.Concat(feeds.Public, feeds.Private))}
 	if s.id, err = siteID(ctx, store, options.Dir); err != nil {
 		return err
 	}
@@ -76,7 +78,9 @@ func Write(ctx context.Context, store *hashstore.Store, options Options) error {
 
 	// Whatever links to a file is written after it.
 	s.writeStyle(ctx)
-	s.writeFeeds(ctx)
+	s.writePrivate(ctx, feeds.Private)
+	s.withdraw(feeds.Withdrawn)
+	s.writeFeeds(ctx, s.feeds)
 	s.writeGroups(ctx)
 	s.writeMerged(ctx, catalog.All(s.id, s.feeds))
 	s.writeOPML(ctx)
@@ -93,7 +97,7 @@ type site struct {
 	Options
 	store    *hashstore.Store
 	id       string
-	feeds    []catalog.Feed
+	feeds    []catalog.Feed        // the public ones
 	stampsOf map[string]feedStamps // by feed id
 	stamps
 

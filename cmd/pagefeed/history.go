@@ -29,7 +29,7 @@ func (c historyCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	feeds, err := store.Feeds(ctx)
+	feeds, err := store.AllFeeds(ctx)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (c historyCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	entries, err := store.Entries(ctx, hashstore.EntryQuery{FeedID: feed.ID})
+	entries, err := store.Entries(ctx, hashstore.EntryQuery{FeedID: feed.ID, Private: true})
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (c historyCommand) Run(ctx context.Context, a *app) error {
 }
 
 func printHeldBack(ctx context.Context, store *hashstore.Store, feed hashstore.Feed) error {
-	watches, err := store.Watches(ctx, hashstore.WatchQuery{})
+	watches, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -71,6 +72,10 @@ func (k *Checker) get(ctx context.Context, request fetch.Request) (*fetch.Respon
 
 // download gets the page. After a 304, a change that is still undecided is read from the stored body.
 func (c *check) download(ctx context.Context) (*download, error) {
+	// The list may have been read with other settings, or not at all since they changed.
+	if auth := c.line.Options.Auth; auth != "" && c.checker.Client.Sections()[auth] && !c.Watch.Listing.Private {
+		return nil, fmt.Errorf("[auth.%s] is private, but the list has not been read with that setting yet", auth)
+	}
 	response, err := c.source.first()
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func (c *check) addEntries(ctx context.Context, decision change.Decision, doc *d
 	if decision.Verdict == change.Started && len(decision.News) > 0 {
 		// A feed that was read back from its files, or that starts again, has some of its backlog already.
 		var err error
-		if published, err = c.checker.Store.Entries(ctx, hashstore.EntryQuery{FeedID: c.Watch.Listing.FeedID}); err != nil {
+		if published, err = c.checker.Store.Entries(ctx, hashstore.EntryQuery{FeedID: c.Watch.Listing.FeedID, Private: true}); err != nil {
 			return c.abortOn(err)
 		}
 	}

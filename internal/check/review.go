@@ -14,9 +14,9 @@ import (
 // must not blame a page for our own network, and `ended`. reached says that
 // some server has just answered. It reports whether it put failures down to our own network.
 func (k *Checker) Review(ctx context.Context, reached bool) (networkDown bool, err error) {
-	watches, err := k.Store.Watches(ctx, hashstore.WatchQuery{Troubled: true})
+	watches, err := k.Store.Watches(ctx, hashstore.WatchQuery{Troubled: true, Private: true})
 	if slices.ContainsFunc(watches, func(w hashstore.Watch) bool { return w.Status.Unreachable }) {
-		watches, err = k.Store.Watches(ctx, hashstore.WatchQuery{}) // the others tell whether our own network is up
+		watches, err = k.Store.Watches(ctx, hashstore.WatchQuery{Private: true}) // the others tell whether our own network is up
 	}
 	if err != nil {
 		return false, err
@@ -30,6 +30,8 @@ func (k *Checker) Review(ctx context.Context, reached bool) (networkDown bool, e
 		ourFault := offline && !reached && status.Unreachable
 		outage := reconcile.Listed(&w) && status.Failures >= k.FailAfter && !status.Failing
 		switch {
+		case w.Listing.Unselected:
+			continue
 		case status.Ended:
 			if w.Listing.Removed.IsZero() || status.LinkHash == "" {
 				continue

@@ -14,6 +14,7 @@ import (
 type Credentials struct {
 	URLs    []string          `toml:"urls"`
 	Headers map[string]string `toml:"headers"`
+	Private bool              `toml:"private"` // every feed that uses them is private
 }
 
 // Validate reports the first prefix or header that cannot be used. It never quotes a header's value.
@@ -41,6 +42,15 @@ func (c Credentials) Validate() error {
 		}
 	}
 	return nil
+}
+
+// Sections returns the name of each set of credentials, and whether it is private.
+func (c *Client) Sections() map[string]bool {
+	sections := make(map[string]bool, len(c.options.Auth))
+	for name, credentials := range c.options.Auth {
+		sections[name] = credentials.Private
+	}
+	return sections
 }
 
 // covers reports whether address lies under one of the prefixes.

@@ -15,7 +15,9 @@ import (
 // startDue starts the checks that are due, and returns the time until the next.
 func (m *Monitor) startDue(ctx context.Context, busy *inFlight, loops *sync.WaitGroup) (time.Duration, error) {
 	now := time.Now()
-	due, err := busy.claim(func() ([]hashstore.Watch, error) { return m.stillDue(ctx, hashstore.WatchQuery{DueBy: now}, m.Groups) })
+	due, err := busy.claim(func() ([]hashstore.Watch, error) {
+		return m.stillDue(ctx, hashstore.WatchQuery{DueBy: now, Private: true}, m.Groups)
+	})
 	if err != nil {
 		return 0, err
 	}

@@ -38,6 +38,7 @@ type Options struct {
 	FailAfter   int
 	GiveUpAfter time.Duration
 	Keep        int
+	PublicState bool // anyone can read the state, so it may hold nothing private
 
 	// Lint, if set, finds faults in the list that only the operator's settings reveal.
 	Lint func(watch.List) []string

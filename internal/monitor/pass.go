@@ -29,7 +29,7 @@ func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error
 	var summary Summary
 	stored, err := m.reload(ctx)
 	if err == nil && stored == nil {
-		stored, err = m.Store.Watches(ctx, hashstore.WatchQuery{})
+		stored, err = m.Store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	}
 	if err != nil {
 		return summary, err
@@ -67,7 +67,7 @@ func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error
 
 // selected returns the watches to check, and the name of each feed by its id.
 func (m *Monitor) selected(ctx context.Context, watches []hashstore.Watch, selection Selection) ([]reconcile.Watch, map[string]string, error) {
-	feeds, err := m.Store.Feeds(ctx)
+	feeds, err := m.Store.AllFeeds(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

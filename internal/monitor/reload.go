@@ -32,7 +32,7 @@ func (m *Monitor) reload(ctx context.Context) ([]hashstore.Watch, error) {
 	}
 	defer release()
 	defer m.rescheduled.send() // even with nothing to store, as when another process came first
-	feeds, err := m.Store.Feeds(ctx)
+	feeds, err := m.Store.AllFeeds(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -47,23 +47,36 @@ func (m *Monitor) reload(ctx context.Context) ([]hashstore.Watch, error) {
 	default:
 		return nil, err
 	}
-	m.warn(m.faults(list)...)
-
-	stored, err := m.Store.Watches(ctx, hashstore.WatchQuery{})
+	stored, err := m.Store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	if err != nil {
 		return nil, err
 	}
-	reconciler := reconcile.Reconciler{Store: m.Store, Dir: m.Publish.Dir, Log: m.Log, NextCheck: m.nextCheck}
-	edit, err := reconciler.Arrange(ctx, list, feeds, stored)
+	reconciler := reconcile.Reconciler{Store: m.Store, Dir: m.Publish.Dir, Log: m.Log, Groups: m.Groups, Auth: m.Client.Sections(), NextCheck: m.nextCheck}
+	edit, problems, err := reconciler.Arrange(ctx, list, feeds, stored)
 	if err != nil {
 		return nil, err
+	}
+	list.Problems = append(list.Problems, problems...)
+	m.warn(m.faults(list)...)
+	if m.PublicState && (slices.ContainsFunc(feeds, isPrivate) || slices.ContainsFunc(edit.Feeds, isPrivate)) {
+		return nil, errors.New("the state is public (--public-state), so it cannot hold a private feed: take the lines with private=yes off the list")
 	}
 	if len(edit.Feeds)+len(edit.Watches) == 0 {
 		return stored, nil
 	}
 	defer m.stored.send()
+	if slices.ContainsFunc(feeds, isPrivate) || slices.ContainsFunc(edit.Feeds, isPrivate) {
+		// A publisher that has read a watch as public must finish before the watch can become private.
+		release, err := m.Store.Lock(ctx, "publish")
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
 	return nil, m.Store.Arrange(ctx, edit)
 }
+
+func isPrivate(feed hashstore.Feed) bool { return feed.Secret != "" }
 
 func (m *Monitor) faults(list watch.List) []string {
 	var faults []string

@@ -20,7 +20,7 @@ import (
 func mediaType(file string) string {
 	switch path.Ext(file) {
 	case feedfile.AtomExt:
-		if isFeed(file) {
+		if isFeed(file) || strings.HasPrefix(file, catalog.PrivateDir+"/") {
 			return feedfile.AtomType + "; charset=utf-8"
 		}
 	case feedfile.RSSExt:

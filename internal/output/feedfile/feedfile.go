@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"path"
 	"strings"
 	"time"
 
@@ -41,8 +40,8 @@ type Feed struct {
 // New returns a channel's files as they are published at base, which may be unknown.
 func New(channel catalog.Channel, base string, entries []hashstore.Entry) Feed {
 	f := Feed{ID: channel.ID, Title: channel.Title, Created: channel.Created, Self: Address(base, channel.Path), Entries: entries}
-	switch path.Dir(channel.Path) {
-	case catalog.FeedsDir:
+	switch folder, _, _ := strings.Cut(channel.Path, "/"); folder {
+	case catalog.FeedsDir, catalog.PrivateDir:
 		feed := channel.Feeds[0]
 		f.Name, f.Link, f.Subtitle = feed.Name, feed.URL(), "What is new at "+Public(feed.URL())
 		if pages := len(feed.Current()); pages > 1 {

@@ -1,5 +1,7 @@
 // Package catalog reads the state for the outputs: feeds with their watches,
 // groups and health, and which entries belong in each feed file.
+//
+// Only ReadAll gives private feeds, so an output is safe to publish unless it asks for them.
 package catalog
 
 import (
@@ -17,44 +19,63 @@ type Feed struct {
 	Names   []string           // where it is published: its name, then the former ones that no other feed has
 }
 
-// Read returns every feed, by name.
+// Feeds is every feed, by name, and sorted by who may see it.
+type Feeds struct {
+	Public, Private []Feed
+	// Withdrawn are the names at which nothing may be published, though something may have been.
+	Withdrawn []string
+}
+
+// Read returns the public feeds, by name.
 func Read(ctx context.Context, store *hashstore.Store) ([]Feed, error) {
-	stored, err := store.Feeds(ctx)
+	feeds, err := ReadAll(ctx, store)
+	return feeds.Public, err
+}
+
+// ReadAll returns the public and the private feeds. It leaves out the watches that --group has never selected.
+func ReadAll(ctx context.Context, store *hashstore.Store) (Feeds, error) {
+	watches, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	if err != nil {
-		return nil, err
+		return Feeds{}, err
 	}
-	watches, err := store.Watches(ctx, hashstore.WatchQuery{})
+	// Feeds are read second, so that a watch which has just become private is not taken for public.
+	stored, err := store.AllFeeds(ctx)
 	if err != nil {
-		return nil, err
+		return Feeds{}, err
 	}
 	byFeed := make(map[string][]*hashstore.Watch, len(stored))
 	for i := range watches {
-		w := &watches[i]
-		w.Listing.Link, w.Status.Seen = "", nil // large, and only checks need them
-		byFeed[w.Listing.FeedID] = append(byFeed[w.Listing.FeedID], w)
-	}
-	taken := make(map[string]bool, len(stored))
-	for _, feed := range stored {
-		taken[feed.Name] = true
-	}
-	feeds := make([]Feed, 0, len(stored))
-	for _, feed := range stored {
-		// Another process may have dropped the feed between the two queries.
-		if own := byFeed[feed.ID]; len(own) > 0 {
-			feed.Title = cmp.Or(feed.Title, feed.Name)
-			names := []string{feed.Name}
-			for _, former := range feed.FormerNames {
-				if !taken[former] {
-					names, taken[former] = append(names, former), true
-				}
-			}
-			feeds = append(feeds, Feed{Feed: feed, Watches: own, Names: names})
+		if w := &watches[i]; !w.Listing.Unselected {
+			w.Listing.Link, w.Status.Seen = "", nil // large, and only checks need them
+			byFeed[w.Listing.FeedID] = append(byFeed[w.Listing.FeedID], w)
 		}
 	}
+	feeds := Feeds{Public: make([]Feed, 0, len(stored))}
+	taken := make(map[string]bool, len(stored))
+	for _, own := range stored {
+		feed := Feed{Feed: own, Watches: byFeed[own.ID], Names: []string{own.Name}}
+		feed.Title = cmp.Or(feed.Title, feed.Name)
+		if len(feed.Watches) > 0 && feed.Secret == "" {
+			feeds.Public, taken[feed.Name] = append(feeds.Public, feed), true
+			continue
+		}
+		if len(feed.Watches) > 0 {
+			feeds.Private = append(feeds.Private, feed)
+		}
+		feeds.Withdrawn = append(append(feeds.Withdrawn, feed.Name), feed.FormerNames...)
+	}
+	for i := range feeds.Public {
+		for _, former := range feeds.Public[i].FormerNames {
+			if !taken[former] {
+				feeds.Public[i].Names, taken[former] = append(feeds.Public[i].Names, former), true
+			}
+		}
+	}
+	feeds.Withdrawn = slices.DeleteFunc(feeds.Withdrawn, func(name string) bool { return taken[name] })
 	return feeds, nil
 }
 
-// Watches returns the watches that are in any of the named groups, or all if none is named.
+// Watches returns the public watches that are in any of the named groups, or all if none is named.
 func Watches(ctx context.Context, store *hashstore.Store, groups []string) ([]hashstore.Watch, error) {
 	all, err := store.Watches(ctx, hashstore.WatchQuery{})
 	return slices.DeleteFunc(all, func(w hashstore.Watch) bool { return !InGroups(w.Listing.Groups, groups) }), err

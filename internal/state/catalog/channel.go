@@ -42,7 +42,7 @@ func (c *Channel) include(feed *Feed) {
 
 // Channel returns the feed's own channel.
 func (f Feed) Channel() Channel {
-	channel := Channel{ID: f.ID, Path: FeedsDir + "/" + f.Name, Title: f.Title, Query: hashstore.EntryQuery{FeedID: f.ID}}
+	channel := Channel{ID: f.ID, Path: f.Place().Stem(), Title: f.Title, Query: hashstore.EntryQuery{FeedID: f.ID, Private: f.Secret != ""}}
 	channel.include(&f)
 	return channel
 }

@@ -24,11 +24,11 @@ var matchKeys = []func(identity) identity{
 
 // Lookup returns for each watch of the list the stored one that it continues, or nil. It writes nothing.
 func Lookup(ctx context.Context, store *hashstore.Store, list watch.List) ([]*hashstore.Watch, error) {
-	feeds, err := store.Feeds(ctx)
+	feeds, err := store.AllFeeds(ctx)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := store.Watches(ctx, hashstore.WatchQuery{})
+	stored, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	return match(list.Watches, feeds, stored), err
 }
 
@@ -109,7 +109,11 @@ func FindFeeds(feeds []hashstore.Feed, names []string) (map[string]bool, error) 
 		if err != nil {
 			return nil, err
 		}
-		ids[feed.ID] = true
+		for _, other := range feeds { // a private and a public feed may have one name
+			if other.Name == feed.Name {
+				ids[other.ID] = true
+			}
+		}
 	}
 	return ids, nil
 }

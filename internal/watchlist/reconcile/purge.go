@@ -41,7 +41,7 @@ func Purge(ctx context.Context, store *hashstore.Store, files publish.Options, n
 }
 
 func feedsToPurge(ctx context.Context, store *hashstore.Store, names, groups []string) ([]hashstore.Feed, error) {
-	feeds, err := store.Feeds(ctx)
+	feeds, err := store.AllFeeds(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func feedsToPurge(ctx context.Context, store *hashstore.Store, names, groups []s
 		return nil, err
 	}
 	if len(names) == 0 {
-		watches, err := store.Watches(ctx, hashstore.WatchQuery{})
+		watches, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
 		if err != nil {
 			return nil, err
 		}

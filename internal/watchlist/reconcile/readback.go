@@ -26,15 +26,20 @@ func (r Reconciler) readBack(ctx context.Context, list watch.List, now time.Time
 	for _, line := range slices.Backward(list.Watches) {
 		first[line.Feed] = line
 	}
+	count := map[string]int{} // 2 where a private and a public feed have the name
+	for _, found := range published {
+		count[found.Feed.Name]++
+	}
 	for i, found := range published {
 		w := hashstore.Watch{ID: int64(i + 1)}
-		if line, onList := first[found.Feed.Name]; onList {
+		line, onList := first[found.Feed.Name]
+		if onList && (count[line.Feed] == 1 || IsPrivate(line, r.Auth) == (found.Feed.Secret != "")) {
 			w.Listing = listing(line)
 		} else {
 			w.Listing = hashstore.Listing{URL: watchedURL(found.Entries), Title: found.Feed.Title, Removed: now}
 			w.Status.Ended = true
 		}
-		w.Listing.FeedID = found.Feed.ID
+		w.Listing.FeedID, w.Listing.Unselected = found.Feed.ID, len(found.Entries) == 0
 		kept.Feeds, kept.Watches = append(kept.Feeds, found.Feed), append(kept.Watches, w)
 		for _, entry := range found.Entries {
 			entry.WatchID = w.ID

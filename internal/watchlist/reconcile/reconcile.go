@@ -16,33 +16,39 @@ import (
 
 // Reconciler works out what to store for a list.
 type Reconciler struct {
-	Store *hashstore.Store
-	Dir   string // of the published files, from which a lost state is read back
-	Log   zerolog.Logger
+	Store  *hashstore.Store
+	Dir    string // of the published files, from which a lost state is read back
+	Log    zerolog.Logger
+	Groups []string // those that are worked on; none for all
+	// Auth has the name of each [auth] section, and whether it makes its feeds private.
+	Auth map[string]bool
 	// NextCheck returns when a watch is due.
 	NextCheck func(w *hashstore.Watch, schedules []watch.Schedule, now time.Time) time.Time
 }
 
-// Arrange returns how the list differs from the stored feeds and watches. It writes nothing.
-func (r Reconciler) Arrange(ctx context.Context, list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch) (hashstore.Arrangement, error) {
+// Arrange returns how the list differs from all the stored feeds and watches, and
+// the problems of lines that only the state reveals. It writes nothing.
+func (r Reconciler) Arrange(ctx context.Context, list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch) (hashstore.Arrangement, []watch.Problem, error) {
 	now := time.Now()
-	if len(feeds) > 0 {
-		return r.difference(list, feeds, stored, now), nil
+	var found hashstore.Arrangement
+	if len(feeds) == 0 {
+		var err error
+		if found, err = r.readBack(ctx, list, now); err != nil {
+			return found, nil, err
+		}
+		feeds, stored = found.Feeds, found.Watches
 	}
-	found, err := r.readBack(ctx, list, now)
-	if err != nil {
-		return found, err
-	}
-	edit := r.difference(list, found.Feeds, found.Watches, now)
+	lines, problems := resolve(list, feeds, stored, r.Auth)
+	edit := r.difference(lines, feeds, stored, now)
 	// Later rows overwrite earlier ones.
-	found.Feeds = append(found.Feeds, edit.Feeds...)
-	found.Watches = append(found.Watches, edit.Watches...)
-	return found, nil
+	found.Feeds, found.Watches = append(found.Feeds, edit.Feeds...), append(found.Watches, edit.Watches...)
+	return found, problems, nil
 }
 
-func (r Reconciler) difference(list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch, now time.Time) hashstore.Arrangement {
-	lines, matches := matchAll(list, feeds, stored)
-	names := nameFeeds(lines, matches, feeds, now)
+func (r Reconciler) difference(lines []line, feeds []hashstore.Feed, stored []hashstore.Watch, now time.Time) hashstore.Arrangement {
+	// A bad line keeps its watch and its feed as they are, and gets none if it has none.
+	lines = slices.DeleteFunc(lines, func(l line) bool { return l.bad && l.stored == nil })
+	names := nameFeeds(lines, feeds, now)
 	edit := hashstore.Arrangement{Feeds: names.changed(feeds)}
 	note := func(old, w *hashstore.Watch) {
 		sameDue := old.Due.Equal(w.Due) || (!old.Due.IsZero() && !w.Due.IsZero() && !old.Due.After(now) && !w.Due.After(now))
@@ -57,19 +63,20 @@ func (r Reconciler) difference(list watch.List, feeds []hashstore.Feed, stored [
 		nextID = max(nextID, stored[len(stored)-1].ID+1)
 	}
 	onList := make(map[int64]bool, len(stored))
-	for i, line := range lines {
-		old := matches[i]
+	for _, line := range lines {
+		old := line.stored
 		if old == nil {
-			old = &hashstore.Watch{ID: nextID}
+			old = &hashstore.Watch{ID: nextID, Listing: hashstore.Listing{Unselected: true}}
 			nextID++
 		}
 		w := *old
-		if i < len(list.Watches) {
-			w.Listing = listing(line)
-		} else {
+		if line.bad {
 			w.Listing.Broken, w.Listing.Removed = true, time.Time{}
+		} else {
+			w.Listing = listing(line.Watch)
 		}
-		w.Listing.FeedID = names.byName[line.Feed].ID
+		w.Listing.Unselected = old.Listing.Unselected && !InGroups(&w, r.Groups)
+		w.Listing.FeedID = names.byKey[line.key()].ID
 		w.Due = r.NextCheck(&w, line.Schedules, now)
 		onList[w.ID] = true
 		note(old, &w)
@@ -85,31 +92,6 @@ func (r Reconciler) difference(list watch.List, feeds []hashstore.Feed, stored [
 		note(&stored[i], &w)
 	}
 	return edit
-}
-
-// matchAll returns the list's watches and then its bad lines that continue a
-// stored watch, each with its match. A bad line keeps its feed as it is.
-func matchAll(list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch) ([]watch.Watch, []*hashstore.Watch) {
-	lines := slices.Clip(list.Watches)
-	for _, problem := range list.Problems {
-		if !problem.Warning && (problem.URL != "" || problem.Feed != "") {
-			lines = append(lines, watch.Watch{URL: problem.URL, Feed: problem.Feed})
-		}
-	}
-	matches := match(lines, feeds, stored)
-	byID := make(map[string]*hashstore.Feed, len(feeds))
-	for i := range feeds {
-		byID[feeds[i].ID] = &feeds[i]
-	}
-	kept := len(list.Watches)
-	for _, w := range matches[kept:] {
-		if w != nil {
-			feed := byID[w.Listing.FeedID]
-			lines[kept], matches[kept] = watch.Watch{Feed: feed.Name, Title: feed.Title}, w
-			kept++
-		}
-	}
-	return lines[:kept], matches[:kept]
 }
 
 // Watch is a stored watch with its line parsed. Checks and schedules work from
@@ -158,5 +140,6 @@ func listing(line watch.Watch) hashstore.Listing {
 }
 
 func sameListing(a, b hashstore.Listing) bool {
-	return a.FeedID == b.FeedID && a.Link == b.Link && a.Broken == b.Broken && a.Removed.Equal(b.Removed) && slices.Equal(a.Groups, b.Groups)
+	return a.FeedID == b.FeedID && a.Link == b.Link && a.Broken == b.Broken && a.Unselected == b.Unselected &&
+		a.Removed.Equal(b.Removed) && slices.Equal(a.Groups, b.Groups)
 }
