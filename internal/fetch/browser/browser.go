@@ -39,7 +39,9 @@ type Network interface {
 // Request is a page to load.
 type Request struct {
 	URL     string
-	Wait    string // a CSS selector to wait for
+	Wait    string   // a CSS selector to wait for
+	Clicks  []string // CSS selectors
+	Scrolls int
 	Timeout time.Duration
 	MaxSize int64 // of each download, and of the result
 	Network Network
@@ -52,35 +54,41 @@ type Page struct {
 }
 
 // New returns a Browser that runs the Chromium at path, or looks for one if path is empty.
+// It clears away what killed processes have left on the disk.
 func New(path string) *Browser {
+	removeAbandonedFolders()
 	return &Browser{path: path, tabs: make(chan struct{}, Tabs)}
 }
 
 // Load loads a page in a tab of its own, which shares no cookies or cache with any other.
-func (b *Browser) Load(ctx context.Context, request Request) (Page, error) {
-	page, err := b.loadOnce(ctx, request)
-	if errors.Is(err, errBrowserDied) {
+func (b *Browser) Load(ctx context.Context, request Request) (page Page, err error) {
+	load := func(ctx context.Context, t *tab) (err error) {
+		page, err = t.load(ctx)
+		return err
+	}
+	if err = b.inTab(ctx, request, load); errors.Is(err, errBrowserDied) {
 		// Another tab's page may have been the cause.
-		return b.loadOnce(ctx, request)
+		err = b.inTab(ctx, request, load)
 	}
 	return page, err
 }
 
-func (b *Browser) loadOnce(ctx context.Context, request Request) (Page, error) {
+// inTab does work in a new tab, within the request's timeout.
+func (b *Browser) inTab(ctx context.Context, request Request, work func(context.Context, *tab) error) error {
 	address, err := url.Parse(request.URL)
 	if err != nil {
-		return Page{}, err
+		return err
 	}
 	running, err := b.acquire(ctx)
 	if err != nil {
-		return Page{}, err
+		return err
 	}
 	defer b.release()
 	ctx, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
 	relay, err := newRelay(ctx, request)
 	if err != nil {
-		return Page{}, fmt.Errorf("cannot start the browser's proxy: %w", err)
+		return fmt.Errorf("cannot start the browser's proxy: %w", err)
 	}
 	defer relay.server.Close() //nolint:errcheck // it fails only to close a listener twice
 
@@ -91,27 +99,30 @@ func (b *Browser) loadOnce(ctx context.Context, request Request) (Page, error) {
 	defer closeTab()
 	defer context.AfterFunc(ctx, closeTab)()
 
-	t := &tab{Request: request, relay: relay, abort: cancel}
+	t := &tab{Request: request, host: address.Host, relay: relay, abort: cancel}
 	if err := t.open(tabCtx); err != nil {
 		if errors.Is(ctx.Err(), context.Canceled) {
-			return Page{}, ctx.Err()
+			return ctx.Err()
 		}
 		b.stopIf(func() bool { return b.running == running }) // it no longer answers
 		if ctx.Err() != nil {
-			return Page{}, fmt.Errorf("timed out: the browser did not open a tab within %s (--timeout)", request.Timeout)
+			return fmt.Errorf("timed out: the browser did not open a tab within %s (--timeout)", request.Timeout)
 		}
-		return Page{}, errBrowserDied
+		return errBrowserDied
 	}
-	page, err := t.load(tabCtx, address)
-	switch {
+	switch err := work(tabCtx, t); {
 	case err == nil:
-		return page, nil
+		return nil
 	case ended(running) || t.crashed.Load():
-		return Page{}, errBrowserDied
+		return errBrowserDied
 	case ctx.Err() == nil:
-		return Page{}, err
+		return err
+	case time.Since(t.answered) > min(busyTime, request.Timeout/3) && relay.connected.Load() && relay.pending.Load() == 0:
+		return fmt.Errorf("timed out: a script of the page kept the browser busy for %s (--timeout), and may be in an endless loop", request.Timeout)
+	case t.acting:
+		return fmt.Errorf("timed out: clicking and scrolling were not done within %s (--timeout)", request.Timeout)
 	case t.awaiting:
-		return Page{}, fmt.Errorf("timed out: nothing matched wait=%q within %s (--timeout)", request.Wait, request.Timeout)
+		return fmt.Errorf("timed out: nothing matched wait=%q within %s (--timeout)", request.Wait, request.Timeout)
 	}
-	return Page{}, request.Network.Explain(ctx.Err(), address.Host, relay.connected.Load())
+	return request.Network.Explain(ctx.Err(), address.Host, relay.connected.Load())
 }

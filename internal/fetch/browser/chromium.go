@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -106,17 +107,16 @@ func (b *Browser) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Chromium keeps crash reports and a certificate database under HOME, which a service may not have.
-	home, err := os.MkdirTemp("", "pagefeed-chromium-")
+	folder, removeFolder, err := newFolder()
 	if err != nil {
 		return fmt.Errorf("cannot start Chromium: %w", err)
 	}
-	allocator, stopProcess := chromedp.NewExecAllocator(context.Background(), chromiumOptions(path, home)...)
+	allocator, stopProcess := chromedp.NewExecAllocator(context.Background(), chromiumOptions(path, folder)...)
 	running, stopBrowser := chromedp.NewContext(allocator, chromedp.WithLogf(func(string, ...any) {}))
 	stop := func() {
 		stopProcess()
 		stopBrowser()
-		_ = os.RemoveAll(home) // nothing depends on it, and nobody could be told
+		removeFolder()
 	}
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
@@ -157,9 +157,10 @@ func findChromium(path string) (string, error) {
 
 // chromiumOptions leave the browser no way to the network but each tab's relay.
 // chromedp adds --no-sandbox for root, who cannot have one, and for nobody else.
-func chromiumOptions(path, home string) []chromedp.ExecAllocatorOption {
+func chromiumOptions(path, folder string) []chromedp.ExecAllocatorOption {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path),
+		chromedp.UserDataDir(filepath.Join(folder, profileDir)),
 		chromedp.DisableGPU,
 		chromedp.WindowSize(1280, 1024),
 		chromedp.Flag("blink-settings", "imagesEnabled=false"),
@@ -180,12 +181,17 @@ func chromiumOptions(path, home string) []chromedp.ExecAllocatorOption {
 
 		// Our environment holds the operator's secrets.
 		chromedp.NoInheritEnv,
-		chromedp.Env("HOME="+home),
+		// Chromium keeps crash reports and a certificate database under HOME, which a service may not have.
+		chromedp.Env("HOME="+folder),
 	)
 	for _, name := range []string{"PATH", "TZ", "TMPDIR", "TEMP", "LOCALAPPDATA", "USERPROFILE", "XDG_RUNTIME_DIR", "CHROME_DEVEL_SANDBOX"} {
 		if value, ok := os.LookupEnv(name); ok {
 			options = append(options, chromedp.Env(name+"="+value))
 		}
+	}
+	// Chromium makes a socket 46 bytes below TMPDIR, and a socket's path may have only about 100.
+	if len(folder) <= 56 {
+		options = append(options, chromedp.Env("TMPDIR="+folder))
 	}
 	return options
 }

@@ -6,10 +6,13 @@
     globalThis.watcher.observe(document, { subtree: true, childList: true, characterData: true });
   }
   try {
+    const found = selector === "" || document.querySelector(selector) !== null;
     return {
       Parsed: document.readyState !== "loading",
-      Found: selector === "" || document.querySelector(selector) !== null,
+      Found: found,
+      AsksPassword: found && [...document.querySelectorAll("input[type=password]")].some((input) => input.checkVisibility()),
       Changes: globalThis.changes,
+      Length: document.body?.textContent.length ?? 0,
     };
   } catch {
     return { Invalid: true };

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -42,13 +41,16 @@ var (
 // tab is one page in the browser.
 type tab struct {
 	Request
+	host  string
 	relay *relay
 	abort func()
 
 	frame    cdp.FrameID
 	document atomic.Value // the URL that the main frame asked for last
 	crashed  atomic.Bool
-	awaiting bool // the page has loaded, without the element of wait=
+	answered time.Time // when the page last ran a script of ours
+	acting   bool      // it is clicking or scrolling
+	awaiting bool      // the page has loaded, without the element of wait=
 }
 
 func (t *tab) open(ctx context.Context) error {
@@ -80,28 +82,48 @@ func (t *tab) open(ctx context.Context) error {
 	})
 }
 
-func (t *tab) load(ctx context.Context, address *url.URL) (Page, error) {
+func (t *tab) load(ctx context.Context) (Page, error) {
+	wait := t.Wait
+	if wait != "" && len(t.Clicks) > 0 {
+		wait += ", " + t.Clicks[0] // the awaited element may come only after the clicks
+	}
+	err := t.navigate(ctx, wait)
+	if t.acting = err == nil && (len(t.Clicks) > 0 || t.Scrolls > 0); t.acting {
+		if err = t.act(ctx); err == nil {
+			t.acting = false
+			err = cmp.Or(t.waitUntilReady(ctx, t.Wait, time.Now().Add(busyTime)), t.outcome().err)
+		}
+	}
+	if err != nil {
+		return Page{}, err
+	}
+	return t.snapshot(ctx)
+}
+
+// navigate loads the page, and waits until it is ready and has a match for wait.
+func (t *tab) navigate(ctx context.Context, wait string) error {
 	giveUp := time.Now().Add(t.Timeout / 2)
 	navigation, err := chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: t.URL})
 	if err != nil {
-		return Page{}, fmt.Errorf("the browser cannot load the page: %w", err)
+		return fmt.Errorf("the browser cannot load the page: %w", err)
 	}
 	result := t.outcome()
 	switch kind := result.header.Get("Content-Type"); {
 	case result.err == nil && (navigation.IsDownload || kind != "" && !strings.Contains(kind, "html") && navigation.ErrorText == ""):
-		return Page{}, ErrNotHTML
+		return ErrNotHTML
 	case navigation.ErrorText == "net::ERR_TOO_MANY_REDIRECTS":
-		return Page{}, fmt.Errorf("%s redirects in a loop; the page may need a login (auth=)", address.Host)
+		return fmt.Errorf("%s redirects in a loop; the page may need a login (auth=)", t.host)
 	case navigation.ErrorText != "":
-		return Page{}, cmp.Or(result.err, fmt.Errorf("the browser cannot load the page: %s", navigation.ErrorText))
+		return cmp.Or(result.err, fmt.Errorf("the browser cannot load the page: %s", navigation.ErrorText))
 	}
 	// Even a page with an error status gets its time: its script may lead on to the real one.
-	if err := t.waitUntilReady(ctx, giveUp); err != nil {
-		return Page{}, err
+	if err := t.waitUntilReady(ctx, wait, giveUp); err != nil {
+		return err
 	}
-	if result = t.outcome(); result.err != nil {
-		return Page{}, result.err
-	}
+	return t.outcome().err
+}
+
+func (t *tab) snapshot(ctx context.Context) (Page, error) {
 	snapshot, err := evaluate[struct{ URL, HTML string }](ctx, t.frame, snapshotScript, t.MaxSize+1)
 	if err != nil {
 		return Page{}, fmt.Errorf("the browser cannot read the page: %w", err)
@@ -113,7 +135,7 @@ func (t *tab) load(ctx context.Context, address *url.URL) (Page, error) {
 	loaded := Page{Page: document.Page{
 		URL: snapshot.URL, ContentType: "text/html; charset=utf-8", Body: []byte(snapshot.HTML[:size]), Cut: size < int64(len(snapshot.HTML)),
 	}}
-	loaded.Date, _ = http.ParseTime(result.header.Get("Date"))
+	loaded.Date, _ = http.ParseTime(t.outcome().header.Get("Date"))
 	return loaded, nil
 }
 
@@ -124,19 +146,37 @@ func (t *tab) outcome() outcome {
 // progress is what progress.js sees of a page.
 type progress struct {
 	Parsed, Found bool
+	AsksPassword  bool // the selector is found, and an input for a password is shown
 	Changes       float64
+	Length        int  // of its text
 	Invalid       bool // the selector
 }
 
+// progress looks at the page. One that is moving to another address reads as not parsed.
+func (t *tab) progress(ctx context.Context, selector string) progress {
+	seen, _ := evaluate[progress](ctx, t.frame, progressScript, selector)
+	if ctx.Err() == nil {
+		t.answered = time.Now()
+	}
+	return seen
+}
+
+// pause waits until the next look at the page, and reports false if ctx ends first.
+func pause(ctx context.Context) bool {
+	select {
+	case <-time.After(pollInterval):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
 // waitUntilReady waits until the page is ready. After giveUp, requests that are still open no longer count.
-func (t *tab) waitUntilReady(ctx context.Context, giveUp time.Time) error {
-	ticks := time.NewTicker(pollInterval)
-	defer ticks.Stop()
+func (t *tab) waitUntilReady(ctx context.Context, wait string, giveUp time.Time) error {
 	var last progress
 	lastRequests, changed, requested := int64(0), time.Now(), time.Now()
 	for {
-		// An error means that the page is moving to another address; it reads as not parsed.
-		seen, _ := evaluate[progress](ctx, t.frame, progressScript, t.Wait)
+		seen := t.progress(ctx, wait)
 		if seen.Invalid {
 			return fmt.Errorf("wait=%q is not a CSS selector that the browser knows", t.Wait)
 		}
@@ -149,7 +189,7 @@ func (t *tab) waitUntilReady(ctx context.Context, giveUp time.Time) error {
 			changed = now
 		}
 		// The element of wait= says that the requests that matter are over.
-		if !seen.Parsed || seen.Found != last.Found || (pending > 0 || requests != lastRequests) && (t.Wait == "" || !seen.Found) {
+		if !seen.Parsed || seen.Found != last.Found || (pending > 0 || requests != lastRequests) && (wait == "" || !seen.Found) {
 			requested = now
 		}
 		last, lastRequests = seen, requests
@@ -160,16 +200,14 @@ func (t *tab) waitUntilReady(ctx context.Context, giveUp time.Time) error {
 				return nil
 			}
 		}
-		select {
-		case <-ticks.C:
-		case <-ctx.Done():
+		if !pause(ctx) {
 			return ctx.Err()
 		}
 	}
 }
 
 // evaluate calls a script's function in a world of its own, whose built-ins the page cannot replace.
-func evaluate[Result any, Argument string | int64](ctx context.Context, frame cdp.FrameID, script string, argument Argument) (result Result, err error) {
+func evaluate[Result any, Argument string | int64 | formToFill](ctx context.Context, frame cdp.FrameID, script string, argument Argument) (result Result, err error) {
 	literal, err := json.Marshal(argument)
 	if err != nil {
 		return result, err
