@@ -40,7 +40,7 @@ func TestCopyRefusesAnEmptySourceAndWaitsForTheTargetsList(t *testing.T) {
 	if err := Copy(t.Context(), from, to); err == nil || !strings.Contains(err.Error(), "nothing to copy") || Exists(to) {
 		t.Errorf("copying an empty state gave %v", err)
 	}
-	if _, err := source.Exec(`INSERT INTO feeds VALUES ('id', 'name', 'Name', 'null', 1)`); err != nil {
+	if _, err := source.Exec(`INSERT INTO feeds (id, name, title, former_names, created) VALUES ('id', 'name', 'Name', 'null', 1)`); err != nil {
 		t.Fatal(err)
 	}
 	release, err := open(t, to).Lock(t.Context(), "list")
