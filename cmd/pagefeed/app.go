@@ -153,7 +153,7 @@ func (a *app) openMonitor(ctx context.Context) (*monitor.Monitor, error) {
 	return monitor.New(monitor.Options{
 		Store: store, Source: a.source(), Client: client, Publish: a.publishing(), Log: a.log,
 		Groups: a.groups(), Every: a.Every, MinEvery: a.MinEvery, Connections: int(a.Connections), PerHost: int(a.PerHost),
-		FailAfter: int(a.FailAfter), GiveUpAfter: a.GiveUpAfter, Keep: int(a.Keep),
+		FailAfter: int(a.FailAfter), GiveUpAfter: a.GiveUpAfter, Keep: int(a.Keep), KeepVersions: int(a.KeepVersions),
 	}), nil
 }
 

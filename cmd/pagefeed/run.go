@@ -168,11 +168,13 @@ func (a *app) openCluster(ctx context.Context, m *monitor.Monitor, checks cluste
 		URL: a.State, Monitor: m, Checks: checks,
 		Rules: cluster.Rules{
 			Every: a.Every, MinEvery: a.MinEvery, Timeout: a.Timeout, MaxSize: int64(a.MaxSize), PerHost: int(a.PerHost), Keep: int(a.Keep),
+			KeepVersions: int(a.KeepVersions),
 		},
 		NewMonitor: func(ctx context.Context, r cluster.Rules) (*monitor.Monitor, error) {
 			other := &app{settings: a.settings, file: a.file, log: a.log, store: a.store}
 			other.Every, other.MinEvery, other.Timeout = r.Every, r.MinEvery, r.Timeout
 			other.MaxSize, other.PerHost, other.Keep = byteSize(r.MaxSize), count(r.PerHost), count(r.Keep)
+			other.KeepVersions = countOrZero(r.KeepVersions)
 			return other.openMonitor(ctx)
 		},
 	})

@@ -46,6 +46,8 @@ type settings struct {
 	Entries     count         `default:"50" help:"Entries in a feed file, or all of the last two days if more."`
 	Keep        count         `default:"1000" help:"Entries stored for a feed."`
 
+	KeepVersions countOrZero `default:"100" help:"Versions stored of a page, beside its first; 0 for none."`
+
 	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"The least that is logged: debug, info, warn or error."`
 	LogFormat string `default:"text" enum:"text,json" help:"The form of the log: text or json."`
 }
@@ -110,15 +112,17 @@ func readConfig(command *kong.Context) (config.File, error) {
 }
 
 type (
-	count    int
-	byteSize int64
-	baseURL  string
+	count       int
+	countOrZero int
+	byteSize    int64
+	baseURL     string
 )
 
 func valueMappers() []kong.Option {
 	return []kong.Option{
 		kong.TypeMapper(reflect.TypeFor[time.Duration](), mapper(parseInterval)),
 		kong.TypeMapper(reflect.TypeFor[count](), mapper(parseCount)),
+		kong.TypeMapper(reflect.TypeFor[countOrZero](), mapper(parseCountOrZero)),
 		kong.TypeMapper(reflect.TypeFor[byteSize](), mapper(parseSize)),
 		kong.TypeMapper(reflect.TypeFor[baseURL](), mapper(parseBaseURL)),
 		kong.NamedMapper("location", mapper(parseLocation)),
@@ -151,6 +155,14 @@ func parseCount(text string) (count, error) {
 		return 0, fmt.Errorf("%q is not a whole number of 1 or more", text)
 	}
 	return count(n), nil
+}
+
+func parseCountOrZero(text string) (countOrZero, error) {
+	n, err := strconv.ParseUint(text, 10, 31)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a whole number of 0 or more", text)
+	}
+	return countOrZero(n), nil
 }
 
 func parseSize(text string) (byteSize, error) {

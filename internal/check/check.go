@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/watch"
@@ -27,10 +28,11 @@ type Options struct {
 	Client *fetch.Client
 	Log    zerolog.Logger
 
-	Backlog     int // how many items a first check may report
-	Keep        int // entries to keep of each feed
-	FailAfter   int
-	GiveUpAfter time.Duration
+	Backlog      int // how many items a first check may report
+	Keep         int // entries to keep of each feed
+	KeepVersions int // of each watch, beside its first; zero for none
+	FailAfter    int
+	GiveUpAfter  time.Duration
 
 	// Interval returns the time between a schedule's checks.
 	Interval func(watch.Schedule) time.Duration
@@ -58,9 +60,10 @@ type check struct {
 	began   time.Time
 	source  *source
 
-	previous  seen // the last good download; empty if newRecipe
-	newRecipe bool // the line or pagefeed has changed since, so the same page may read differently
-	isReader  bool // it holds a place in checker.readers
+	previous  seen               // the last good download; empty if newRecipe
+	newRecipe bool               // the line or pagefeed has changed since, so the same page may read differently
+	baseline  *document.Document // what the decision compared with, if anything
+	isReader  bool               // it holds a place in checker.readers
 }
 
 // Check checks watches that have the same Request, with one download. The results are for Commit.
@@ -114,6 +117,9 @@ func (c *check) run(ctx context.Context) error {
 		return err
 	}
 	if err := c.noteWithheld(ctx, decision.Withheld); err != nil { // withheld.go
+		return err
+	}
+	if err := c.archive(ctx, decision, latest); err != nil { // archive.go
 		return err
 	}
 	c.record(decision, latest) // record.go

@@ -10,14 +10,15 @@ import (
 // Result is a finished check that is not stored yet.
 type Result struct {
 	hashstore.Result
-	Aborted error  // if set, there is nothing to store: the store failed, or the check was stopped
-	Routine bool   // of the published files, it changes status.json alone
-	skipped string // why nothing was checked
+	Aborted    error  // if set, there is nothing to store: the store failed, or the check was stopped
+	Routine    bool   // of the published files, it changes status.json alone
+	skipped    string // why nothing was checked
+	writesSize int    // the memory that Writes hold
 }
 
 // Size is roughly the memory that the result holds.
 func (r *Result) Size() int {
-	size := r.Parts.Size()
+	size := r.Parts.Size() + r.writesSize
 	for _, entry := range r.Entries {
 		size += len(entry.HTML)
 	}

@@ -41,5 +41,6 @@ func (c *check) input(ctx context.Context, latest *download) (input change.Input
 		return input, err
 	}
 	input.Baseline, err = c.loadBaseline(ctx, latest)
+	c.baseline = input.Baseline
 	return input, err
 }

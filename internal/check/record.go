@@ -54,7 +54,7 @@ func (c *check) finish(err error) {
 		status.Ended, status.FailingSince = false, time.Time{} // a revived watch gets its full time again
 	}
 	if err != nil {
-		c.Parts, c.Entries = hashstore.Parts{}, nil // a failed check moves nothing
+		c.Parts, c.Entries, c.Writes = hashstore.Parts{}, nil, nil // a failed check moves nothing
 		status.Outcome, status.Error = hashstore.OutcomeFailed, plain.Cut(plain.Line(err.Error()), maxErrorLength)
 		status.Unreachable = fetch.Unreachable(err)
 		// A jump of the clock, either way, does not count as time spent failing.

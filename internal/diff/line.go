@@ -18,6 +18,8 @@ type token struct {
 	spaced  bool   // white space comes before it
 	link    string // where it leads
 	label   bool   // it is not in the block's text
+	struck  bool   // the page strikes it out
+	mark    bool   // it only says where struck text starts or ends
 	changed bool
 	shown   bool
 }
@@ -62,6 +64,7 @@ func lineOf(block document.Block) line {
 		}
 		l = append(l, t)
 	}
+	l.markStruck(block.Text)
 	return l
 }
 
@@ -96,6 +99,20 @@ func (l line) runs(has func(token) bool) iter.Seq2[int, int] {
 				return
 			}
 			from = to
+		}
+	}
+}
+
+// groups yields the bounds of each longest run of tokens that are alike.
+func (l line) groups(alike func(a, b token) bool) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for from, to := 0, 1; from < len(l); from, to = to, to+1 {
+			for to < len(l) && alike(l[from], l[to]) {
+				to++
+			}
+			if !yield(from, to) {
+				return
+			}
 		}
 	}
 }

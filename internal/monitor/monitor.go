@@ -30,15 +30,16 @@ type Options struct {
 	Publish publish.Options
 	Log     zerolog.Logger
 
-	Groups      []string // check these groups only
-	Every       time.Duration
-	MinEvery    time.Duration
-	Connections int
-	PerHost     int
-	FailAfter   int
-	GiveUpAfter time.Duration
-	Keep        int
-	PublicState bool // anyone can read the state, so it may hold nothing private
+	Groups       []string // check these groups only
+	Every        time.Duration
+	MinEvery     time.Duration
+	Connections  int
+	PerHost      int
+	FailAfter    int
+	GiveUpAfter  time.Duration
+	Keep         int
+	KeepVersions int  // zero keeps none
+	PublicState  bool // anyone can read the state, so it may hold nothing private
 
 	// Lint, if set, finds faults in the list that only the operator's settings reveal.
 	Lint func(watch.List) []string
@@ -81,7 +82,7 @@ func New(o Options) *Monitor {
 	}
 	m.checker = check.New(check.Options{
 		Store: o.Store, Client: o.Client, Log: o.Log,
-		Backlog: o.Publish.Entries, Keep: o.Keep, FailAfter: o.FailAfter, GiveUpAfter: o.GiveUpAfter,
+		Backlog: o.Publish.Entries, Keep: o.Keep, KeepVersions: o.KeepVersions, FailAfter: o.FailAfter, GiveUpAfter: o.GiveUpAfter,
 		Interval: m.interval, NextCheck: m.nextCheck,
 	})
 	return m

@@ -37,6 +37,8 @@ type Rules struct {
 	MaxSize  int64         `json:"max_size"`
 	PerHost  int           `json:"per_host"`
 	Keep     int           `json:"keep"`
+
+	KeepVersions int `json:"keep_versions"`
 }
 
 // Checks says which checks a process takes.

@@ -61,7 +61,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(db.dialect, db.DB, files, goose.WithTableName("schema_versions"))
+	provider, err := goose.NewProvider(db.dialect, db.DB, files, goose.WithTableName("schema_versions"), goose.WithGoMigrations(migration3()))
 	if err != nil {
 		return err
 	}

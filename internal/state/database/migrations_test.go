@@ -1,12 +1,14 @@
 package database
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/pressly/goose/v3"
 
 	"pagefeed/internal/testenv"
@@ -60,6 +62,35 @@ func TestAnUpgradeMovesWhatIsNotACursor(t *testing.T) {
 			if slices.Sort(got); err != nil || !slices.Equal(got, names) {
 				t.Errorf("%s: got %q (%v), want %q", table, got, err, names)
 			}
+		}
+	})
+}
+
+func TestAnUpgradeMakesEachBaselineAVersion(t *testing.T) {
+	encoder, _ := zstd.NewWriter(nil)
+	decoder, _ := zstd.NewReader(nil)
+	defer decoder.Close()
+	baseline := encoder.EncodeAll([]byte(`{"type":"text/html","cut":true,"document":3}`+"\n<p>Open\nGOB"), nil)
+	onBothDatabases(t, func(t *testing.T, location string) {
+		literal := "x'%x'"
+		if IsPostgres(location) {
+			literal = `'\x%x'`
+		}
+		statements := `INSERT INTO feeds VALUES ('f', 'f', 'F', 'null', 1);`
+		for i, data := range [][]byte{baseline[:len(baseline)-1], baseline} {
+			statements += fmt.Sprintf(`INSERT INTO watches VALUES (%[1]d, 1, 'f', 'http://a.example/', '', '', 'null', FALSE, 0,
+				'{"started":"1970-01-01T00:00:01Z","changed":"1970-01-01T00:00:02Z"}', 0, 0);
+				INSERT INTO parts VALUES (%[1]d, 'baseline', %[2]s);`, i+1, fmt.Sprintf(literal, data))
+		}
+		var count, id, found int
+		var contentType string
+		var cut bool
+		var data []byte
+		err := upgraded(t, location, statements).QueryRow(`SELECT COUNT(*) OVER (), watch_id, found, content_type, cut, data FROM versions`).
+			Scan(&count, &id, &found, &contentType, &cut, &data)
+		body, _ := decoder.DecodeAll(data, nil)
+		if got, want := fmt.Sprintln(count, id, found, contentType, cut, string(body), err), "1 2 2000000 text/html true <p>Open\n <nil>\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	})
 }

@@ -1,0 +1,51 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"pagefeed/internal/change"
+	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
+	"pagefeed/internal/state/archive"
+)
+
+const maxSummary = 160 // characters
+
+// archive stores the latest download as a version, if it becomes the baseline and says something else than the last one.
+func (c *check) archive(ctx context.Context, decision change.Decision, latest *download) error {
+	reported := decision.Verdict == change.Started || decision.Verdict == change.Changed
+	staysBaseline := decision.Baseline == change.KeepBaseline && decision.Verdict != change.Unchanged
+	if !reported && (staysBaseline || c.baseline == nil || sameWords(c.baseline, latest.document)) {
+		return nil
+	}
+	page := latest.page
+	version := archive.Version{
+		Time: c.began, URL: page.URL, ContentType: page.ContentType, Cut: page.Cut, Summary: summary(decision),
+	}
+	write, size, err := archive.Add(ctx, c.checker.Store, c.Watch.ID, c.checker.KeepVersions, version, page.Body)
+	if err != nil {
+		return c.abortOn(err)
+	}
+	c.Writes, c.writesSize = append(c.Writes, write), c.writesSize+size
+	return nil
+}
+
+// sameWords compares the text of pages, and the titles of items. It leaves out
+// addresses and items' bodies, where tokens and counters change at every download.
+func sameWords(a, b *document.Document) bool {
+	return slices.EqualFunc(a.Blocks, b.Blocks, func(x, y document.Block) bool { return x.Text == y.Text }) &&
+		slices.EqualFunc(a.Items, b.Items, func(x, y document.Item) bool { return x.Title == y.Title })
+}
+
+func summary(decision change.Decision) string {
+	if decision.Verdict != change.Changed || len(decision.News) == 0 {
+		return ""
+	}
+	title := plain.Cut(decision.News[len(decision.News)-1].Title, maxSummary)
+	if more := len(decision.News) - 1; more > 0 {
+		return fmt.Sprintf("%s (and %d more)", title, more)
+	}
+	return title
+}
