@@ -1,12 +1,19 @@
 package watch
 
-import "pagefeed/internal/watchlist/wikitext"
+import (
+	"cmp"
+	"strings"
+
+	"pagefeed/internal/watchlist/wikitext"
+)
 
 // Add returns text with link on a new line at the end of the heading's section,
 // which is made if the list has none of that name. With no heading the link goes
 // above the first one, so that it takes no group's options.
 func Add(text, link, heading string) string {
-	return wikitext.Insert(text, []wikitext.Addition{{Link: link, Headings: []string{heading}}}, Name)
+	return wikitext.Insert(text, []wikitext.Addition{{Link: link, Headings: []string{heading}}}, func(title string) string {
+		return cmp.Or(Name(title), strings.TrimSpace(title)) // a heading of symbols makes no group, but is still a place
+	})
 }
 
 // Remove returns text without the links of a feed, given by name or description,
@@ -34,8 +41,8 @@ func Replace(text string, old Watch, replacement string) string {
 			return
 		}
 		edit := wikitext.Edit{Start: l.start, End: l.end}
-		if l.section != section {
-			edit.Text, section = replacement, l.section
+		if l.heading.Line != section {
+			edit.Text, section = replacement, l.heading.Line
 		}
 		edits = append(edits, edit)
 	})

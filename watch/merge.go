@@ -32,7 +32,8 @@ func newMerger() *merger {
 	return &merger{index: map[identity]int{}, seen: map[membership]bool{}, firstTitles: map[string]firstTitle{}}
 }
 
-func (m *merger) add(l link) {
+// add returns the index of the link's watch.
+func (m *merger) add(l link) int {
 	id := l.identity()
 	i, known := m.index[id]
 	if !known {
@@ -50,6 +51,7 @@ func (m *merger) add(l link) {
 	if m.first(membership{watch: i, schedule: l.Schedules[0]}) {
 		w.Schedules = append(w.Schedules, l.Schedules[0])
 	}
+	return i
 }
 
 func (m *merger) first(key membership) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -21,26 +22,34 @@ type ParseOptions struct {
 
 // Parse reads a watchlist, in time linear in its length.
 func Parse(text string, o ParseOptions) List {
+	list, _ := ParseWithLayout(text, o)
+	return list
+}
+
+// ParseWithLayout is Parse for a program that goes on to edit the text.
+func ParseWithLayout(text string, o ParseOptions) (List, Layout) {
 	p := parser{ParseOptions: o}
 	m := newMerger()
+	var places []Place
 	p.walk(text, func(l link) {
+		places = append(places, Place{Start: l.start, End: l.end, Line: l.Line, Heading: l.heading, Watch: -1, URL: l.URL, Feed: l.Feed})
 		if l.skipped {
 			return
 		}
-		m.add(l)
+		places[len(places)-1].Watch = m.add(l)
 		if other, clash := m.clash(l); clash {
 			p.warn(l.Line, "%.60q and %.60q on line %d both give the name %s, so they share a feed; add name= to one to keep them apart",
 				l.Title, other.Title, other.Line, l.Feed)
 		}
 	})
-	return List{Watches: m.watches, Problems: p.problems}
+	return List{Watches: m.watches, Problems: p.problems}, Layout{Places: places, Headings: p.headings}
 }
 
 // A link is one mention of a watch, with one schedule.
 type link struct {
 	Watch
-	start, end int  // its bytes in the text
-	section    int  // the line of the heading above it
+	start, end int // its bytes in the text
+	heading    Heading
 	pinned     bool // named by name=
 	skipped    bool // it has an error, and only URL and Feed are to be trusted
 }
@@ -48,13 +57,15 @@ type link struct {
 // A scope is what a heading hands down to the links below it.
 type scope struct {
 	settings
-	line, level int
-	groups      []Group
+	heading Heading
+	level   int
+	groups  []Group
 }
 
 type parser struct {
 	ParseOptions
 	problems []Problem
+	headings []Heading
 }
 
 func (p *parser) walk(text string, visit func(link)) {
@@ -82,13 +93,16 @@ func (p *parser) walk(text string, visit func(link)) {
 }
 
 func (p *parser) heading(e wikitext.Element, outer scope) scope {
-	s := scope{line: e.Line, level: e.Level, groups: outer.groups}
+	s := scope{level: e.Level, groups: outer.groups}
 	var faults []error
 	s.settings, faults = p.apply(e, outer.settings)
 	for _, fault := range faults {
 		p.report(Problem{Line: e.Line, Message: fault.Error() + " (the heading counts without this option)"})
 	}
 	title := wikitext.Title(e.Words)
+	defaults := strings.Join(append([]string{s.options.String()}, s.schedule.words()...), " ")
+	s.heading = Heading{Title: title, Line: e.Line, Defaults: strings.TrimSpace(defaults)}
+	p.headings = append(p.headings, s.heading)
 	if name := Name(title); name != "" {
 		s.groups = append(append([]Group{}, outer.groups...), Group{Name: name, Title: plain.Cut(title, maxTitleLength)})
 	}
@@ -116,7 +130,7 @@ func (p *parser) link(e wikitext.Element, outer scope) link {
 	}
 	return link{
 		Watch: Watch{URL: address, Feed: feed, Title: title, Groups: outer.groups, Schedules: []Schedule{s.schedule}, Options: s.options, Line: e.Line},
-		start: e.Start, end: e.End, section: outer.line, pinned: s.name != "", skipped: len(faults) > 0,
+		start: e.Start, end: e.End, heading: outer.heading, pinned: s.name != "", skipped: len(faults) > 0,
 	}
 }
 

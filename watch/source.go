@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -21,9 +22,13 @@ const (
 	maxListBytes = 16 << 20
 	lockRetry    = 20 * time.Millisecond
 	maxSymlinks  = 40
+	maxSaves     = 20 // tries of one edit
 )
 
-var errTooLarge = fmt.Errorf("a watchlist may be at most %d MiB; split it, or check that this is the right file", maxListBytes>>20)
+var (
+	errKeepsChanging = errors.New("another program keeps writing the watchlist; try again")
+	errTooLarge      = fmt.Errorf("a watchlist may be at most %d MiB; split it, or check that this is the right file", maxListBytes>>20)
+)
 
 // Source is where a watchlist is kept. A list may be up to 16 MiB.
 type Source struct {
@@ -55,20 +60,15 @@ func (s Source) Text(ctx context.Context) (string, error) {
 	if s.Remote() {
 		return s.remoteText(ctx)
 	}
-	text, _, err := s.fileText()
-	return text, err
-}
-
-func (s Source) fileText() (string, fileFormat, error) {
 	data, err := readFile(s.Location)
 	if err != nil {
-		return "", fileFormat{}, err
+		return "", err
 	}
-	text, saved, err := decode(data)
+	text, _, err := decode(data)
 	if err != nil {
-		return "", fileFormat{}, fmt.Errorf("%s: %w", s.Location, err)
+		return "", fmt.Errorf("%s: %w", s.Location, err)
 	}
-	return text, saved, nil
+	return text, nil
 }
 
 // readFile stops one byte past the limit.
@@ -103,7 +103,8 @@ func (s Source) Writable() error {
 
 // Edit replaces the file's text with what change makes of it, all at once, and
 // one editor at a time. A missing file is made. The encoding, the line ends, the
-// permissions and any symbolic link stay as they were.
+// permissions and any symbolic link stay as they were. If a program that takes
+// no lock writes the file meanwhile, change is called again with the new text.
 func (s Source) Edit(ctx context.Context, change func(text string) (string, error)) (err error) {
 	if err := s.Writable(); err != nil {
 		return err
@@ -116,10 +117,23 @@ func (s Source) Edit(ctx context.Context, change func(text string) (string, erro
 	}
 	defer func() { err = errors.Join(err, lock.Close()) }()
 
-	text, saved, err := s.fileText()
+	for range maxSaves {
+		if err = s.editOnce(path, change); !errors.Is(err, errKeepsChanging) {
+			break
+		}
+	}
+	return err
+}
+
+func (s Source) editOnce(path string, change func(text string) (string, error)) error {
+	old, err := readFile(path)
 	missing := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !missing {
 		return err
+	}
+	text, saved, err := decode(old)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.Location, err)
 	}
 	edited, err := change(text)
 	if err != nil || edited == text && !missing {
@@ -133,7 +147,12 @@ func (s Source) Edit(ctx context.Context, change func(text string) (string, erro
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}
-	return atomicfile.WriteSynced(path, data, mode)
+	return atomicfile.WriteSyncedIf(path, data, mode, func() error {
+		if now, err := readFile(path); !bytes.Equal(now, old) || (err != nil) != missing {
+			return errKeepsChanging
+		}
+		return nil
+	})
 }
 
 // realPath follows symbolic links, even to a file that is yet to be made.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html"
+	"maps"
 	"mime"
 	"net/url"
 	"regexp"
@@ -17,10 +19,11 @@ const maxRedirects = 5
 
 var (
 	errNotAList = errors.New("the server sent a web page, such as a login page, in place of the list's text; " +
-		"give the address of a MediaWiki page that can be read without logging in, or of raw text")
+		"give the address of a MediaWiki page or of raw text, and for a private wiki an [auth] section whose urls hold it")
 
-	articlePath = regexp.MustCompile(`^.*?/(?:wiki|index\.php)/`)
-	htmlStart   = regexp.MustCompile(`(?is)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b`)
+	articlePath   = regexp.MustCompile(`^.*?/index\.php/|^.*?/wiki/`)
+	canonicalLink = regexp.MustCompile(`<link rel="canonical" href="([^"]+)"`)
+	htmlStart     = regexp.MustCompile(`(?is)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b`)
 
 	// The keyword is in the wiki's language: #REDIRECT, #WEITERLEITUNG, #転送.
 	redirectPattern = regexp.MustCompile(`^\s*#(\pL+)\s*:?\s*\[\[:?([^\]|#\n]+)[^\]\n]*\]\]`)
@@ -42,6 +45,7 @@ func (s Source) remoteText(ctx context.Context) (string, error) {
 }
 
 func (s Source) followRedirects(ctx context.Context, address url.URL) (string, error) {
+	address.Fragment, address.RawFragment = "", ""
 	for range maxRedirects + 1 {
 		text, err := s.pageText(ctx, address)
 		if err != nil {
@@ -51,7 +55,7 @@ func (s Source) followRedirects(ctx context.Context, address url.URL) (string, e
 		if match == nil || !strings.EqualFold(match[1], "redirect") && hasLink(text) {
 			return text, nil
 		}
-		address = otherPage(address, match[2])
+		address = s.redirectTarget(ctx, address, match[2])
 	}
 	return "", errors.New("the wiki's #REDIRECT pages go round in a loop; give the address of the page that holds the list")
 }
@@ -59,31 +63,54 @@ func (s Source) followRedirects(ctx context.Context, address url.URL) (string, e
 // pageText asks for a wiki page's source. An address that does not look like a
 // wiki's is first tried as it is, since raw text may not take an extra parameter.
 func (s Source) pageText(ctx context.Context, address url.URL) (string, error) {
-	address.Fragment = ""
-	if !articlePath.MatchString(address.Path) && !strings.HasSuffix(address.Path, "/index.php") {
-		if text, err := s.download(ctx, address); !errors.Is(err, errNotAList) {
+	query := queryOf(address)
+	if !articlePath.MatchString(address.Path) && !strings.HasSuffix(address.Path, "/index.php") && query.Get("action") != "raw" {
+		if text, _, err := s.download(ctx, address); !errors.Is(err, errNotAList) {
 			return text, err
 		}
 	}
-	query := address.Query()
 	query.Set("action", "raw")
 	address.RawQuery = query.Encode()
-	return s.download(ctx, address)
+	text, answered, err := s.download(ctx, address)
+	// Special:PermanentLink and Special:Redirect lead to a page by its number, and drop the action.
+	if to := queryOf(answered); errors.Is(err, errNotAList) && answered.Host == address.Host && !to.Has("action") && (to.Has("oldid") || to.Has("curid")) {
+		to.Set("action", "raw")
+		address, query = answered, to
+		address.RawQuery = query.Encode()
+		text, _, err = s.download(ctx, address)
+	}
+	// Expansion drops comments, and so moves the line numbers. A list without templates keeps its own.
+	if err == nil && strings.Contains(text, "{{") {
+		query.Set("templates", "expand")
+		address.RawQuery = query.Encode()
+		text, _, err = s.download(ctx, address)
+	}
+	return text, err
 }
 
-func (s Source) download(ctx context.Context, address url.URL) (string, error) {
+// queryOf is url.Query for an address from a browser, which leaves a title's semicolon as it is.
+func queryOf(address url.URL) url.Values {
+	address.RawQuery = strings.ReplaceAll(address.RawQuery, ";", "%3B")
+	return address.Query()
+}
+
+// download returns the text at an address, and the address that answered.
+func (s Source) download(ctx context.Context, address url.URL) (text string, answered url.URL, err error) {
 	page, err := s.Download(ctx, address.String())
 	if err != nil {
-		return "", err
+		return "", address, err
 	}
-	if page.Cut {
-		return "", errors.New("it is larger than --max-size; raise that")
+	if final, err := address.Parse(page.URL); err == nil {
+		address = *final
 	}
 	if isWebPage(page) {
-		return "", errNotAList
+		return "", address, errNotAList
 	}
-	text, _, err := decode(page.Body)
-	return text, err
+	if page.Cut {
+		return "", address, errors.New("it is larger than --max-size; raise that")
+	}
+	text, _, err = decode(page.Body)
+	return text, address, err
 }
 
 // isWebPage does not go by the media type alone: servers that guess one call a
@@ -105,15 +132,30 @@ func hasLink(text string) bool {
 	return false
 }
 
-// otherPage returns the address of another page of the same wiki.
-func otherPage(address url.URL, title string) url.URL {
+// redirectTarget returns the address of the page that a #REDIRECT names. A title may have slashes,
+// so only the wiki knows where in a path it starts: its view of the old page names the new one.
+func (s Source) redirectTarget(ctx context.Context, address url.URL, title string) url.URL {
 	title = strings.ReplaceAll(strings.TrimSpace(title), " ", "_")
-	query := address.Query()
-	query.Del("oldid")
-	query.Del("curid")
-	switch prefix := articlePath.FindString(address.Path); {
-	case strings.HasSuffix(address.Path, "/index.php"):
+	query := queryOf(address)
+	for _, key := range []string{"oldid", "curid", "action", "redirect"} {
+		query.Del(key)
+	}
+	if address.RawQuery = query.Encode(); strings.HasSuffix(address.Path, "/index.php") {
 		query.Set("title", title)
+		address.RawQuery = query.Encode()
+		return address
+	}
+	view, _ := s.Download(ctx, address.String()) // without it, the usual layouts are tried
+	var canonical url.URL
+	if match := canonicalLink.FindSubmatch(view.Body); match != nil {
+		if stated, err := address.Parse(html.UnescapeString(string(match[1]))); err == nil {
+			canonical = *stated
+		}
+	}
+	switch prefix := articlePath.FindString(address.Path); {
+	case canonical.Path != "" && canonical.Path != address.Path:
+		address.Path = canonical.Path
+		maps.Copy(query, queryOf(canonical))
 	case prefix != "":
 		address.Path = prefix + title
 	default:

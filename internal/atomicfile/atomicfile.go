@@ -16,16 +16,21 @@ const TempPattern = ".pagefeed-*.tmp"
 // Write puts data at path. A power cut may still lose it, so it suits files
 // that can be made again.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, data, perm, false)
+	return replace(path, data, perm, false, nil)
 }
 
 // WriteSynced is Write for the only copy of something: the bytes are on the
 // disk before they replace the old ones.
 func WriteSynced(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, data, perm, true)
+	return replace(path, data, perm, true, nil)
 }
 
-func replace(path string, data []byte, perm fs.FileMode, sync bool) error {
+// WriteSyncedIf is WriteSynced, but it calls check just before the rename, and gives up if that fails.
+func WriteSyncedIf(path string, data []byte, perm fs.FileMode, check func() error) error {
+	return replace(path, data, perm, true, check)
+}
+
+func replace(path string, data []byte, perm fs.FileMode, sync bool, check func() error) error {
 	temp, err := os.CreateTemp(filepath.Dir(path), TempPattern)
 	if err != nil {
 		return failure(path, err)
@@ -37,7 +42,10 @@ func replace(path string, data []byte, perm fs.FileMode, sync bool) error {
 	if err == nil && sync {
 		err = temp.Sync()
 	}
-	if err = errors.Join(err, temp.Close()); err == nil {
+	if err = errors.Join(err, temp.Close()); err == nil && check != nil {
+		err = check()
+	}
+	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 
 var (
 	entityPattern = regexp.MustCompile(`&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]*);`)
+	// On a wiki these start emphasis, a template and a signature, even in an address.
+	doubledMarkup = strings.NewReplacer("''", "&#39;&#39;", "{{", "&#123;&#123;", "~~~", "&#126;&#126;&#126;")
 	likeOption    = regexp.MustCompile(`^(?:[a-zA-Z]{2}[\w-]*)?=`)
 )
 
@@ -69,10 +71,10 @@ func needsQuotes(r rune) bool {
 // Address writes a URL for a link. It must hold no space, quote or angle
 // bracket, and no square bracket outside an IPv6 host.
 func Address(url string) string {
-	if !strings.Contains(url, ";") {
+	if !strings.ContainsAny(url, ";'{~") {
 		return url
 	}
-	return entityPattern.ReplaceAllStringFunc(url, func(entity string) string { return "&amp;" + entity[1:] })
+	return doubledMarkup.Replace(entityPattern.ReplaceAllStringFunc(url, func(entity string) string { return "&amp;" + entity[1:] }))
 }
 
 // escape replaces markup, and the characters in also, with entities.

@@ -29,6 +29,7 @@ type Element struct {
 	Fault      string // what is wrong and how to correct it; a link with a fault is unusable
 
 	Level    int    // of a heading, from 1 to 6
+	Former   string // a heading's title in the first release, if it has markup
 	URL      string // of a link, with entities decoded
 	After    string // the word that follows a link
 	Numbered bool   // the link's line starts with #
@@ -58,7 +59,8 @@ func Scan(text string) iter.Seq[Element] {
 		}
 		start := 0
 		for line := range strings.Lines(v.text) {
-			for _, e := range scanLine(strings.TrimRightFunc(line, isBlank)) {
+			trimmed := strings.TrimRightFunc(line, isBlank)
+			for _, e := range warnOfUnwatched(trimmed, scanLine(trimmed)) {
 				e.Start, e.End = v.source(start+e.Start), v.source(start+e.End-1)+1
 				e.Line = lineOf(e.Start)
 				if !yield(e) {
@@ -117,6 +119,9 @@ func scanHeading(line string, start int) []Element {
 	}
 	title.WriteString(line[done : len(line)-closing])
 	heading := Element{Kind: Heading, End: len(line), Level: min(opening, closing, maxLevel), Words: Words(title.String())}
+	if strings.ContainsAny(title.String(), "<[") {
+		heading.Former = titleWithMarkup(title.String())
+	}
 	return append([]Element{heading}, links...)
 }
 

@@ -14,7 +14,7 @@ var (
 	openingTag = regexp.MustCompile(`(?i)^<(nowiki|pre|syntaxhighlight|source|includeonly)(?:\s[^<>]*)?/?>`)
 	closingTag = regexp.MustCompile(`(?i)^</([a-z]+)\s*>`)
 
-	literal = strings.NewReplacer("[", "&#91;", "]", "&#93;", "'", "&#39;", "<", "&lt;", "\n", " ")
+	literal = strings.NewReplacer("[", "&#91;", "]", "&#93;", "'", "&#39;", "<", "&lt;", "{", "&#123;", "/", "&#47;", "\n", " ")
 )
 
 // visible is wikitext without its comments and the elements that hold no links, such as <pre>.
@@ -61,6 +61,23 @@ func visibleText(source string) visible {
 	write(done, source[done:])
 	v.text = text.String()
 	return v
+}
+
+// Lines splits text after each line end that is not inside a comment or an element such as <pre>.
+func Lines(text string) []string {
+	v := visibleText(text)
+	var lines []string
+	start, end := 0, 0
+	for line := range strings.Lines(v.text) {
+		if end += len(line); strings.HasSuffix(line, "\n") {
+			next := v.source(end-1) + 1
+			lines, start = append(lines, text[start:next]), next
+		}
+	}
+	if start < len(text) {
+		lines = append(lines, text[start:])
+	}
+	return lines
 }
 
 func nextTag(text string, from int) int {

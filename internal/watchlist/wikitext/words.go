@@ -26,10 +26,20 @@ const (
 	singleQuotes = "'‘’‚"
 )
 
-var (
-	keyPattern = regexp.MustCompile(`^[a-z]{2}[a-z0-9_-]*=`)
-	emphasis   = regexp.MustCompile(`(?i)'{2,}|</?(?:b|i|u|s|em|strong|big|small|sub|sup|code|tt)>`)
-)
+var keyPattern = regexp.MustCompile(`^[a-z]{2}[a-z0-9_-]*=`)
+
+// Spelling returns the word for a link in brackets: as it was typed, where that is safe.
+func (w Word) Spelling() string {
+	switch {
+	case w.Tag:
+		return w.Key
+	case w.Fault != "" || !strings.ContainsAny(w.Raw, "[]<"+barrier):
+		return w.Raw
+	case w.Key == "":
+		return Escape(w.Value)
+	}
+	return Option(w.Key, w.Value)
+}
 
 // Words splits a description.
 func Words(description string) []Word {
@@ -62,6 +72,7 @@ func readWords(text string, inLink bool) (words []Word, length int) {
 			word.Raw = rest[:end]
 		}
 		if key := keyPattern.FindString(word.Raw); key == "" {
+			word.Raw = rest[:titleWordLength(rest, inLink)]
 			word.readBare()
 		} else {
 			quoting = word.readOption(key, rest, quoting) && quoting
@@ -72,10 +83,7 @@ func readWords(text string, inLink bool) (words []Word, length int) {
 }
 
 func (w *Word) readBare() {
-	text := strings.TrimFunc(w.Raw, isPadding)
-	if strings.ContainsAny(text, "'<") {
-		text = emphasis.ReplaceAllString(text, "")
-	}
+	text := shownText(strings.TrimFunc(w.Raw, isPadding))
 	if isTag(text) {
 		w.Key, w.Tag = strings.ToLower(text), true
 	} else {
