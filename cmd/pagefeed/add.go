@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"io/fs"
+	"os"
 	"time"
 
 	"pagefeed/internal/check"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/database"
+	"pagefeed/internal/watchlist/edit"
 	"pagefeed/watch"
 )
 
@@ -37,29 +40,28 @@ func (c addCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	heading := ""
+	added := edit.ParseLink(link)
 	if len(a.Group) == 1 {
-		heading = a.Group[0]
+		added.Group = a.Group[0]
 	}
-	result := "Added %s to %s. The next check starts its feed.\n"
-	err = a.source().Edit(ctx, func(text string) (string, error) {
-		edited := watch.Add(text, link, heading)
-		if slices.EqualFunc(watch.Parse(text, watch.ParseOptions{}).Watches, watch.Parse(edited, watch.ParseOptions{}).Watches, sameWatch) {
-			result = "%s is already in %s.\n"
-			return text, nil
-		}
-		return edited, nil
-	})
+	if _, err := os.Stat(a.Watchlist); errors.Is(err, fs.ErrNotExist) && !a.source().Remote() && database.IsFile(a.State) && database.Exists(a.State) {
+		a.log.Warn().Msgf("%s is missing, so a new list is started; the next check stops watching all that is not on it", a.Watchlist)
+	}
+	list := edit.List{Source: a.source()}
+	result, err := list.Add(ctx, added)
 	if err != nil {
 		return err
 	}
-	fmt.Printf(result, line.Feed, a.Watchlist)
+	if result.Known {
+		fmt.Printf("%s is already in %s.\n", result.Watch.Feed, a.Watchlist)
+	} else {
+		fmt.Printf("Added %s to %s. The next check starts its feed.\n", result.Watch.Feed, a.Watchlist)
+	}
+	for _, warning := range result.Warnings {
+		a.log.Warn().Msg(warning.Message)
+	}
 	a.tryPage(ctx, line)
 	return nil
-}
-
-func sameWatch(a, b watch.Watch) bool {
-	return a.String() == b.String() && slices.Equal(a.Groups, b.Groups)
 }
 
 // parseWords reads a watch from the command line.

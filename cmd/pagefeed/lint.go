@@ -25,37 +25,47 @@ func (lintCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	auth, err := a.file.Auth()
+	lint, err := a.settingsLint()
 	if err != nil {
 		return err
-	}
-	targets, err := a.file.Notify()
-	if err != nil {
-		return err
-	}
-	problems := list.Problems
-	for _, line := range list.Watches {
-		if _, known := auth[line.Options.Auth]; line.Options.Auth != "" && !known {
-			message := fmt.Sprintf("auth=%[1]s names no credentials; add [auth.%[1]s] to %s", line.Options.Auth, defaultConfig)
-			problems = append(problems, watch.Problem{Line: line.Line, Message: message})
-		}
 	}
 	errors, warnings := 0, 0
-	for _, problem := range problems {
+	for _, problem := range append(list.Problems, lint(list)...) {
 		severity, tally := "error", &errors
 		if problem.Warning {
 			severity, tally = "warning", &warnings
 		}
 		*tally++
-		fmt.Printf("%s:%d: %s: %s\n", a.Watchlist, problem.Line, severity, plain.Line(problem.Message))
-	}
-	for _, problem := range targets.Problems(list) {
-		errors++
-		fmt.Printf("%s: error: %s\n", a.file.Path, plain.Line(problem))
+		place := a.file.Path
+		if problem.Line > 0 {
+			place = fmt.Sprintf("%s:%d", a.Watchlist, problem.Line)
+		}
+		fmt.Printf("%s: %s: %s\n", place, severity, plain.Line(problem.Message))
 	}
 	fmt.Printf("%s, %s, %s\n", english.Plural(len(list.Watches), "watch", "watches"), english.Plural(errors, "error", ""), english.Plural(warnings, "warning", ""))
 	if errors > 0 {
 		return errReported
 	}
 	return nil
+}
+
+// settingsLint returns what finds the problems of a list that only the settings reveal. Those of a target have no line.
+func (a *app) settingsLint() (func(watch.List) []watch.Problem, error) {
+	auth, err := a.file.Auth()
+	if err != nil {
+		return nil, err
+	}
+	targets, err := a.file.Notify()
+	return func(list watch.List) (problems []watch.Problem) {
+		for _, line := range list.Watches {
+			if _, known := auth[line.Options.Auth]; line.Options.Auth != "" && !known {
+				message := fmt.Sprintf("auth=%[1]s names no credentials; add [auth.%[1]s] to %s", line.Options.Auth, defaultConfig)
+				problems = append(problems, watch.Problem{Line: line.Line, Message: message})
+			}
+		}
+		for _, message := range targets.Problems(list) {
+			problems = append(problems, watch.Problem{Message: message})
+		}
+		return problems
+	}, err
 }

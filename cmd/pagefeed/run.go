@@ -15,6 +15,7 @@ import (
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/monitor/cluster"
 	"pagefeed/internal/state/database"
+	"pagefeed/internal/watchlist/edit"
 	"pagefeed/internal/web"
 	"pagefeed/internal/web/editor"
 	"pagefeed/watch"
@@ -101,7 +102,10 @@ func (a *app) run(ctx context.Context, listener net.Listener, checks cluster.Che
 			m.Publish.BaseURL = siteURL(listener)
 		}
 		a.log.Info().Msgf("serving the feeds at %s", siteURL(listener))
-		handler := a.site(m, listener)
+		handler, err := a.site(m, listener)
+		if err != nil {
+			return err
+		}
 		group.Go(func() error { return web.Serve(ctx, listener, handler) })
 	}
 	group.Go(func() error { notifier.Run(ctx); return nil })
@@ -109,18 +113,24 @@ func (a *app) run(ctx context.Context, listener net.Listener, checks cluster.Che
 	return group.Wait()
 }
 
-func (a *app) site(m *monitor.Monitor, listener net.Listener) http.Handler {
+func (a *app) site(m *monitor.Monitor, listener net.Listener) (http.Handler, error) {
+	lint, err := a.settingsLint()
+	list := &edit.List{Source: m.Source, Lint: lint, Store: m.Store, Log: a.log}
+	list.Reload = func(ctx context.Context) error {
+		_, _ = list.Read(ctx) // the reload reports a failure
+		return m.Reload(ctx)
+	}
 	return web.Handler(web.Options{
 		Store: m.Store, Dir: a.Out, BaseURL: string(a.BaseURL), Entries: int(a.Entries), Log: a.log,
 		Editor: editor.New(editor.Options{
-			Source: m.Source, Store: m.Store, Log: a.log,
+			List: list, Store: m.Store, Log: a.log,
 			Password: os.Getenv(variableFor("edit-password")), BaseURL: string(a.BaseURL), Listen: listener.Addr().String(),
 			Preview: func(ctx context.Context, line watch.Watch) (check.Preview, error) {
 				return check.Look(ctx, m.Client, line)
 			},
-			CheckNow: m.CheckNow, Reload: m.Reload,
+			CheckNow: func(ctx context.Context, id int64) (check.Report, error) { return check.Report{}, m.CheckNow(ctx, id) },
 		}),
-	})
+	}), err
 }
 
 // siteURL is the address of a site that has no --base-url.

@@ -147,7 +147,7 @@ func TestBrowserPicksAPartAndItsChangeReachesTheFeed(t *testing.T) {
 		t.Errorf("the copy loaded %s", request.URL)
 	}
 
-	checkNow := click("form[action=check] [name=id]")
+	checkNow := button("check")
 	b.load(200, checkNow)
 	s.put("/kettle", shop("44.90", "Ships tomorrow"))
 	b.load(200, checkNow)
@@ -159,7 +159,7 @@ func TestBrowserPicksAPartAndItsChangeReachesTheFeed(t *testing.T) {
 	r.open(strings.TrimPrefix(b.eval("feed.value"), r.URL)).want(200, "entry title", "44.90 → 38.50")
 }
 
-func TestBrowserConflictByKeyboardWithoutScripts(t *testing.T) {
+func TestBrowserMergesByKeyboardWithoutScripts(t *testing.T) {
 	address := newSite(t).put("/", shop("44.90", ""))
 	r, b := newRig(t, "Our list\n"), newBrowser(t)
 	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
@@ -183,10 +183,8 @@ func TestBrowserConflictByKeyboardWithoutScripts(t *testing.T) {
 	r.open("/edit/text").press("Save", "text", first+"Theirs\n").want(200, "main", "Saved.")
 	b.tabTo("text")
 	b.do(chromedp.KeyEvent("Mine" + kb.Enter))
-	enter(409, "Save")
-	b.want("conflict.innerText", "+ Theirs")
-	r.wantList(first + "Theirs\n")
 	enter(200, "Save")
+	b.want(bodyText, "changes that others made")
 	r.wantList("Mine\n" + first + "Theirs\n")
 }
 

@@ -1,7 +1,7 @@
 // Package editor serves /edit: the watchlist for people who use no terminal.
 //
-// The list's text stays the only record of what is watched. Every save edits
-// that text under its lock, so edits by hand keep working beside the editor.
+// The list's text stays the only record of what is watched. Every save goes
+// through package edit, so edits by hand keep working beside the editor.
 //
 // All screens are siblings under /edit/ and every link is relative, so that a
 // reverse proxy may put the editor under any path. No GET request downloads a
@@ -13,10 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
-	"io/fs"
 	"net/http"
-	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -24,6 +21,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/check"
+	"pagefeed/internal/watchlist/edit"
 	"pagefeed/internal/web/editor/access"
 	"pagefeed/internal/web/editor/picker"
 	"pagefeed/watch"
@@ -34,6 +32,7 @@ const (
 	maxForm        = 10 << 20 // the whole list twice over, URL-encoded
 	readTimeout    = 30 * time.Second
 	requestTimeout = 90 * time.Second
+	reloadTimeout  = 15 * time.Second
 	maxPreviews    = 4 // at once; more wait
 )
 
@@ -42,14 +41,13 @@ const screenPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; c
 
 // Options are what the editor works on, and who may use it.
 type Options struct {
-	Source                    watch.Source
+	List                      *edit.List
 	Store                     *hashstore.Store
 	Password, BaseURL, Listen string // as in access.Gate
 	Log                       zerolog.Logger
 
 	Preview  func(context.Context, watch.Watch) (check.Preview, error)
-	CheckNow func(ctx context.Context, watchID int64) error
-	Reload   func(context.Context) error // reads the list again after a save
+	CheckNow func(ctx context.Context, watchID int64) (check.Report, error)
 }
 
 type editor struct {
@@ -59,7 +57,6 @@ type editor struct {
 	gate      access.Gate
 	previews  *semaphore.Weighted
 	picker    picker.Picker
-	parsed    atomic.Pointer[parsedText]
 }
 
 // New returns the handler of /edit and all below it.
@@ -72,13 +69,14 @@ func New(o Options) http.Handler {
 		previews:  semaphore.NewWeighted(maxPreviews),
 	}
 	for pattern, screen := range map[string]func(http.ResponseWriter, *http.Request) error{
-		"GET /edit/{$}":    e.overview,
-		"POST /edit/check": e.checkNow,
-		"GET /edit/add":    e.openNew,
-		"GET /edit/watch":  e.openWatch,
-		"POST /edit/watch": e.submitWatch,
-		"GET /edit/text":   e.openText,
-		"POST /edit/text":  e.submitText,
+		"GET /edit/{$}":     e.overview,
+		"POST /edit/check":  e.checkNow,
+		"POST /edit/reload": e.reload,
+		"GET /edit/add":     e.openNew,
+		"GET /edit/watch":   e.openWatch,
+		"POST /edit/watch":  e.submitWatch,
+		"GET /edit/text":    e.openText,
+		"POST /edit/text":   e.submitText,
 	} {
 		e.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := screen(w, r); err != nil {
@@ -98,7 +96,7 @@ func (e *editor) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Security-Policy", screenPolicy)
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Cache-Control", "private, no-cache")
+	header.Set("Cache-Control", "no-store")
 	if reason := e.gate.Refusal(r); reason != "" {
 		http.Error(w, reason, http.StatusForbidden)
 		return
@@ -132,47 +130,6 @@ func readForm(w http.ResponseWriter, r *http.Request) bool {
 		_ = control.SetReadDeadline(time.Time{}) // or its passing would cancel a slow preview
 	}
 	return err == nil
-}
-
-// listText returns the list as a form would send it back. A list that has yet to be made is empty.
-func (e *editor) listText(ctx context.Context) (string, error) {
-	text, err := e.Source.Text(ctx)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	}
-	return withNewlines(text), err
-}
-
-func withNewlines(text string) string {
-	return strings.ReplaceAll(text, "\r\n", "\n")
-}
-
-type parsedText struct {
-	text string
-	list watch.List
-}
-
-// parse remembers its last answer, since most requests ask about the same long
-// text. The list is shared and must not be changed.
-func (e *editor) parse(text string) watch.List {
-	if last := e.parsed.Load(); last != nil && last.text == text {
-		return last.list
-	}
-	list := watch.Parse(text, watch.ParseOptions{Local: !e.Source.Remote(), MinEvery: e.Source.MinEvery})
-	e.parsed.Store(&parsedText{text, list})
-	return list
-}
-
-// save edits the list and has the monitor read it.
-func (e *editor) save(ctx context.Context, edit func(text string) (string, error)) error {
-	if err := e.Source.Edit(ctx, edit); err != nil {
-		return err
-	}
-	if err := e.Reload(ctx); err != nil {
-		// The save stands, and the monitor follows the file by itself.
-		e.Log.Warn().Err(err).Msg("the list was saved but not yet reloaded")
-	}
-	return nil
 }
 
 // download gets a page for a preview or the picker.

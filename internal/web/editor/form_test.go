@@ -3,6 +3,7 @@ package editor
 import (
 	"testing"
 
+	"pagefeed/internal/watchlist/edit"
 	"pagefeed/watch"
 )
 
@@ -11,11 +12,13 @@ func FuzzFieldsGiveOneWatchAndReadBack(f *testing.F) {
 	f.Add("https://example.org/[a]?b=1&copy=2", "] [https://example.net/ nohtml x=y", `a[href$=".pdf"]`, "", `mask="\[\d+\]" ignore=""`)
 	f.Add("http://[::1]:80/", "<!-- &amp; ''a'' {{b}}", "", "a > b", "below=40 during=“mon-fri 08:00-18:00”")
 	f.Fuzz(func(t *testing.T, address, title, selector, ignore, more string) {
-		link, err := fields{URL: address, Title: title, Select: selector, Ignore: ignore, More: more}.link()
-		if err != nil {
+		typed, err := watchForm{URL: address, Title: title, Select: selector, Ignore: ignore, More: more}.link()
+		link := typed.String()
+		if err != nil || len(watch.Parse(link, watch.ParseOptions{}).Problems) > 0 {
 			t.Skip()
 		}
-		again, err := fieldsOf(link).link()
+		reopened, err := formOf(1, edit.ParseLink(link), typed).link()
+		again := reopened.String()
 		if err != nil {
 			t.Fatalf("%s cannot be saved again: %v", link, err)
 		}

@@ -44,7 +44,7 @@ func TestHealthAndCheckNow(t *testing.T) {
 
 	r.write("[" + s.URL + "/ Kettle every=never]\n")
 	must(t, r.monitor.Reload(t.Context()))
-	r.open("/edit/").want(200, "tbody", "bad line").follow("Kettle").want(200, "main", "has an error")
+	r.open("/edit/").want(200, "tbody", "bad line", "Line 1: every=").follow("Kettle").want(200, "#health", "Line 1: every=").press("Save", "every", "2h").want(200, "main", "Saved.", "Checking…")
 }
 
 func TestPlot(t *testing.T) {

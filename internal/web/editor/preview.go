@@ -11,6 +11,7 @@ import (
 	"pagefeed/filter"
 	"pagefeed/internal/change"
 	"pagefeed/internal/document"
+	"pagefeed/internal/watchlist/edit"
 )
 
 // maxSample is how many lines or items a preview shows.
@@ -18,7 +19,7 @@ const maxSample = 200
 
 // preview is what a check would compare if the form were saved.
 type preview struct {
-	draft
+	edit.Result
 	Failure  error // why a check would fail
 	Document *document.Document
 	Lines    []document.Block
@@ -28,22 +29,24 @@ type preview struct {
 	LeftOut  []change.Withheld
 }
 
-// preview downloads the form's page. A new watch with no name takes the page's title.
+// preview downloads the form's page. A new watch with no name of its own takes the page's title.
 func (e *editor) preview(ctx context.Context, form *watchForm) (*preview, error) {
-	d, err := e.draftNow(ctx, *form)
+	d, err := e.List.Try(ctx, form.ID, form.change)
 	if err != nil {
 		return nil, err
 	}
 	seen, err := e.download(ctx, d.Watch)
-	p := &preview{draft: d, Failure: err, Document: seen.Document, LeftOut: seen.LeftOut}
-	if seen.Document == nil {
-		return p, nil
-	}
-	if form.Was == "" && form.Title == "" && !d.Known {
-		form.Title = nameFrom(seen.Document.Title)
-		if p.draft, err = e.draftNow(ctx, *form); err != nil {
+	p := &preview{Result: d, Failure: err, Document: seen.Document, LeftOut: seen.LeftOut}
+	if form.needsName() && !d.Known {
+		if form.Title = ""; seen.Document != nil { // else the page may answer by the time of the save
+			e.name(form, d.Watch.URL, seen.Document.Title)
+		}
+		if p.Result, err = e.List.Try(ctx, form.ID, form.change); err != nil {
 			return nil, err
 		}
+	}
+	if seen.Document == nil {
+		return p, nil
 	}
 	lines, items := seen.Document.Blocks, seen.Document.Items
 	if d.Watch.Options.Filter.Mode == filter.ModeAuto { // boilerplate is in LeftOut
@@ -55,15 +58,6 @@ func (e *editor) preview(ctx context.Context, form *watchForm) (*preview, error)
 	return p, nil
 }
 
-// draftNow is draft on the list as it is, for a step that saves nothing.
-func (e *editor) draftNow(ctx context.Context, form watchForm) (draft, error) {
-	text, err := e.listText(ctx)
-	if err != nil {
-		return draft{}, err
-	}
-	return e.draft(text, form)
-}
-
 type pickScreen struct {
 	Form   watchForm
 	CopyID string
@@ -71,7 +65,7 @@ type pickScreen struct {
 
 // openPicker downloads the form's page, whole, and shows a copy to point at.
 func (e *editor) openPicker(w http.ResponseWriter, r *http.Request, form watchForm) (answered bool, err error) {
-	d, err := e.draftNow(r.Context(), form)
+	d, err := e.List.Try(r.Context(), form.ID, form.change)
 	if err != nil {
 		return false, err
 	}

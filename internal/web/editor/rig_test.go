@@ -2,6 +2,7 @@ package editor
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -19,6 +20,7 @@ import (
 	"pagefeed/internal/check"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/monitor"
+	"pagefeed/internal/watchlist/edit"
 	"pagefeed/internal/web"
 	"pagefeed/publish"
 	"pagefeed/watch"
@@ -89,8 +91,12 @@ func newRig(t testing.TB, list string, adjust ...func(*Options)) *rig {
 	must(t, err)
 
 	r := &rig{t: t, client: &http.Client{Jar: jar}, options: Options{
-		Source: watch.Source{Location: filepath.Join(dir, "watchlist.txt")}, Store: store, Listen: server.Listener.Addr().String(),
+		List:  &edit.List{Source: watch.Source{Location: filepath.Join(dir, "watchlist.txt")}, Store: store},
+		Store: store, Listen: server.Listener.Addr().String(),
 		Preview: func(ctx context.Context, w watch.Watch) (check.Preview, error) {
+			if !strings.HasPrefix(w.URL, "http://127.0.0.1:") {
+				return check.Preview{}, errors.New("tests stay on loopback")
+			}
 			return check.Look(ctx, fetcher, w)
 		},
 	}}
@@ -100,9 +106,12 @@ func newRig(t testing.TB, list string, adjust ...func(*Options)) *rig {
 	}
 	out := filepath.Join(dir, "public")
 	r.monitor = monitor.New(monitor.Options{
-		Store: store, Source: r.options.Source, Client: fetcher, Publish: publish.Options{Dir: out, BaseURL: r.options.BaseURL},
+		Store: store, Source: r.options.List.Source, Client: fetcher, Publish: publish.Options{Dir: out, BaseURL: r.options.BaseURL},
 	})
-	r.options.CheckNow, r.options.Reload = r.monitor.CheckNow, r.monitor.Reload
+	r.options.List.Reload = r.monitor.Reload
+	r.options.CheckNow = func(ctx context.Context, id int64) (check.Report, error) {
+		return check.Report{}, r.monitor.CheckNow(ctx, id)
+	}
 	must(t, r.monitor.Reload(t.Context()))
 	server.Config.Handler = web.Handler(web.Options{Store: store, Dir: out, BaseURL: r.options.BaseURL, Entries: 50, Editor: New(r.options)})
 	server.Start()
@@ -122,12 +131,12 @@ func must(t testing.TB, err error) {
 // write edits the list by hand.
 func (r *rig) write(list string) {
 	r.t.Helper()
-	must(r.t, os.WriteFile(r.options.Source.Location, []byte(list), 0o644))
+	must(r.t, os.WriteFile(r.options.List.Source.Location, []byte(list), 0o644))
 }
 
 func (r *rig) list() string {
 	r.t.Helper()
-	list, err := os.ReadFile(r.options.Source.Location)
+	list, err := os.ReadFile(r.options.List.Source.Location)
 	must(r.t, err)
 	return string(list)
 }

@@ -15,6 +15,7 @@ import (
 
 	"pagefeed/internal/output/theme"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/watchlist/edit"
 )
 
 var (
@@ -36,6 +37,9 @@ func parseTemplates() *template.Template {
 		"count":    func(n int) string { return humanize.Comma(int64(n)) },
 		"cut":      func(limit int, text string) string { return plain.Cut(plain.Line(text), limit) },
 		"sentence": sentence,
+		"modes":    func() []reportMode { return modes },
+		"join":     strings.Join,
+		"contains": strings.Contains,
 	}).ParseFS(templateFiles, "templates/*.html"))
 }
 
@@ -44,6 +48,8 @@ type frame struct {
 	Name, Title string
 	LoggedIn    bool
 	ReadOnly    error
+	List        edit.Reading
+	Remote      bool
 	ListPage    string // where a list on the web can be edited
 	Screen      any    // of the type that the named template takes
 }
@@ -52,7 +58,8 @@ func (e *editor) show(w http.ResponseWriter, status int, name, title string, scr
 	var page bytes.Buffer
 	f := frame{Name: name, Title: title, LoggedIn: e.Password != "" && name != "login", Screen: screen}
 	if name != "login" {
-		f.ReadOnly, f.ListPage = e.Source.Writable(), e.listPage()
+		f.ReadOnly, f.ListPage = e.List.Source.Writable(), e.listPage()
+		f.List, f.Remote = e.List.Last(), e.List.Source.Remote()
 	}
 	if err := e.templates.ExecuteTemplate(&page, name+".html", f); err != nil {
 		e.Log.Error().Err(err).Msg("the editor could not draw a screen")
@@ -66,8 +73,8 @@ func (e *editor) show(w http.ResponseWriter, status int, name, title string, scr
 
 // listPage is the address of a list on the web, unless a login or query in it may be a secret.
 func (e *editor) listPage() string {
-	if address, err := url.Parse(e.Source.Location); err == nil && e.Source.Remote() && address.User == nil && address.RawQuery == "" {
-		return e.Source.Location
+	if address, err := url.Parse(e.List.Source.Location); err == nil && e.List.Source.Remote() && address.User == nil && address.RawQuery == "" {
+		return e.List.Source.Location
 	}
 	return ""
 }

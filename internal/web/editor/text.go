@@ -7,30 +7,28 @@ import (
 	"strconv"
 	"strings"
 
+	"pagefeed/internal/watchlist/edit"
+	"pagefeed/internal/watchlist/merge"
 	"pagefeed/internal/web/editor/access"
 	"pagefeed/watch"
 )
 
-// maxShown is how many problems, or lines that another person changed, are listed.
+// maxShown is how many problems or clashes are listed.
 const maxShown = 100
 
-var (
-	errConflict  = errors.New("someone else has changed the list")
-	errNewErrors = errors.New("the edit adds errors")
-)
+var errAskFirst = errors.New("the save needs a confirmation")
 
 // textScreen edits the whole list.
 type textScreen struct {
-	Text string
-	Base string // the list as it was when editing began
+	edit.Draft
 
-	Saved, Linted bool
-	Conflict      bool
-	TheirChanges  []lineChange
-	NewErrors     bool
-	Failure       error
+	Saved, Merged, Linted, Settled bool
+	NewErrors                      bool
+	Lost, Before                   int // the watches that a save would drop, if that needs a confirmation, and of how many
+	Failure                        error
 
 	Watches  int
+	Clashes  []merge.Clash
 	Problems []lineProblem
 	More     int // problems beyond those listed
 	Gutter   []gutterRun
@@ -49,90 +47,119 @@ type gutterRun struct {
 }
 
 func (e *editor) openText(w http.ResponseWriter, r *http.Request) error {
-	text, err := e.listText(r.Context())
-	if err != nil {
-		return err
-	}
-	e.showText(w, http.StatusOK, textScreen{Text: text, Base: text, Saved: r.Form.Has("saved")})
+	text := edit.AsSent(e.List.Current(r.Context()).Text)
+	e.showText(w, http.StatusOK, textScreen{Draft: edit.Draft{Text: text, Base: text}, Saved: r.Form.Has("saved"), Merged: r.Form.Has("merged")})
 	return nil
 }
 
-// submitText lints the text, or saves it. Whatever stops a save, the text comes back as typed.
+// submitText lints the text, settles a clash, or saves. Whatever stops a save, nothing that was typed is lost.
 func (e *editor) submitText(w http.ResponseWriter, r *http.Request) error {
-	s := textScreen{Text: withNewlines(r.PostFormValue("text")), Base: withNewlines(r.PostFormValue("base"))}
-	action := r.PostFormValue("do")
+	s := textScreen{Draft: edit.Draft{Text: edit.AsSent(r.PostFormValue("text")), Base: r.PostFormValue("base")}}
+	action, typed := r.PostFormValue("do"), s.Text
 	if action != "save" && action != "force" {
-		s.Linted = true
+		s.Text = settle(s.Text, action)
+		s.Linted, s.Settled = s.Text == typed, s.Text != typed
 		e.showText(w, http.StatusOK, s)
 		return nil
 	}
-	err := e.save(r.Context(), func(current string) (string, error) {
-		current = withNewlines(current)
-		if current != s.Text && asSent(current) != asSent(s.Base) {
-			s.Text, s.TheirChanges = merge(s.Base, current, s.Text)
-			s.Base = current
-			return "", errConflict
+	var err error
+	s.Draft, err = e.List.SaveText(r.Context(), s.Draft, func(before, after *edit.Version) error {
+		s.NewErrors, s.Lost, s.Before = addsErrors(before, after), lost(before, after), len(before.Watches)
+		if action != "force" && (s.NewErrors || s.Lost > 0) {
+			return errAskFirst
 		}
-		if action != "force" && e.addsErrors(current, s.Text) {
-			return "", errNewErrors
-		}
-		return joinLines(splitLines(s.Text)), nil
+		return nil
 	})
-	switch {
+	switch s.Merged = s.Text != typed; {
+	case err == nil && s.Merged:
+		access.Redirect(w, "text?saved&merged")
 	case err == nil:
 		access.Redirect(w, "text?saved")
-	case errors.Is(err, errConflict):
-		s.Conflict, s.TheirChanges = true, s.TheirChanges[:min(len(s.TheirChanges), maxShown)]
+	case errors.Is(err, edit.ErrClash):
 		e.showText(w, http.StatusConflict, s)
-	case errors.Is(err, errNewErrors):
-		s.NewErrors = true
-		e.showText(w, http.StatusUnprocessableEntity, s)
-	case e.Source.Writable() != nil:
-		s.Failure = err
-		e.showText(w, http.StatusForbidden, s)
 	default:
-		s.Failure = err
-		e.showText(w, http.StatusInternalServerError, s)
+		if !errors.Is(err, errAskFirst) {
+			s.Failure = err
+		}
+		e.showText(w, http.StatusUnprocessableEntity, s)
 	}
 	return nil
 }
 
-// asSent is text after a trip through a browser's form, which keeps neither of these characters.
-func asSent(text string) string {
-	return strings.NewReplacer("\r", "\n", "\x00", "\uFFFD").Replace(text)
+// settle does what a clash's button says, such as "theirs 0" for the first clash.
+func settle(text, action string) string {
+	side, number, _ := strings.Cut(action, " ")
+	i, err := strconv.Atoi(number)
+	clashes := merge.Clashes(text)
+	if err != nil || i < 0 || i >= len(clashes) {
+		return text
+	}
+	c := clashes[i]
+	switch side {
+	case "theirs":
+		return c.Settle(text, c.Theirs)
+	case "yours":
+		return c.Settle(text, c.Yours)
+	}
+	return c.Settle(text, c.Theirs+c.Yours)
 }
 
 // addsErrors reports whether after has a bad line that before did not. Somebody
 // else's old mistake should not stop a save.
-func (e *editor) addsErrors(before, after string) bool {
+func addsErrors(before, after *edit.Version) bool {
 	known := map[string]bool{}
-	for _, p := range problemsOf(e.parse(before), before) {
+	for _, p := range problemsOf(before) {
 		known[p.Text] = known[p.Text] || !p.Warning
 	}
-	return slices.ContainsFunc(problemsOf(e.parse(after), after), func(p lineProblem) bool { return !p.Warning && !known[p.Text] })
+	return slices.ContainsFunc(problemsOf(after), func(p lineProblem) bool { return !p.Warning && !known[p.Text] })
 }
 
-// problemsOf returns a list's problems with their lines, in the order of the text.
-func problemsOf(list watch.List, text string) []lineProblem {
-	lines := splitLines(text)
-	problems := make([]lineProblem, len(list.Problems))
-	for i, p := range list.Problems {
+// lost counts the watches of which neither the address nor the name is left. One
+// alone counts only if it was the last, or if a new problem may be the cause.
+func lost(before, after *edit.Version) (count int) {
+	left := map[string]bool{}
+	for _, p := range after.Places {
+		left[p.URL], left[p.Feed] = true, true
+	}
+	for _, w := range before.Watches {
+		if !left[w.URL] && !left[w.Feed] {
+			count++
+		}
+	}
+	// Watches may share their names, so the totals can say more.
+	count = max(count, len(before.Watches)-len(after.Places))
+	if count == 1 && len(after.Watches) > 0 && len(after.Findings) <= len(before.Findings) {
+		return 0
+	}
+	return count
+}
+
+func problemsOf(v *edit.Version) []lineProblem {
+	lines := strings.Split(edit.AsSent(v.Text), "\n")
+	problems := make([]lineProblem, len(v.Findings))
+	for i, p := range v.Findings {
 		problems[i].Problem = p
 		if p.Line >= 1 && p.Line <= len(lines) {
 			problems[i].Text = lines[p.Line-1]
 		}
 	}
-	slices.SortStableFunc(problems, func(a, b lineProblem) int { return a.Line - b.Line })
 	return problems
 }
 
 func (e *editor) showText(w http.ResponseWriter, status int, s textScreen) {
 	const spareRows = 8
-	list := e.parse(s.Text)
-	problems := problemsOf(list, s.Text)
-	s.Watches, s.Problems, s.More = len(list.Watches), problems[:min(len(problems), maxShown)], max(len(problems)-maxShown, 0)
+	var marked []lineProblem
+	clashes := merge.Clashes(s.Text)
+	for _, c := range clashes {
+		marked = append(marked, lineProblem{Problem: watch.Problem{Line: c.Line, Message: "a clash"}})
+	}
+	if s.Clashes = clashes[:min(len(clashes), maxShown)]; len(clashes) == 0 {
+		list := e.List.Parse(s.Text)
+		marked = problemsOf(list)
+		s.Watches, s.Problems, s.More = len(list.Watches), marked[:min(len(marked), maxShown)], max(len(marked)-maxShown, 0)
+	}
 	s.Rows = strings.Count(s.Text, "\n") + spareRows
-	s.Gutter = gutter(s.Rows, problems)
+	s.Gutter = gutter(s.Rows, marked)
 	e.show(w, status, "text", "Edit the list", s)
 }
 

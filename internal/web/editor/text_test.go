@@ -26,7 +26,7 @@ func TestProblemsStandAtTheirLines(t *testing.T) {
 
 func TestSavingMakesAMissingList(t *testing.T) {
 	r := newRig(t, "")
-	must(t, os.Remove(r.options.Source.Location))
+	must(t, os.Remove(r.options.List.Source.Location))
 	r.open("/edit/").want(200, "main", "Nothing is watched yet").follow("List text").press("Save", "text", "</textarea> é").want(200, "textarea", "</textarea> é")
 	r.wantList("</textarea> é\n")
 }
@@ -38,10 +38,7 @@ func TestSavesAtOnceLoseNothing(t *testing.T) {
 	var saves sync.WaitGroup
 	for i := range people {
 		saves.Go(func() {
-			screen := opened.press("Save", "text", fmt.Sprintf("Shared\nLine %d\n", i))
-			for screen.status == 409 {
-				screen = screen.press("Save")
-			}
+			opened.press("Save", "text", fmt.Sprintf("Shared\nLine %d\n", i))
 		})
 	}
 	saves.Wait()

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"html/template"
@@ -12,6 +13,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/watchlist/edit"
 	"pagefeed/internal/web/editor/access"
 	"pagefeed/watch"
 )
@@ -19,19 +21,32 @@ import (
 // watchScreen adds a watch, or shows and edits one.
 type watchScreen struct {
 	Form    watchForm
-	NoForm  error // why this watch can only be edited as text
-	Groups  []string
+	NoForm  bool // the watch is stored, but the list's text does not have it
 	Preview *preview
+	Dropped []string // options that did not suit an offered feed
+
+	Groups      []string
+	Defaults    string // the options of the form's heading
+	DefaultMode string // what the form's "Report" means if it is left alone
+	NoGroup     bool   // the heading has no letter or digit
 
 	Saved    bool
-	Removing bool // it asks before a removal
+	Removing bool   // it asks before a removal
+	Skipped  string // why Check now checked nothing
 	Failure  error
-	Conflict bool
-	Theirs   string // after a conflict, the link as it is now; empty if it was removed
+	Clash    *watchClash
 
 	Stored      *row
+	Problems    []watch.Problem // of its lines
+	OtherLinks  []string        // if it is written several times
 	Feed        feedLink
 	Bookmarklet template.URL
+}
+
+// watchClash is an edit of a watch that has changed since the form was opened.
+type watchClash struct {
+	Theirs string   // the link as it is now; empty if it was removed
+	Fields []string // those that both changed
 }
 
 // feedLink is where to subscribe to a watch.
@@ -43,13 +58,9 @@ type feedLink struct {
 
 // openNew takes the address and title that the bookmarklet sends, and no option.
 func (e *editor) openNew(w http.ResponseWriter, r *http.Request) error {
-	form := watchForm{fields: fields{URL: r.FormValue("url"), Title: nameFrom(r.FormValue("title"))}}
-	text, err := e.listText(r.Context())
-	return e.showWatch(w, r, http.StatusOK, watchScreen{Form: form, Groups: groupsOf(text), Failure: err})
-}
-
-func nameFrom(pageTitle string) string {
-	return plain.Cut(plain.Line(pageTitle), 80)
+	form := watchForm{URL: r.FormValue("url")}
+	form.takeName(r.FormValue("title"))
+	return e.showWatch(w, r, http.StatusOK, watchScreen{Form: form})
 }
 
 func (e *editor) openWatch(w http.ResponseWriter, r *http.Request) error {
@@ -60,138 +71,118 @@ func (e *editor) openWatch(w http.ResponseWriter, r *http.Request) error {
 	if !ok {
 		return err
 	}
-	s := watchScreen{Saved: r.Form.Has("saved")}
-	var text string
-	if text, s.NoForm = e.listText(r.Context()); s.NoForm == nil {
-		s.Form, s.NoForm = e.formFor(text, stored.ID, stored.Listing.Link)
+	found, err := e.List.Find(r.Context(), e.List.Current(r.Context()).Version, stored)
+	s := watchScreen{Form: formOf(stored.ID, found.Link, found.Link), Saved: r.Form.Has("saved"), NoForm: err != nil}
+	if err != nil && !errors.Is(err, edit.ErrNotListed) {
+		return err
 	}
-	s.Form.ID = stored.ID
 	return e.showWatch(w, r, http.StatusOK, s)
 }
 
 // submitWatch does what the pressed button says. Whatever goes wrong, the form comes back as typed.
 func (e *editor) submitWatch(w http.ResponseWriter, r *http.Request) error {
-	s := watchScreen{Form: formFrom(r.PostForm)}
-	var answered bool
+	s, ctx := watchScreen{Form: formFrom(r.PostForm)}, r.Context()
+	var next string // the screen to go to
 	var err error
 	switch action := r.PostFormValue("do"); action {
 	case "save":
-		answered, err = e.saveWatch(w, r, s.Form)
+		next, err = e.saveWatch(ctx, s.Form)
 	case "remove":
 		s.Removing = true
 	case "really-remove":
-		if err = e.removeWatch(r.Context(), s.Form); err == nil {
-			access.Redirect(w, "./?removed")
-			answered = true
+		// A second click finds the watch gone, which is what it asked for.
+		if err = e.List.Remove(ctx, s.Form.ID, new(s.Form.was())); err == nil || errors.Is(err, edit.ErrNotListed) {
+			next = "./?removed"
+		}
+	case "check":
+		if s.Skipped, err = e.check(ctx, s.Form.ID); err == nil && s.Skipped == "" && !s.Form.Changed() {
+			next = "watch?id=" + strconv.FormatInt(s.Form.ID, 10)
 		}
 	case "pick":
-		answered, err = e.openPicker(w, r, s.Form)
+		var answered bool
+		if answered, err = e.openPicker(w, r, s.Form); answered {
+			return nil
+		}
 	default:
-		s.Form.applyChoice(action, r.PostForm)
-		s.Preview, err = e.preview(r.Context(), &s.Form)
-	}
-	if answered {
-		return err
+		s.Dropped = s.Form.applyChoice(action, r.PostForm)
+		s.Preview, err = e.preview(ctx, &s.Form)
 	}
 	status := http.StatusOK
-	if errors.Is(err, errConflict) {
+	switch {
+	case next != "":
+		access.Redirect(w, next)
+		return nil
+	case errors.Is(err, edit.ErrClash), errors.Is(err, edit.ErrNotListed):
 		status = http.StatusConflict
-		if err := e.rebase(r.Context(), &s); err != nil {
-			s.Failure = err
-		}
-	} else if s.Failure = err; err != nil {
-		status = http.StatusUnprocessableEntity
-	}
-	if text, err := e.listText(r.Context()); err == nil {
-		s.Groups = groupsOf(text)
+		s.Clash, s.Failure = e.rebase(ctx, &s.Form)
+	case err != nil:
+		status, s.Failure = http.StatusUnprocessableEntity, err
 	}
 	return e.showWatch(w, r, status, s)
 }
 
-// applyChoice applies what the picker or a preview's suggestion has sent.
-func (f *watchForm) applyChoice(action string, sent url.Values) {
-	switch picked := sent.Get("picked"); {
-	case action == "select":
-		f.Select = picked
-	case action == "ignore" && !slices.Contains(splitLines(f.Ignore), picked):
-		f.Ignore = strings.TrimSpace(f.Ignore + "\n" + picked)
-	case sent.Has("offered"):
-		f.fields = fields{URL: sent.Get("offered"), Title: f.Title, Every: f.Every}
+func (e *editor) saveWatch(ctx context.Context, form watchForm) (next string, err error) {
+	var saved edit.Result
+	if form.ID != 0 {
+		saved, err = e.List.Change(ctx, form.ID, form.change)
+	} else if err = e.nameAfterPage(ctx, &form); err == nil {
+		link, _ := form.link() // nameAfterPage has checked it
+		saved, err = e.List.Add(ctx, link)
 	}
+	switch {
+	case err != nil:
+		return "", err
+	case saved.ID == 0:
+		return "text?saved", nil
+	}
+	return "watch?saved&id=" + strconv.FormatInt(saved.ID, 10), nil
 }
 
-func (e *editor) saveWatch(w http.ResponseWriter, r *http.Request, form watchForm) (answered bool, err error) {
-	var d draft
-	err = e.save(r.Context(), func(text string) (string, error) {
-		d, err = e.draft(text, form)
-		return d.Text, err
-	})
-	if err != nil {
-		return false, err
-	}
-	watches, err := e.listed(r.Context(), nil)
-	canonical := d.Watch.String()
-	if i := slices.IndexFunc(watches, func(w hashstore.Watch) bool { return w.Listing.Link == canonical }); i >= 0 {
-		access.Redirect(w, "watch?saved&id="+strconv.FormatInt(watches[i].ID, 10))
-	} else if err == nil {
-		access.Redirect(w, "text?saved")
-	}
-	return true, err
-}
-
-func (e *editor) removeWatch(ctx context.Context, form watchForm) error {
-	return e.save(ctx, func(text string) (string, error) {
-		old, listed := find(e.parse(text), form.Was)
-		if !listed {
-			return "", errConflict
-		}
-		return watch.Replace(text, old, ""), nil
-	})
-}
-
-// rebase turns a form that met a conflict into one that can be saved: it keeps
+// rebase turns a form that met a clash into one that can be saved: it keeps
 // what was typed, and takes the other fields from the watch as it is now.
-func (e *editor) rebase(ctx context.Context, s *watchScreen) error {
-	// The monitor knows which line has taken the place of the old one.
-	if err := e.Reload(ctx); err != nil {
-		return err
+func (e *editor) rebase(ctx context.Context, form *watchForm) (*watchClash, error) {
+	stored, err := e.List.Stored(ctx, form.ID)
+	var found edit.Found
+	if err == nil {
+		found, err = e.List.Find(ctx, e.List.Current(ctx).Version, stored)
 	}
-	stored, err := e.listed(ctx, []int64{s.Form.ID})
-	if err != nil {
-		return err
+	if errors.Is(err, edit.ErrNotListed) {
+		form.ID, form.Was, form.WasGroup = 0, "", ""
+		return &watchClash{}, nil
+	} else if err != nil {
+		return nil, err
 	}
-	if len(stored) == 0 {
-		s.Conflict, s.Form = true, watchForm{fields: s.Form.fields}
-		return nil
+	clash, merged := &watchClash{Theirs: found.Link.String()}, found.Link
+	if typed, err := form.link(); err == nil {
+		clash.Fields = merged.Apply(form.was(), typed)
 	}
-	text, err := e.listText(ctx)
-	if err != nil {
-		return err
-	}
-	theirs, err := e.formFor(text, s.Form.ID, stored[0].Listing.Link)
-	if err != nil {
-		return errors.Join(errConflict, err)
-	}
-	s.Form.merge(fieldsOf(s.Form.Written), theirs.fields)
-	s.Conflict, s.Theirs, s.Form.Was, s.Form.Written = true, theirs.Written, theirs.Was, theirs.Written
-	return nil
+	*form = formOf(form.ID, merged, found.Link)
+	return clash, nil
 }
 
 func (e *editor) showWatch(w http.ResponseWriter, r *http.Request, status int, s watchScreen) error {
-	stored, err := e.listed(r.Context(), []int64{s.Form.ID})
-	if err != nil {
-		return err
-	}
-	if len(stored) == 0 {
+	list := e.List.Current(r.Context()).Version
+	stored, err := e.List.Stored(r.Context(), s.Form.ID)
+	if errors.Is(err, edit.ErrNotListed) {
+		s.describeGroups(list, watch.Heading{})
 		s.Bookmarklet = bookmarklet(e.gate.Site(r) + "edit/add")
 		title := "Add a page"
-		if e.Source.Writable() != nil {
+		if e.List.Source.Writable() != nil {
 			title = "Try a page"
 		}
 		e.show(w, status, "watch", title, s)
 		return nil
+	} else if err != nil {
+		return err
 	}
-	rows, err := e.rows(r.Context(), stored)
+	if found, err := e.List.Find(r.Context(), list, stored); err == nil {
+		s.describeGroups(list, found.Places[0].Heading)
+		s.Problems = list.FindingsAt(found.Places...)
+		for _, p := range found.Places[1:] {
+			s.OtherLinks = append(s.OtherLinks, list.Text[p.Start:p.End])
+		}
+	}
+	rows, err := e.rows(r.Context(), []hashstore.Watch{stored})
 	if err != nil {
 		return err
 	}
@@ -201,6 +192,37 @@ func (e *editor) showWatch(w http.ResponseWriter, r *http.Request, status int, s
 	}
 	e.show(w, status, "watch", plain.Cut(s.Stored.Listing.Title, 100), s)
 	return nil
+}
+
+// describeGroups fills in the groups to choose from, and what the form's own gives to its link.
+func (s *watchScreen) describeGroups(list *edit.Version, heading watch.Heading) {
+	if i := slices.IndexFunc(list.Headings, func(h watch.Heading) bool { return edit.SameGroup(h.Title, s.Form.Group) }); !edit.SameGroup(heading.Title, s.Form.Group) {
+		if heading = (watch.Heading{}); i >= 0 && s.Form.Group != "" {
+			heading = list.Headings[i]
+		}
+	}
+	s.Defaults, s.DefaultMode = heading.Defaults, modeLabel("auto")
+	s.NoGroup = s.Form.Group != "" && watch.Name(s.Form.Group) == ""
+	for _, h := range list.Headings {
+		s.Groups = append(s.Groups, h.Title)
+		if modeOf(h) != "" && s.Form.ID == 0 && s.Form.Group == "" {
+			s.DefaultMode = "As its group says, or else changes"
+		}
+	}
+	if mode := modeOf(heading); mode != "" {
+		s.DefaultMode = "As its group: " + strings.ToLower(modeLabel(mode))
+	}
+	slices.Sort(s.Groups)
+	s.Groups = slices.Compact(s.Groups)
+}
+
+// modeOf returns the mode that a heading gives to its links, or "".
+func modeOf(h watch.Heading) string {
+	defaults := edit.ParseLink("[https://example.org " + h.Defaults + "]")
+	if defaults.Get("item") != nil {
+		return "items"
+	}
+	return cmp.Or(defaults.Get("mode")...)
 }
 
 func (e *editor) feedLink(r *http.Request, feedID string) (feedLink, error) {

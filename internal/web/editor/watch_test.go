@@ -10,6 +10,7 @@ import (
 	"pagefeed/internal/check"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
+	"pagefeed/internal/watchlist/edit"
 	"pagefeed/watch"
 )
 
@@ -121,11 +122,11 @@ func TestEditOneWatch(t *testing.T) {
 func TestAWatchOfSeveralLinks(t *testing.T) {
 	r := newRig(t, "== Day every=1h ==\n[https://example.org/a Same]\n[https://example.org/b Mixed]\n"+
 		"== Night every=6h ==\nhttps://example.org/c Bare\n[https://example.org/a Same]\n[https://example.org/b Mixed every=2h]\n")
-	r.open("/edit/").follow("Mixed").want(200, "main", "several links that differ")
+	r.open("/edit/").follow("Mixed").want(200, "main", "also written as").press("Save", "more", "nolinks", "every", "3h").want(200, "main", "Saved.")
 	r.open("/edit/").follow("Same").press("Save", "select", "main").want(200, "main", "Saved.")
 	r.open("/edit/").follow("Bare").press("Save", "mode", "text").want(200, "main", "Saved.")
-	r.wantList("== Day every=1h ==\n[https://example.org/a Same select=main]\n[https://example.org/b Mixed]\n" +
-		"== Night every=6h ==\n[https://example.org/c Bare mode=text]\n[https://example.org/a Same select=main]\n[https://example.org/b Mixed every=2h]\n")
+	r.wantList("== Day every=1h ==\n[https://example.org/a Same select=main]\n[https://example.org/b Mixed nolinks every=3h]\n" +
+		"== Night every=6h ==\n[https://example.org/c Bare mode=text]\n[https://example.org/a Same select=main]\n[https://example.org/b Mixed every=2h nolinks]\n")
 }
 
 func TestTwoPeopleEditOneWatch(t *testing.T) {
@@ -133,22 +134,22 @@ func TestTwoPeopleEditOneWatch(t *testing.T) {
 	form := r.open("/edit/").follow("Lab")
 	r.write("Prose\n[https://example.org/a Lab every=2h]\n")
 	form.press("Remove…").press("Remove it").want(409, "#conflict", "every=2h")
-	form = form.press("Save", "select", "main").want(409, "#conflict", "every=2h")
+	form = form.press("Save", "every", "3h").want(409, "#conflict", "every=2h", "You both changed: every=")
 	r.wantList("Prose\n[https://example.org/a Lab every=2h]\n")
 
-	r.write("More prose\n[https://example.org/a Lab every=2h]\n")
+	r.write("More prose\n[https://example.org/a Lab select=main every=2h]\n")
 	form = form.press("Save").want(200, "main", "Saved.")
-	r.wantList("More prose\n[https://example.org/a Lab select=main every=2h]\n")
+	r.wantList("More prose\n[https://example.org/a Lab select=main every=3h]\n")
 
 	r.write("")
 	form.press("Save", "title", "Mine").want(409, "#conflict", "removed").press("Save").want(200, "h1", "Mine")
-	r.wantList("* [https://example.org/a Mine select=main every=2h]\n")
+	r.wantList("* [https://example.org/a Mine select=main every=3h]\n")
 }
 
 func TestReadOnlyLists(t *testing.T) {
 	const list = "[https://example.org/a Lab]\n"
 	r := newRig(t, "", func(o *Options) {
-		o.Source = watch.Source{Location: "https://wiki.example.org/list.txt", Download: func(_ context.Context, address string) (document.Page, error) {
+		o.List.Source = watch.Source{Location: "https://wiki.example.org/list.txt", Download: func(_ context.Context, address string) (document.Page, error) {
 			return document.Page{URL: address, ContentType: "text/plain", Body: []byte(list)}, nil
 		}}
 	})
@@ -159,7 +160,7 @@ func TestReadOnlyLists(t *testing.T) {
 		screen.want(200, `#read-only a[href="https://wiki.example.org/list.txt"]`, "Open the list")
 	}
 	for _, location := range []string{"https://wiki.example.org/list?token=hunter2", "https://me:hunter2@wiki.example.org/list", "list.txt"} {
-		if page := (&editor{Options: Options{Source: watch.Source{Location: location}}}).listPage(); page != "" {
+		if page := (&editor{Options: Options{List: &edit.List{Source: watch.Source{Location: location}}}}).listPage(); page != "" {
 			t.Errorf("the editor links to %s", page)
 		}
 	}
@@ -168,9 +169,9 @@ func TestReadOnlyLists(t *testing.T) {
 func TestAListThatCannotBeWrittenKeepsWhatWasTyped(t *testing.T) {
 	r := newRig(t, "")
 	text, add := r.open("/edit/text"), r.open("/edit/add")
-	must(t, os.Remove(r.options.Source.Location))
-	must(t, os.Mkdir(r.options.Source.Location, 0o755))
-	text.press("Save", "text", "Typed").want(403, "#read-only", "Cannot write").want(403, "textarea", "Typed")
+	must(t, os.Remove(r.options.List.Source.Location))
+	must(t, os.Mkdir(r.options.List.Source.Location, 0o755))
+	text.press("Save", "text", "Typed").want(422, "#read-only", "Cannot write").want(422, "textarea", "Typed")
 	if got := add.press("Save", "url", "example.org").want(422, "[role=alert]", "Cannot write").value("url"); got != "example.org" {
 		t.Errorf("the address came back as %q", got)
 	}

@@ -2,7 +2,6 @@
 package access
 
 import (
-	"crypto/rand"
 	"net"
 	"net/http"
 	"net/netip"
@@ -10,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alexedwards/scs/v2"
 	"github.com/rs/zerolog"
 	"golang.org/x/time/rate"
 )
@@ -26,13 +26,13 @@ type Gate struct {
 	Log                       zerolog.Logger
 
 	baseHost string
-	key      string // signs logins
+	sessions *scs.SessionManager
 	guesses  *guesses
 }
 
 // Start prepares the gate, and tells the operator whether there is an editor, since no published page leads to it.
 func (g *Gate) Start() {
-	g.key, g.guesses = rand.Text(), &guesses{all: perMinute(guessesFromAll), from: map[netip.Addr]*rate.Limiter{}}
+	g.sessions, g.guesses = newSessions(), &guesses{all: perMinute(guessesFromAll), from: map[netip.Addr]*rate.Limiter{}}
 	if base, err := url.Parse(g.BaseURL); err == nil {
 		g.baseHost = hostOf(base.Host)
 	}

@@ -1,19 +1,19 @@
 package access
 
 import (
-	"crypto/hmac"
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/hex"
 	"maps"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/alexedwards/scs/v2"
+	"github.com/alexedwards/scs/v2/memstore"
 	"golang.org/x/time/rate"
 )
 
@@ -31,29 +31,33 @@ type Login struct {
 
 // Admit reports whether the request, whose form is parsed, may go on. If not, it has been answered.
 func (g *Gate) Admit(w http.ResponseWriter, r *http.Request, show func(status int, form Login)) bool {
-	if r.URL.Path == "/edit/logout" && r.Method == http.MethodPost {
+	session, loggedIn := g.session(r)
+	loggingOut := r.URL.Path == "/edit/logout" && r.Method == http.MethodPost
+	if loggedIn && (loggingOut || r.PostForm.Has("password") && g.isPassword(r)) {
+		_ = g.sessions.Destroy(session) // memory does not fail
+	}
+	if loggingOut {
 		setCookie(w, r, "", -1)
 		Redirect(w, "./")
 		return false
 	}
-	if g.Password == "" || !r.PostForm.Has("password") && g.loggedIn(r) {
+	if g.Password == "" || !r.PostForm.Has("password") && loggedIn {
 		return true
 	}
 	login := Login{Here: here(r), Carried: maps.Clone(r.PostForm)}
 	login.Carried.Del("password")
 	status := http.StatusUnauthorized
 	if r.PostForm.Has("password") {
-		given, wanted := sha256.Sum256([]byte(r.PostForm.Get("password"))), sha256.Sum256([]byte(g.Password))
-		right := subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
-		switch {
+		switch right := g.isPassword(r); {
 		case !g.guesses.allow(hostOf(r.RemoteAddr), right):
 			w.Header().Set("Retry-After", "60")
 			status, login.Problem = http.StatusTooManyRequests, "Too many wrong passwords. Try again in a minute."
 		case !right:
 			g.Log.Warn().Str("from", r.RemoteAddr).Msg("wrong password for the editor")
 			login.Problem = "That is not the password."
+		case g.logIn(w, r) != nil:
+			status, login.Problem = http.StatusInternalServerError, "The login could not be stored."
 		default:
-			setCookie(w, r, g.ticket(time.Now().Add(loginLasts).Unix()), int(loginLasts.Seconds()))
 			if len(login.Carried) == 0 {
 				Redirect(w, login.Here)
 			}
@@ -71,24 +75,40 @@ func Redirect(w http.ResponseWriter, address string) {
 	w.WriteHeader(http.StatusSeeOther)
 }
 
-func (g *Gate) loggedIn(r *http.Request) bool {
-	for _, cookie := range r.CookiesNamed(cookieName) {
-		text, _, _ := strings.Cut(cookie.Value, ".")
-		ends, err := strconv.ParseInt(text, 10, 64)
-		if err == nil && time.Now().Unix() < ends && hmac.Equal([]byte(cookie.Value), []byte(g.ticket(ends))) {
-			return true
-		}
-	}
-	return false
+func (g *Gate) isPassword(r *http.Request) bool {
+	return SameSecret(r.PostForm.Get("password"), g.Password)
 }
 
-// ticket signs the end of a login. The key is random: one made from the password
-// would let forged cookies test guesses without limit.
-func (g *Gate) ticket(ends int64) string {
-	text := strconv.FormatInt(ends, 10)
-	mac := hmac.New(sha256.New, []byte(g.key))
-	mac.Write([]byte(text))
-	return text + "." + hex.EncodeToString(mac.Sum(nil))
+// SameSecret compares in a time that tells nothing of the secret, not even its length.
+func SameSecret(given, secret string) bool {
+	a, b := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(secret))
+	return subtle.ConstantTimeCompare(a[:], b[:]) == 1
+}
+
+// newSessions keeps logins in memory. One that has run out stays there, harmless, until a restart.
+func newSessions() *scs.SessionManager {
+	return &scs.SessionManager{Store: memstore.NewWithCleanupInterval(0), Codec: scs.GobCodec{}, Lifetime: loginLasts}
+}
+
+// session returns the request's session, if it has one that has not ended.
+func (g *Gate) session(r *http.Request) (session context.Context, ok bool) {
+	for _, cookie := range r.CookiesNamed(cookieName) {
+		if session, err := g.sessions.Load(r.Context(), cookie.Value); err == nil && g.sessions.Token(session) != "" {
+			return session, true
+		}
+	}
+	return nil, false
+}
+
+// logIn always starts a new session, so that a token known before the login is worth nothing.
+func (g *Gate) logIn(w http.ResponseWriter, r *http.Request) error {
+	session, err := g.sessions.Load(r.Context(), "")
+	if err != nil {
+		return err
+	}
+	token, _, err := g.sessions.Commit(session)
+	setCookie(w, r, token, int(loginLasts.Seconds()))
+	return err
 }
 
 // setCookie names no path, so the browser uses the editor's own, wherever a proxy has put it.

@@ -71,7 +71,7 @@ func TestLoginEnds(t *testing.T) {
 		if !admitted(cookie.Value) || admitted("9"+cookie.Value) {
 			t.Error("only the cookie as it was given should be let in")
 		}
-		time.Sleep(loginLasts)
+		time.Sleep(loginLasts + time.Second)
 		if admitted(cookie.Value) {
 			t.Error("an old cookie was let in")
 		}

@@ -60,12 +60,26 @@ func newCopy(source document.Page, encodingName string) (*pageCopy, error) {
 			c.elements = append(c.elements, node)
 		}
 	}
-	var numbered strings.Builder
-	if err := html.Render(&numbered, root); err != nil {
+	var markup strings.Builder
+	if err := html.Render(&markup, withStandIns(root)); err != nil {
 		return nil, fmt.Errorf("the page cannot be copied: %w", err)
 	}
-	c.markup = copyPolicy().Sanitize(numbered.String())
+	c.markup = copyPolicy().Sanitize(markup.String())
 	return c, nil
+}
+
+// withStandIns returns a copy of the tree with an empty image in the place of each frame or
+// player, which the copy may not load, so that there is something to click.
+func withStandIns(node *html.Node) *html.Node {
+	copied := &html.Node{Type: node.Type, Data: node.Data, Namespace: node.Namespace, Attr: node.Attr}
+	if node.Type == html.ElementNode && slices.Contains([]string{"iframe", "video", "audio", "canvas", "object", "embed"}, node.Data) {
+		copied.Data, copied.Attr = "img", append([]html.Attribute{{Key: "alt", Val: node.Data}}, node.Attr...)
+		return copied
+	}
+	for child := range node.ChildNodes() {
+		copied.AppendChild(withStandIns(child))
+	}
+	return copied
 }
 
 // copyPolicy keeps text, structure and looks. It allows no attribute that holds
@@ -79,7 +93,7 @@ func copyPolicy() *bluemonday.Policy {
 	p.AllowElementsMatching(regexp.MustCompile(`^[a-z][a-z0-9]*-[a-z0-9-]*$`))
 	p.AllowAttrs(numberKey, "id", "class", "style", "role", "lang", "dir", "alt", "width", "height", "align", "valign",
 		"bgcolor", "color", "colspan", "rowspan", "start", "open", "hidden").Globally()
-	p.SkipElementsContent("svg", "template", "textarea", "video", "audio", "canvas")
+	p.SkipElementsContent("svg", "template", "textarea")
 	return p
 }
 
@@ -138,6 +152,8 @@ const pickingStyle = `
 :where(html) { background: #fff }
 :where(a) { color: #0645ad; text-decoration: underline }
 html, body { visibility: visible !important; opacity: 1 !important }
+:where(img) { display: inline-block }
+img { min-width: 2rem !important; min-height: 2rem !important; background: #8884 !important }
 * { cursor: crosshair !important }
 [data-pointed] { outline: 2px dashed #0b5cad !important; outline-offset: -1px !important }
 [data-picked] { outline: 3px solid #d9480f !important; outline-offset: -1px !important; box-shadow: inset 0 0 0 100vmax #ff922b38 !important }`

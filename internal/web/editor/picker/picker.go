@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"sync"
 
-	"golang.org/x/net/html"
-
 	"pagefeed/internal/document"
 
 	"pagefeed/internal/read/page"
@@ -77,6 +75,7 @@ func (p *Picker) ServeCopy(w http.ResponseWriter, r *http.Request) {
 type choice struct {
 	Selector string   `json:"selector"`
 	Elements []string `json:"elements"`
+	MayMove  bool     `json:"mayMove"`
 }
 
 // ServeChoices answers a click with a choice for that element alone and, if
@@ -93,18 +92,18 @@ func (p *Picker) ServeChoices(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "No selector was found in time. Try a wider part.", http.StatusServiceUnavailable)
 		return
 	}
-	choices := []choice{choose(c.root, alone)}
-	if all := choose(c.root, selectorForKind(c.elements[number])); len(all.Elements) > 1 {
+	choices := []choice{c.choose(alone, number)}
+	if all := c.choose(selectorForKind(c.elements[number]), number); len(all.Elements) > 1 {
 		choices = append(choices, all)
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(choices) // the visitor has gone
 }
 
-func choose(root *html.Node, selector string) choice {
-	c := choice{Selector: selector}
-	for _, element := range matching(root, selector) {
-		c.Elements = append(c.Elements, page.Attribute(element, numberKey))
+func (c *pageCopy) choose(selector string, clicked int) choice {
+	chosen := choice{Selector: selector, MayMove: mayMove(selector, c.elements[clicked])}
+	for _, element := range matching(c.root, selector) {
+		chosen.Elements = append(chosen.Elements, page.Attribute(element, numberKey))
 	}
-	return c
+	return chosen
 }

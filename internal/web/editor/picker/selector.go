@@ -30,6 +30,9 @@ var (
 	// cosmetic is a class that tells how an element looks, not what it is.
 	cosmetic = regexp.MustCompile(`^(?:(?:text|font|bg|border|items|justify|align|flex|grid|col|float|pull|rounded|shadow|overflow|[dwh]|[mp][xytblr]?)-.*|` +
 		`flex|grid|block|inline|relative|absolute|bold|small|large|left|right|center|clearfix|row|col|border|rounded|shadow)$`)
+	numbered = regexp.MustCompile(`^(.+)[-_]\d{1,2}$`)
+	// record is a word for one of many, whose number changes with the content.
+	record   = regexp.MustCompile(`(?i)(?:^|[-_])(?:post|comment|item|entry|row|result|product|article|slide)$`)
 	plainTag = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 )
 
@@ -120,7 +123,7 @@ func ancestorNames(element *html.Node) []string {
 // namesOf lists the selectors that say what an element is, the most stable first.
 func namesOf(element *html.Node) []string {
 	var names []string
-	if id := page.Attribute(element, "id"); isStable(id) {
+	if id := page.Attribute(element, "id"); isStable(id) || isNumberedName(id) {
 		names = append(names, "#"+id)
 	}
 	classes := classesOf(element)
@@ -159,6 +162,19 @@ func repeatsText(element *html.Node, class string) bool {
 	}
 	words := strings.ToLower(strings.Join(strings.Fields(text.Data), "-"))
 	return words != "" && strings.HasSuffix("-"+strings.ToLower(class), "-"+words)
+}
+
+// isNumberedName reports whether an id is like text-3, as a site's templates number their blocks.
+func isNumberedName(id string) bool {
+	match := numbered.FindStringSubmatch(id)
+	return match != nil && isStable(match[1]) && !record.MatchString(match[1])
+}
+
+// mayMove reports whether a selector finds its element by place or by tag alone, so that it
+// may match something else once the page has changed.
+func mayMove(selector string, element *html.Node) bool {
+	last := selector[strings.LastIndexByte(selector, ' ')+1:]
+	return strings.Contains(selector, ":nth-") || !slices.Contains(append(namesOf(element), "body", ":root"), last)
 }
 
 func isStable(name string) bool {

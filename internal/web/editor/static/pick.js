@@ -21,6 +21,7 @@ function show(message) {
   form.elements.picked.value = choice?.selector ?? "";
   status.textContent = choice?.selector ?? message;
   status.classList.toggle("selector", Boolean(choice));
+  document.getElementById("may-move").hidden = !choice?.mayMove;
   every.parentElement.hidden = choices.length < 2;
   every.nextElementSibling.textContent = `All ${choices[1]?.elements.length} like it`;
   for (const button of form.querySelectorAll("[data-needs-pick]")) button.disabled = !choice;

@@ -1,0 +1,200 @@
+// Package edit is the one way in which the editor, the API and the command line
+// change the watchlist: an operation on a watch, applied to the newest text
+// under its lock. The rest of the text stays as it is, and the watch keeps its id.
+package edit
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"pagefeed/hashstore"
+	"pagefeed/internal/watchlist/merge"
+	"pagefeed/internal/watchlist/wikitext"
+	"pagefeed/watch"
+)
+
+// The errors of an operation that came too late.
+var (
+	ErrNotListed = errors.New("this watch is not on the list; someone may have removed it")
+	ErrClash     = errors.New("the list has changed in the same place")
+)
+
+// InvalidError says why a link cannot go on the list.
+type InvalidError string
+
+func (e InvalidError) Error() string { return string(e) }
+
+// List reads and changes one watchlist. It is safe for concurrent use.
+type List struct {
+	Source watch.Source
+	Lint   func(watch.List) []watch.Problem // finds the problems that only the settings reveal; may be nil
+
+	// Without these, watches have no ids, and Add is the only operation.
+	Store  *hashstore.Store
+	Reload func(context.Context) error // brings the store in step with the list
+	Log    zerolog.Logger
+
+	last   atomic.Pointer[Reading]
+	parsed atomic.Pointer[Version]
+}
+
+// Add puts a link at the end of its group's section, unless the list has it there.
+func (l *List) Add(ctx context.Context, link Link) (Result, error) {
+	var r Result
+	err := l.save(ctx, func(v *Version) (_ string, err error) {
+		r, err = l.add(v, link)
+		return r.Text, err
+	}, nil)
+	if err == nil && l.Store != nil {
+		r.ID, err = l.idOf(ctx, r.Watch, nil)
+	}
+	return r, err
+}
+
+// idOf returns the id under which a line is stored, or 0. It looks among the given ids, or among all for nil.
+func (l *List) idOf(ctx context.Context, line watch.Watch, ids []int64) (int64, error) {
+	watches, err := l.Store.Watches(ctx, hashstore.WatchQuery{IDs: ids})
+	written := line.String()
+	for _, w := range watches {
+		if w.Listing.Link == written && w.Listing.Removed.IsZero() {
+			return w.ID, err
+		}
+	}
+	if ids != nil && err == nil {
+		return l.idOf(ctx, line, nil)
+	}
+	return 0, err
+}
+
+// Change lets change alter the link of the watch with this id, as it is now. It may call change more than once.
+func (l *List) Change(ctx context.Context, id int64, change func(*Link) error) (Result, error) {
+	var r Result
+	var stored hashstore.Watch
+	err := l.save(ctx, func(v *Version) (_ string, err error) {
+		if stored, err = l.Stored(ctx, id); err == nil {
+			r, err = l.change(ctx, v, stored, change)
+		}
+		return r.Text, err
+	}, func() error {
+		if r.Watch.String() == stored.Listing.Link {
+			return nil
+		}
+		// A reload could only guess which watch the line continues. It sets the next check again.
+		listing := &stored.Listing
+		listing.URL, listing.Title, listing.Link, stored.Due = r.Watch.URL, r.Watch.Title, r.Watch.String(), time.Time{}
+		return l.Store.Arrange(context.WithoutCancel(ctx), hashstore.Arrangement{Watches: []hashstore.Watch{stored}})
+	})
+	if err == nil {
+		r.ID, err = l.idOf(ctx, r.Watch, []int64{id})
+	}
+	return r, err
+}
+
+// Try returns what Change, or for the id 0 Add, would make of the last good list. It saves nothing.
+func (l *List) Try(ctx context.Context, id int64, change func(*Link) error) (Result, error) {
+	v := l.Current(ctx).Version
+	if id == 0 {
+		var link Link
+		if err := change(&link); err != nil {
+			return Result{}, err
+		}
+		return l.add(v, link)
+	}
+	stored, err := l.Stored(ctx, id)
+	if err != nil {
+		return Result{}, err
+	}
+	return l.change(ctx, v, stored, change)
+}
+
+// Remove takes out every link of a watch. It fails with ErrClash unless expected is nil or is the watch's link.
+func (l *List) Remove(ctx context.Context, id int64, expected *Link) error {
+	return l.save(ctx, func(v *Version) (string, error) {
+		stored, err := l.Stored(ctx, id)
+		if err != nil {
+			return "", err
+		}
+		found, err := l.Find(ctx, v, stored)
+		if err == nil && expected != nil && !expected.Equal(found.Link) {
+			err = ErrClash
+		}
+		var edits []wikitext.Edit
+		for _, p := range found.Places {
+			edits = append(edits, wikitext.Edit{Start: p.Start, End: p.End})
+		}
+		return wikitext.Apply(v.Text, edits), err
+	}, nil)
+}
+
+// Draft is the whole list as someone is editing it.
+type Draft struct {
+	Text string
+	Base string // the list when editing began
+}
+
+// SaveText saves a draft, merged with what others have saved since, if approve has no objection. It returns
+// the draft to go on with. If that has clashes marked, the error is ErrClash.
+func (l *List) SaveText(ctx context.Context, d Draft, approve func(before, after *Version) error) (Draft, error) {
+	if d = (Draft{AsSent(d.Text), AsSent(d.Base)}); len(merge.Clashes(d.Text)) > 0 {
+		return d, ErrClash
+	}
+	next := d
+	err := l.save(ctx, func(v *Version) (string, error) {
+		next.Base = AsSent(v.Text)
+		if next.Text = merge.Texts(d.Base, next.Base, d.Text); len(merge.Clashes(next.Text)) > 0 {
+			return "", ErrClash
+		}
+		return next.Text, approve(v, l.Parse(next.Text))
+	}, nil)
+	return next, err
+}
+
+// Stored returns the watch with this id. It fails with ErrNotListed.
+func (l *List) Stored(ctx context.Context, id int64) (hashstore.Watch, error) {
+	watches, err := l.Store.Watches(ctx, hashstore.WatchQuery{IDs: []int64{id}})
+	if err != nil {
+		return hashstore.Watch{}, err
+	}
+	if len(watches) == 0 || !watches[0].Listing.Removed.IsZero() {
+		return hashstore.Watch{}, ErrNotListed
+	}
+	return watches[0], nil
+}
+
+// save writes what edit makes of the list, and reloads it. No reload comes between the writing and written, which may be nil.
+func (l *List) save(ctx context.Context, edit func(*Version) (string, error), written func() error) error {
+	write := func() error {
+		return l.Source.Edit(ctx, func(text string) (string, error) {
+			if _, err := os.Stat(l.Source.Location); text == "" && errors.Is(err, fs.ErrNotExist) {
+				if err := l.missing(ctx); err != nil {
+					return "", err
+				}
+			}
+			return edit(l.Parse(text))
+		})
+	}
+	if l.Store == nil {
+		return write()
+	}
+	release, err := l.Store.Lock(ctx, "list")
+	if err != nil {
+		return err
+	}
+	if err = write(); err == nil && written != nil {
+		err = written()
+	}
+	if release(); err != nil {
+		return err
+	}
+	if err := l.Reload(ctx); err != nil {
+		// The save stands, and the monitor follows the file by itself.
+		l.Log.Warn().Err(err).Msg("the list was saved but not yet reloaded")
+	}
+	return nil
+}
