@@ -21,4 +21,3 @@ type Heading struct {
 	Line     int
 	Defaults string // the tags and options that it and its outer headings give to links, as wikitext
 }
-
