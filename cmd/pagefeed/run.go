@@ -115,20 +115,16 @@ func (a *app) run(ctx context.Context, listener net.Listener, checks cluster.Che
 
 func (a *app) site(m *monitor.Monitor, listener net.Listener) (http.Handler, error) {
 	lint, err := a.settingsLint()
-	list := &edit.List{Source: m.Source, Lint: lint, Store: m.Store, Log: a.log}
-	list.Reload = func(ctx context.Context) error {
-		_, _ = list.Read(ctx) // the reload reports a failure
-		return m.Reload(ctx)
+	list := &edit.List{Source: m.Source, Lint: lint, Store: m.Store, Reload: m.Reload, Log: a.log}
+	m.ReadList = list.Read
+	preview := func(ctx context.Context, line watch.Watch) (check.Preview, error) {
+		return check.Look(ctx, m.Client, line)
 	}
 	return web.Handler(web.Options{
 		Store: m.Store, Dir: a.Out, BaseURL: string(a.BaseURL), Entries: int(a.Entries), Log: a.log,
 		Editor: editor.New(editor.Options{
-			List: list, Store: m.Store, Log: a.log,
+			List: list, Store: m.Store, Log: a.log, Preview: preview, CheckNow: m.CheckNow,
 			Password: os.Getenv(variableFor("edit-password")), BaseURL: string(a.BaseURL), Listen: listener.Addr().String(),
-			Preview: func(ctx context.Context, line watch.Watch) (check.Preview, error) {
-				return check.Look(ctx, m.Client, line)
-			},
-			CheckNow: func(ctx context.Context, id int64) (check.Report, error) { return check.Report{}, m.CheckNow(ctx, id) },
 		}),
 	}), err
 }

@@ -41,6 +41,8 @@ type Options struct {
 	KeepVersions int  // zero keeps none
 	PublicState  bool // anyone can read the state, so it may hold nothing private
 
+	// ReadList, if set, is called in place of Source.Read.
+	ReadList func(context.Context) (watch.List, error)
 	// Lint, if set, finds faults in the list that only the operator's settings reveal.
 	Lint func(watch.List) []string
 	// Published, if set, is called whenever Run may have added entries.

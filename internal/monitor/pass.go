@@ -103,17 +103,22 @@ func (m *Monitor) unknownGroups(watches []hashstore.Watch) error {
 }
 
 // CheckNow checks one watch, even if it is paused, and publishes.
-func (m *Monitor) CheckNow(ctx context.Context, watchID int64) error {
-	watches, err := m.Store.Watches(ctx, hashstore.WatchQuery{IDs: []int64{watchID}})
-	if err != nil {
-		return err
-	}
-	if len(watches) == 0 || !reconcile.Listed(&watches[0]) {
-		return errors.New("this watch is not on the list, or its line has an error")
-	}
+func (m *Monitor) CheckNow(ctx context.Context, watchID int64) (Report, error) {
 	defer m.rescheduled.send()
-	if err := m.Check(ctx, reconcile.ParseAll(watches), m.logReport); err != nil {
-		return err
+	report := Report{Outcome: hashstore.OutcomeSkipped}
+	// Just after an edit the scheduled check often comes first, which makes this one stale.
+	for try := 0; try < 2 && report.Outcome == hashstore.OutcomeSkipped; try++ {
+		watches, err := m.Store.Watches(ctx, hashstore.WatchQuery{IDs: []int64{watchID}})
+		if err != nil {
+			return Report{}, err
+		}
+		if len(watches) == 0 || !reconcile.Listed(&watches[0]) {
+			return Report{}, errors.New("this watch is not on the list, or its line has an error")
+		}
+		if err := m.Check(ctx, reconcile.ParseAll(watches), func(r Report) { report = r }); err != nil {
+			return Report{}, err
+		}
 	}
-	return publish.Write(ctx, m.Store, m.Publish)
+	m.logReport(report)
+	return report, publish.Write(ctx, m.Store, m.Publish)
 }

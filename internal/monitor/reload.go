@@ -36,7 +36,11 @@ func (m *Monitor) reload(ctx context.Context) ([]hashstore.Watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := m.Source.Read(ctx)
+	read := m.Source.Read
+	if m.ReadList != nil {
+		read = m.ReadList
+	}
+	list, err := read(ctx)
 	switch {
 	case err == nil:
 	case len(feeds) > 0 && ctx.Err() == nil:

@@ -1,5 +1,5 @@
-// Package web serves the published directory, per-client feeds, the editor and
-// what a supervisor or Prometheus asks for.
+// Package web serves the published directory, per-client feeds, the editor, the API
+// and what a supervisor or Prometheus asks for.
 package web
 
 import (
@@ -29,6 +29,7 @@ type Options struct {
 	BaseURL string       // empty to go by each request's Host
 	Entries int          // the most that a client gets at once
 	Editor  http.Handler // mounted at /edit and /edit/; may be nil
+	API     http.Handler // mounted at /api/; may be nil
 	Log     zerolog.Logger
 }
 
@@ -63,6 +64,9 @@ func Handler(options Options) http.Handler {
 	if s.Editor != nil {
 		mux.Handle("/edit", s.Editor)
 		mux.Handle("/edit/", s.Editor)
+	}
+	if s.API != nil {
+		mux.Handle("/api/", s.API)
 	}
 	return mux
 }

@@ -23,7 +23,7 @@ func TestACommandGetsEachEntryAsALineOfJSON(t *testing.T) {
 	f.must(err)
 	var titles []string
 	for line := range strings.Lines(string(written)) {
-		titles = append(titles, decode[entryJSON](t, line).Title)
+		titles = append(titles, decode[EntryJSON](t, line).Title)
 	}
 	f.equal(titles, title, "second")
 }

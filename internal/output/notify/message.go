@@ -92,8 +92,8 @@ func (m *message) lines() []prose.Line {
 	return lines
 }
 
-// entryJSON is what JSON webhooks and commands receive. Scripts depend on its names.
-type entryJSON struct {
+// EntryJSON is what JSON webhooks, commands and clients of the API receive. Scripts depend on its names.
+type EntryJSON struct {
 	ID         string                `json:"id"`
 	Category   hashstore.Category    `json:"category"`
 	Feed       string                `json:"feed"`
@@ -109,24 +109,30 @@ type entryJSON struct {
 	Enclosures []hashstore.Enclosure `json:"enclosures,omitempty"`
 }
 
+// NewEntryJSON returns an entry in that form.
+func NewEntryJSON(e hashstore.Entry) EntryJSON {
+	entry := EntryJSON{
+		ID: e.ID, Category: e.Category, Feed: e.Feed, FeedTitle: plain.Line(e.FeedTitle), Groups: []string{},
+		Title: plain.Line(e.Title), Link: e.Link, Time: e.Time, Text: prose.Text(e.HTML), HTML: e.HTML,
+		Author: plain.Line(e.Author), Published: e.Published, Enclosures: e.Enclosures,
+	}
+	for _, group := range e.Groups {
+		entry.Groups = append(entry.Groups, group.Name)
+	}
+	return entry
+}
+
 type digestJSON struct {
 	ID      string           `json:"id"`
 	Title   string           `json:"title"`
-	Entries []entryJSON      `json:"entries"`
+	Entries []EntryJSON      `json:"entries"`
 	Failing []digest.Failure `json:"failing"`
 }
 
 func (m *message) json() ([]byte, error) {
-	entries := make([]entryJSON, len(m.entries))
+	entries := make([]EntryJSON, len(m.entries))
 	for i, e := range m.entries {
-		entries[i] = entryJSON{
-			ID: e.ID, Category: e.Category, Feed: e.Feed, FeedTitle: plain.Line(e.FeedTitle), Groups: []string{},
-			Title: plain.Line(e.Title), Link: e.Link, Time: e.Time, Text: prose.Text(e.HTML), HTML: e.HTML,
-			Author: plain.Line(e.Author), Published: e.Published, Enclosures: e.Enclosures,
-		}
-		for _, group := range e.Groups {
-			entries[i].Groups = append(entries[i].Groups, group.Name)
-		}
+		entries[i] = NewEntryJSON(e)
 	}
 	if m.edition == nil {
 		return json.Marshal(entries[0])

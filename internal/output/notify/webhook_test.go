@@ -169,7 +169,7 @@ func TestWebhookAnswers(t *testing.T) {
 			f.check(config)
 			var titles []string
 			for _, body := range r.bodies {
-				titles = append(titles, decode[entryJSON](t, body).Title)
+				titles = append(titles, decode[EntryJSON](t, body).Title)
 			}
 			f.equal(titles, want...)
 			contains(t, f.log.String(), fmt.Sprint("answered ", status))

@@ -59,7 +59,7 @@ func (l *List) Add(ctx context.Context, link Link) (Result, error) {
 
 // idOf returns the id under which a line is stored, or 0. It looks among the given ids, or among all for nil.
 func (l *List) idOf(ctx context.Context, line watch.Watch, ids []int64) (int64, error) {
-	watches, err := l.Store.Watches(ctx, hashstore.WatchQuery{IDs: ids})
+	watches, err := l.Store.Watches(ctx, hashstore.WatchQuery{IDs: ids, Private: true})
 	written := line.String()
 	for _, w := range watches {
 		if w.Listing.Link == written && w.Listing.Removed.IsZero() {
@@ -85,9 +85,9 @@ func (l *List) Change(ctx context.Context, id int64, change func(*Link) error) (
 		if r.Watch.String() == stored.Listing.Link {
 			return nil
 		}
-		// A reload could only guess which watch the line continues. It sets the next check again.
-		listing := &stored.Listing
-		listing.URL, listing.Title, listing.Link, stored.Due = r.Watch.URL, r.Watch.Title, r.Watch.String(), time.Time{}
+		// The reload could only guess which watch the new line continues. Until it has
+		// judged that line and stored the rest of it, the watch is not checked.
+		stored.Listing.Link, stored.Listing.Broken, stored.Due = r.Watch.String(), true, time.Time{}
 		return l.Store.Arrange(context.WithoutCancel(ctx), hashstore.Arrangement{Watches: []hashstore.Watch{stored}})
 	})
 	if err == nil {

@@ -40,9 +40,10 @@ func ParseLink(text string) Link {
 	return Link{}
 }
 
-// Describe replaces the title, tags and options with those of a description in plain text.
+// Describe replaces the title, tags and options with those of a description. Entities
+// are decoded, so that a title can hold a tag's name; nothing else in it is markup.
 func (l *Link) Describe(description string) error {
-	words := wikitext.Words(wikitext.Literal(plain.Line(description)))
+	words := wikitext.Words(strings.ReplaceAll(wikitext.Literal(plain.Line(description)), "&#38;", "&"))
 	l.Title, l.options = wikitext.Title(words), nil
 	return l.AddWords(slices.DeleteFunc(words, func(word wikitext.Word) bool { return word.Key == "" }))
 }
@@ -145,9 +146,9 @@ func (l Link) Equal(other Link) bool {
 
 // Description returns the title, tags and options as Describe takes them.
 func (l Link) Description() string {
-	words := []string{l.Title}
+	words := []string{wikitext.Escape(l.Title)}
 	for _, word := range l.options {
-		words = append(words, wikitext.Decode(word.Spelling()))
+		words = append(words, word.Spelling())
 	}
 	return strings.TrimSpace(strings.Join(words, " "))
 }

@@ -71,7 +71,7 @@ func (l *List) missing(ctx context.Context) error {
 	if l.Store == nil {
 		return nil
 	}
-	watches, err := l.Store.Watches(ctx, hashstore.WatchQuery{})
+	watches, err := l.Store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	if slices.ContainsFunc(watches, func(w hashstore.Watch) bool { return w.Listing.Removed.IsZero() }) {
 		return fmt.Errorf("%s is missing; put it back, or make an empty file there to start again", l.Source.Location)
 	}
@@ -104,7 +104,7 @@ func (l *List) Find(ctx context.Context, v *Version, stored hashstore.Watch) (Fo
 
 	index := slices.IndexFunc(v.Watches, func(w watch.Watch) bool { return w.URL == stored.Listing.URL && w.String() == stored.Listing.Link })
 	bad, isBad := v.BadLink(stored)
-	if index < 0 && (!isBad || !stored.Listing.Broken) {
+	if index < 0 && len(v.Watches) > 0 && (!isBad || !stored.Listing.Broken) {
 		matches, err := reconcile.Lookup(ctx, l.Store, v.List)
 		if err != nil {
 			return Found{}, err

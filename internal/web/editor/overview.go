@@ -105,7 +105,7 @@ func (s overviewScreen) FailingLink() string {
 
 // listed returns the watches with these ids, or all for nil, that are on the list.
 func (e *editor) listed(ctx context.Context, ids []int64) ([]hashstore.Watch, error) {
-	watches, err := e.Store.Watches(ctx, hashstore.WatchQuery{IDs: ids})
+	watches, err := e.Store.Watches(ctx, hashstore.WatchQuery{IDs: ids, Private: true})
 	return slices.DeleteFunc(watches, func(w hashstore.Watch) bool { return !w.Listing.Removed.IsZero() }), err
 }
 

@@ -106,12 +106,9 @@ func newRig(t testing.TB, list string, adjust ...func(*Options)) *rig {
 	}
 	out := filepath.Join(dir, "public")
 	r.monitor = monitor.New(monitor.Options{
-		Store: store, Source: r.options.List.Source, Client: fetcher, Publish: publish.Options{Dir: out, BaseURL: r.options.BaseURL},
+		Store: store, Source: r.options.List.Source, ReadList: r.options.List.Read, Client: fetcher, Publish: publish.Options{Dir: out, BaseURL: r.options.BaseURL},
 	})
-	r.options.List.Reload = r.monitor.Reload
-	r.options.CheckNow = func(ctx context.Context, id int64) (check.Report, error) {
-		return check.Report{}, r.monitor.CheckNow(ctx, id)
-	}
+	r.options.List.Reload, r.options.CheckNow = r.monitor.Reload, r.monitor.CheckNow
 	must(t, r.monitor.Reload(t.Context()))
 	server.Config.Handler = web.Handler(web.Options{Store: store, Dir: out, BaseURL: r.options.BaseURL, Entries: 50, Editor: New(r.options)})
 	server.Start()

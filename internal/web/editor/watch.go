@@ -13,6 +13,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 	"pagefeed/internal/watchlist/edit"
 	"pagefeed/internal/web/editor/access"
 	"pagefeed/watch"
@@ -51,9 +52,9 @@ type watchClash struct {
 
 // feedLink is where to subscribe to a watch.
 type feedLink struct {
-	Name     string
-	Address  string
-	Official bool // from --base-url, and so not for editor.js to correct
+	Path, History string // below the site
+	Address       string
+	Official      bool // from --base-url, and so not for editor.js to correct
 }
 
 // openNew takes the address and title that the bookmarklet sends, and no option.
@@ -226,13 +227,15 @@ func modeOf(h watch.Heading) string {
 }
 
 func (e *editor) feedLink(r *http.Request, feedID string) (feedLink, error) {
-	feeds, err := e.Store.Feeds(r.Context())
+	feeds, err := e.Store.AllFeeds(r.Context())
 	link, site := feedLink{Official: e.BaseURL != ""}, e.gate.Site(r)
 	if link.Official {
 		site = strings.TrimSuffix(e.BaseURL, "/") + "/"
 	}
 	if i := slices.IndexFunc(feeds, func(f hashstore.Feed) bool { return f.ID == feedID }); i >= 0 {
-		link.Name, link.Address = feeds[i].Name, site+"feeds/"+url.PathEscape(feeds[i].Name)+".xml"
+		place := catalog.Place{Name: url.PathEscape(feeds[i].Name), Secret: feeds[i].Secret}
+		link.Path, link.History = place.Stem()+".xml", place.History()
+		link.Address = site + link.Path
 	}
 	return link, err
 }
