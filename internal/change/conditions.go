@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,11 +18,11 @@ import (
 // passes applies only=added, when= and unless= to text that is new as a whole,
 // such as an item. A change to a page has reportPasses.
 func passes(o watch.Options, allowance *metered.Allowance, added string) (ok bool, why Withheld) {
-	report := diff.Report{Added: added}
+	var passages []diff.Passage
 	if added != "" {
-		report.Passages = []diff.Passage{{Text: added, Added: []diff.Span{{End: len(added)}}}}
+		passages = []diff.Passage{{Text: added, Added: []diff.Span{{End: len(added)}}}}
 	}
-	return reportPasses(o, allowance, report)
+	return reportPasses(o, allowance, diff.Report{Passages: slices.Values(passages)})
 }
 
 // reportPasses applies only=added, when= and unless= to a change. A match counts
@@ -29,7 +30,7 @@ func passes(o watch.Options, allowance *metered.Allowance, added string) (ok boo
 // when=Berlin leaves "Berlin → Berlin, Paris".
 func reportPasses(o watch.Options, allowance *metered.Allowance, report diff.Report) (ok bool, why Withheld) {
 	switch {
-	case o.OnlyAdded && report.Added == "":
+	case o.OnlyAdded && report.Added() == "":
 		why = Withheld{Rule: "only=added", Advice: "Nothing was added. Remove only=added to hear of removals."}
 	case o.When != "" && !matchesAdded(allowance, o.When, report.Passages):
 		why = Withheld{Rule: "when=", Advice: fmt.Sprintf("No added text matches %q. Widen or remove when= to hear of such changes.", o.When)}
@@ -38,16 +39,16 @@ func reportPasses(o watch.Options, allowance *metered.Allowance, report diff.Rep
 	default:
 		return true, Withheld{}
 	}
-	why.Text = conditionSample(cmp.Or(report.Added, report.Title))
+	why.Text = conditionSample(cmp.Or(report.Added(), report.Title))
 	return false, why
 }
 
-func matchesAdded(allowance *metered.Allowance, pattern string, passages []diff.Passage) bool {
+func matchesAdded(allowance *metered.Allowance, pattern string, passages iter.Seq[diff.Passage]) bool {
 	expression, err := allowance.Pattern("(?m)" + pattern)
 	if err != nil {
 		return false // the watchlist refuses such a line
 	}
-	for _, passage := range passages {
+	for passage := range passages {
 		added := passage.Added
 		for _, match := range expression.FindAll(passage.Text) {
 			for len(added) > 0 && added[0].End <= match[0] {

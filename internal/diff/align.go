@@ -5,9 +5,12 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/cespare/xxhash/v2"
 
 	"pagefeed/internal/document"
 )
@@ -50,6 +53,9 @@ func keys(blocks []document.Block) []string {
 }
 
 func key(block document.Block) string {
+	if len(block.Links)+len(block.Images) == 0 {
+		return block.Text
+	}
 	parts := []string{block.Text}
 	for _, link := range block.Links {
 		parts = append(parts, "\x00", link.URL)
@@ -121,7 +127,7 @@ func (a *aligner) rewrites(before, after []document.Block) []pair {
 		return nil
 	}
 	const enough, placeBonus = 50, 15
-	candidates := make([][]string, len(after))
+	candidates := make([][]uint32, len(after))
 	for j, block := range after {
 		candidates[j] = a.sortedWords(block)
 	}
@@ -144,34 +150,34 @@ func (a *aligner) rewrites(before, after []document.Block) []pair {
 	return links.heaviest()
 }
 
-// sortedWords returns the first words of a block, sorted. A block that moved has
+// sortedWords returns hashes of the first words of a block, sorted. A block that moved has
 // none, so that it is not taken for a rewrite of its new neighbour.
-func (a *aligner) sortedWords(block document.Block) []string {
+func (a *aligner) sortedWords(block document.Block) []uint32 {
 	if a.moved[key(block)] {
 		return nil
 	}
 	const sample = 200
-	var words []string
+	words := make([]uint32, 0, min(sample, len(block.Text)/5))
 	for w := range split(block.Text) {
 		if len(words) == sample {
 			break
 		}
 		if w.isWord() {
-			words = append(words, strings.ToLower(w.text))
+			words = append(words, uint32(xxhash.Sum64String(strings.ToLower(w.text))))
 		}
 	}
 	if len(words) == 0 && len(block.Images) > 0 {
-		words = []string{"\x01"} // pictures resemble pictures
+		words = []uint32{0} // pictures resemble pictures
 	}
 	slices.Sort(words)
 	return words
 }
 
 // resemblance is the percentage of words that two sorted lists share.
-func resemblance(a, b []string) int {
+func resemblance(a, b []uint32) int {
 	total, shared := len(a)+len(b), 0
 	for len(a) > 0 && len(b) > 0 {
-		order := strings.Compare(a[0], b[0])
+		order := cmp.Compare(a[0], b[0])
 		if order == 0 {
 			shared += 2
 		}

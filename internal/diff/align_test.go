@@ -147,3 +147,18 @@ func BenchmarkHugePages(b *testing.B) {
 		})
 	}
 }
+
+func TestOnlyWhatAnEntryCanShowIsWorded(t *testing.T) {
+	allocations := func(paragraphs int) float64 {
+		before, after := make([]document.Block, paragraphs), make([]document.Block, paragraphs)
+		for i := range paragraphs {
+			before[i].Text = fmt.Sprint("Paragraph ", i, " says a little.")
+			after[i].Text = before[i].Text + " More."
+		}
+		edits := Align(before, after)
+		return testing.AllocsPerRun(1, func() { Describe(before, after, edits) })
+	}
+	if few, many := allocations(mostChanges), allocations(5*mostChanges); many > 1.5*few {
+		t.Errorf("five times the changes took %.0f allocations, against %.0f", many, few)
+	}
+}

@@ -11,6 +11,7 @@ import (
 type comparison struct {
 	Edit
 	old, new line
+	cells    []cell // if it is a table row that can be shown cell by cell
 }
 
 // compare marks what differs between two versions of a block, and which part of
@@ -23,14 +24,22 @@ func compare(edit Edit, before, after []document.Block) comparison {
 	if edit.New >= 0 {
 		is = after[edit.New]
 	}
-	c := comparison{edit, lineOf(was), lineOf(is)}
-	common := c.mark(was.Text != is.Text)
+	c := comparison{Edit: edit, old: lineOf(was), new: lineOf(is)}
+	common := c.markCells(was, is)
+	if c.cells == nil || edit.Old < 0 || edit.New < 0 {
+		common = mark(c.old, c.new, was.Text != is.Text)
+	}
 	c.focus(was.Text, is.Text, common)
 
+	words := len(c.old) + len(c.new)
 	oldLinks, newLinks := differing(was.Links, is.Links, linkURL)
 	oldImages, newImages := differing(was.Images, is.Images, imageURL)
 	c.old = c.old.withImages(oldImages, newImages).withTargets(oldLinks, newLinks)
 	c.new = c.new.withImages(newImages, oldImages).withTargets(newLinks, oldLinks)
+
+	if len(c.old)+len(c.new) > words || was.Header || is.Header {
+		c.cells = nil // labels belong to no cell
+	}
 
 	// An empty line of markup or plain text can be all that changed.
 	if !slices.ContainsFunc(c.old, isChanged) && !slices.ContainsFunc(c.new, isChanged) {
@@ -45,22 +54,22 @@ func compare(edit Edit, before, after []document.Block) comparison {
 }
 
 // mark sets which words changed, and returns those that did not.
-func (c comparison) mark(textDiffers bool) []pair {
-	common := match(c.old.texts(), c.new.texts())
-	if shorter := min(len(c.old), len(c.new)); shorter > labelTokens && len(common) < shorter/3 {
+func mark(old, new line, textDiffers bool) []pair {
+	common := match(old.texts(), new.texts())
+	if shorter := min(len(old), len(new)); shorter > labelTokens && len(common) < shorter/3 {
 		common = nil // unrelated sentences share a few words by chance
 	}
-	if textDiffers && len(common) == len(c.old) && len(common) == len(c.new) {
+	if textDiffers && len(common) == len(old) && len(common) == len(new) {
 		// Only the spacing differs, and an entry must show something.
-		common = slices.DeleteFunc(common, func(p pair) bool { return c.old[p.old].spaced != c.new[p.new].spaced })
-		if len(common) == len(c.old) {
+		common = slices.DeleteFunc(common, func(p pair) bool { return old[p.old].spaced != new[p.new].spaced })
+		if len(common) == len(old) {
 			common = nil
 		}
 	}
-	c.old.markChanged()
-	c.new.markChanged()
+	old.markChanged()
+	new.markChanged()
 	for _, p := range common {
-		c.old[p.old].changed, c.new[p.new].changed = false, false
+		old[p.old].changed, new[p.new].changed = false, false
 	}
 	return common
 }

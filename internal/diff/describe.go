@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"pagefeed/internal/document"
@@ -11,10 +13,26 @@ type Report struct {
 	Title    string // plain text, such as "44.90 → 38.50"
 	HTML     string // safe to show; one paragraph a line
 	Fragment string // "#:~:text=…", which opens the page at the change; or empty
-	Added    string // the added words, a passage a line
-	// Passages are the same words within their blocks, for a pattern such as
-	// "In stock" of which only a part is new.
-	Passages []Passage
+	// Passages are the blocks that gained words, for a pattern such as "In stock" of
+	// which only a part is new. They are worked out when they are asked for.
+	Passages iter.Seq[Passage]
+}
+
+// Added returns the first of the added words, a run of them on each line.
+func (r Report) Added() string {
+	const enough = 1000 // bytes
+	var added []string
+	size := 0
+	for passage := range r.Passages {
+		for _, span := range passage.Added {
+			added = append(added, passage.Text[span.Start:span.End])
+			size += span.End - span.Start
+		}
+		if size >= enough {
+			break
+		}
+	}
+	return strings.Join(added, "\n")
 }
 
 // Passage is the text of a block that gained words.
@@ -27,10 +45,11 @@ type Passage struct {
 type Span struct{ Start, End int }
 
 const (
-	entryBytes    = 24_000 // an entry is cut once it is this long
-	mostChanges   = 2000   // how many an entry chooses from; the rest are only counted
-	contextLength = 100    // characters of a neighbouring block
-	labelTokens   = 8      // a block this short means little without its neighbours
+	entryBytes    = 24_000  // an entry is cut once it is this long
+	mostChanges   = 2000    // how many an entry chooses from; the rest are only counted
+	mostTokens    = 200_000 // the same limit for long lines
+	contextLength = 100     // characters of a neighbouring block
+	labelTokens   = 8       // a block this short means little without its neighbours
 )
 
 // Describe words the given edits, and no other difference between the documents.
@@ -44,45 +63,58 @@ func DescribeAdditions(before, after []document.Block, edits []Edit) Report {
 }
 
 func newReport(before, after []document.Block, edits []Edit, onlyAdded bool) Report {
+	edits = pairRows(before, after, edits)
 	d := description{before: before, after: after, unchanged: unchangedTexts(before, after)}
-	removed := map[string]int{}
+	moved := movedHere(before, after, edits)
+	report := Report{Passages: func(yield func(Passage) bool) {
+		for _, edit := range edits {
+			if edit.New < 0 || moved[edit.New] {
+				continue
+			}
+			if passage := compare(edit, before, after).new.passage(); len(passage.Added) > 0 && !yield(passage) {
+				return
+			}
+		}
+	}}
+	tokens := 0
+	for _, edit := range edits {
+		if onlyAdded && (edit.New < 0 || moved[edit.New]) {
+			continue
+		}
+		if len(d.changes) < mostChanges && tokens < mostTokens {
+			c := compare(edit, before, after)
+			if onlyAdded && !slices.ContainsFunc(c.new, isChanged) {
+				continue
+			}
+			if onlyAdded && c.Old >= 0 {
+				c.old, c.cells = nil, nil
+			}
+			d.changes, tokens = append(d.changes, c), tokens+len(c.old)+len(c.new)
+		}
+		d.edits++
+	}
+	if d.edits > 0 {
+		headline := d.headline()
+		report.Title, report.HTML, report.Fragment = d.title(headline), d.html(), d.fragment(headline)
+	}
+	return report
+}
+
+// movedHere returns the indexes of the added blocks that were removed from another place, and so add nothing.
+func movedHere(before, after []document.Block, edits []Edit) map[int]bool {
+	removed, moved := map[string]int{}, map[int]bool{}
 	for _, edit := range edits {
 		if edit.New < 0 {
 			removed[key(before[edit.Old])]++
 		}
 	}
-	var report Report
-	var added []string
 	for _, edit := range edits {
-		c := compare(edit, before, after)
-		passage := c.new.passage()
 		if edit.Old < 0 && removed[key(after[edit.New])] > 0 {
 			removed[key(after[edit.New])]--
-			passage.Added = nil // a block that moved adds nothing
-		}
-		if onlyAdded {
-			if len(passage.Added) == 0 {
-				continue
-			}
-			c.old = nil
-		}
-		if d.edits++; len(d.changes) < mostChanges {
-			d.changes = append(d.changes, c)
-		}
-		for _, span := range passage.Added {
-			added = append(added, passage.Text[span.Start:span.End])
-		}
-		if len(passage.Added) > 0 {
-			report.Passages = append(report.Passages, passage)
+			moved[edit.New] = true
 		}
 	}
-	if d.edits == 0 {
-		return Report{}
-	}
-	headline := d.headline()
-	report.Title, report.HTML, report.Fragment = d.title(headline), d.html(), d.fragment(headline)
-	report.Added = strings.Join(added, "\n")
-	return report
+	return moved
 }
 
 func (l line) passage() Passage {

@@ -43,17 +43,17 @@ func TestDescribe(t *testing.T) {
 	}{
 		"price": {
 			markup: `<h1>Kettle</h1><p>Price: {44.90|38.50} €`,
-			title:  "44.90 → 38.50", fragment: "38.50", added: "38.50",
+			title:  "44.90 → 38.50", fragment: "Price%3A-,38.50", added: "38.50",
 			lines: []string{"<b>Kettle</b>", "− Price: <del>44.90</del> €", "+ Price: <ins>38.50</ins> €"},
 		},
 		"short status": {
 			markup: `<p>Kettle<p>{Out of|In} stock<p>Free delivery`,
-			title:  "Out of stock → In stock", fragment: "In", added: "In",
+			title:  "Out of stock → In stock", fragment: "In,-stock", added: "In",
 			lines: []string{"Kettle", "− <del>Out of</del> stock", "+ <ins>In</ins> stock", "Free delivery"},
 		},
 		"one word in a long paragraph": {
 			markup: `<h2>Hours</h2><p>Welcome.<p>` + filler + filler + `We close on {Mondays|Fridays}. ` + filler,
-			title:  "Mondays → Fridays", fragment: "Fridays", added: "Fridays",
+			title:  "Mondays → Fridays", fragment: "We%20close%20on-,Fridays", added: "Fridays",
 			lines: []string{"<b>Hours</b>", "− … We close on <del>Mondays</del>. …", "+ … We close on <ins>Fridays</ins>. …"},
 		},
 		"word removed": {
@@ -68,12 +68,12 @@ func TestDescribe(t *testing.T) {
 		},
 		"row": {
 			markup: `<table><tr><td>Oslo<td>12<tr><td>Rome<td>{9|12}</table>`,
-			title:  "Rome | 9 → 12", fragment: "Rome-,12", added: "12",
+			title:  "Rome: 9 → 12", fragment: "Rome-,12", added: "12",
 			lines: []string{"Oslo | 12", "− Rome | <del>9</del>", "+ Rome | <ins>12</ins>"},
 		},
 		"small figure in a sentence": {
 			markup: `<p>The next meeting of the club is on {3|10} March at noon.`,
-			title:  "3 March → 10 March", fragment: "10", added: "10",
+			title:  "3 March → 10 March", fragment: "club%20is%20on-,10", added: "10",
 			lines: []string{"− The next meeting of the club is on <del>3</del> March at noon.", "+ The next meeting of the club is on <ins>10</ins> March at noon."},
 		},
 		"new link": {
@@ -100,13 +100,27 @@ func TestDescribe(t *testing.T) {
 			lines: []string{
 				`− <del><a href="https://example.org/may.png">[image: may.png]</a></del>`,
 				`+ <ins><a href="https://example.org/june.png">[image: june.png]</a></ins>`,
-				`<img src="https://example.org/june.png" alt="">`,
+				`<img src="https://example.org/june.png" alt="" style="background:#fff">`,
 			},
 		},
 		"Japanese": {
 			markup: `<p>いつもご利用いただきありがとうございます。図書館は、{月|火}曜日が休館です。本は入口の返却箱へお返しください。`,
 			title:  "月 → 火", fragment: "%E7%81%AB%E6%9B%9C%E6%97%A5%E3%81%8C%E4%BC%91%E9%A4%A8%E3%81%A7%E3%81%99", added: "火",
 			lines: []string{"− … 図書館は、<del>月</del>曜日が休館です。 …", "+ … 図書館は、<ins>火</ins>曜日が休館です。 …"},
+		},
+		"struck out": {
+			markup: `<p>{$45|<del>$45</del> $39}<p>Was <s>$60</s>`,
+			title:  "$45 → $39", fragment: "45%20%2439", added: "~~\n~~ $39",
+			lines: []string{"− $45", "+ <ins><s>$45</s></ins> <ins>$39</ins>", "Was <s>$60</s>"},
+		},
+		"pictures among words": {
+			markup: `<p>Our new rooms {|<img src=a.png><img src=b.png>}`,
+			title:  "+ [image: a.png]", fragment: "Our%20new%20rooms", added: "[image: a.png] [image: b.png]",
+			lines: []string{
+				"− Our new rooms",
+				`+ Our new rooms <ins><a href="https://example.org/a.png">[image: a.png]</a> <a href="https://example.org/b.png">[image: b.png]</a></ins>`,
+				`<img src="https://example.org/a.png" alt="" style="background:#fff"> <img src="https://example.org/b.png" alt="" style="background:#fff">`,
+			},
 		},
 		"markup as text": {
 			markup: `<p>{|&lt;script&gt;go}`,
@@ -121,11 +135,14 @@ func TestDescribe(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			want := Report{Title: c.title, HTML: "<p>" + strings.Join(c.lines, "</p>\n<p>") + "</p>\n", Added: c.added}
+			want := Report{Title: c.title, HTML: "<p>" + strings.Join(c.lines, "</p>\n<p>") + "</p>\n"}
 			if c.fragment != "" {
 				want.Fragment = "#:~:text=" + c.fragment
 			}
 			got := describe(t, c.markup)
+			if got.Added() != c.added {
+				t.Errorf("added %q, want %q", got.Added(), c.added)
+			}
 			got.Passages = nil
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Error(diff)
@@ -157,7 +174,7 @@ func TestABlankLineIsShown(t *testing.T) {
 }
 
 func TestAMovedBlockAddsNothing(t *testing.T) {
-	if got := describe(t, `{<p>Berlin|}<p>Oslo<p>Rome{|<p>Berlin}`); got.Added != "" || !strings.Contains(got.HTML, "Berlin") {
+	if got := describe(t, `{<p>Berlin|}<p>Oslo<p>Rome{|<p>Berlin}`); got.Added() != "" || !strings.Contains(got.HTML, "Berlin") {
 		t.Errorf("got %+v, want the move shown and no added words", got)
 	}
 }
@@ -191,7 +208,7 @@ func TestExcerpt(t *testing.T) {
 	}
 }
 
-var ownMarkup = regexp.MustCompile(`</?(p|b|i|a|ins|del)>|<a href="(https?|mailto|ftp):[^"<>]*">|<img src="[^"<>]*" alt="">`)
+var ownMarkup = regexp.MustCompile(`</?(p|b|i|a|s|ins|del|table|tr|th|td)>|<a href="(https?|mailto|ftp):[^"<>]*">|<img src="[^"<>]*" alt="" style="background:#fff">`)
 
 // FuzzDescribe checks that any change gives a title and a marked line, and that
 // nothing of the page becomes markup.
@@ -201,6 +218,8 @@ func FuzzDescribe(f *testing.F) {
 	f.Add(`<a href=1><img src=x></a>`, `<a href=2><img src=x></a>`)
 	f.Add(`<a href=1>a</a> <a href=2>b</a>`, `<a href=2>a</a> <a href=1>b</a>`)
 	f.Add(`<table><tr><td>a<td>|`, `<h1>日本語</h1>`+filler+filler)
+	f.Add(`<table><tr><th>A<th>B<tr><td>x<td><s>1</s>`, `<table><tr><th>A<th>"C"<th>B<tr><td>x<td><td>&lt;<tr><td><td>y`)
+	f.Add(`<p><s>a</s>b<s>c</s> ~~~`, `<p>a<s>b</s>c ~~~`)
 	f.Fuzz(func(t *testing.T, one, other string) {
 		before, after := read(t, one), read(t, other)
 		edits := Align(before, after)
@@ -219,7 +238,7 @@ func FuzzDescribe(f *testing.F) {
 func TestTitleNamesAllThatWasStruckOut(t *testing.T) {
 	before := []document.Block{{Text: "Fees are due now and are refunded within two weeks of a request. Ask us."}}
 	after := []document.Block{{Text: "Fees are due now and ~~are refunded within two weeks of a request~~. Ask us."}}
-	if got, want := Describe(before, after, Align(before, after)).Title, "+ ~~are refunded within two weeks of a request~~"; got != want {
+	if got, want := Describe(before, after, Align(before, after)).Title, "− are refunded within two weeks of a request"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -37,40 +37,83 @@ func (d description) html() string {
 
 // render writes changes until the entry is full, and returns how many it wrote.
 func (d description) render(changes []comparison, limit int) (page string, shown int) {
-	var out strings.Builder
-	var heading, context string // the last of each that was written
-	pictures := 0
-	for _, hunk := range d.hunks(changes) {
-		first, last := hunk[0], hunk[len(hunk)-1]
-		if out.Len() >= entryBytes {
-			break
-		}
-		if h := d.block(first.Edit).Heading; h != heading && d.unchanged[h] {
-			heading = h
-			fmt.Fprintf(&out, "<p><b>%s</b></p>\n", escape(plain.Cut(h, contextLength)))
-		}
-		if text := d.neighbour(first.Edit, -1); text != "" && text != heading && text != context && first.needsContext() {
-			fmt.Fprintf(&out, "<p>%s</p>\n", escape(tail(text, contextLength)))
-		}
-		for _, c := range hunk {
-			if out.Len() >= entryBytes {
-				return out.String(), shown
+	w := entryWriter{description: d, limit: limit}
+	for shown < len(changes) && w.Len() < entryBytes {
+		rest := changes[shown:]
+		w.writeHeading(rest[0])
+		end := 1
+		if rest[0].hasColumnNames() {
+			for end < len(rest) && d.sameTable(rest[0], rest[end]) {
+				end++
 			}
-			out.WriteString(c.old.paragraph(minus, "del", limit))
-			out.WriteString(c.new.paragraph(plus, "ins", limit))
-			if picture := d.picture(c); picture != "" && pictures < mostPictures {
-				out.WriteString(picture)
-				pictures++
-			}
-			shown++
+			shown += writeTable(&w.Builder, rest[:end], limit)
+			continue
 		}
-		context = ""
-		if text := d.neighbour(last.Edit, 1); text != "" && last.isLabel() && !d.startsSection(last.Edit) {
-			context = text
-			fmt.Fprintf(&out, "<p>%s</p>\n", escape(plain.Cut(text, contextLength)))
+		for end < len(rest) && !rest[end].hasColumnNames() {
+			end++
+		}
+		for _, hunk := range d.hunks(rest[:end]) {
+			shown += w.writeHunk(hunk)
 		}
 	}
-	return out.String(), shown
+	return w.String(), shown
+}
+
+type entryWriter struct {
+	strings.Builder
+	description
+	limit            int    // bytes of one line
+	heading, context string // the last of each that was written
+	pictures         int
+}
+
+func (w *entryWriter) writeHeading(c comparison) {
+	if h := w.block(c.Edit).Heading; h != w.heading && w.unchanged[h] {
+		w.heading = h
+		fmt.Fprintf(w, "<p><b>%s</b></p>\n", contextHTML(plain.Cut(h, contextLength)))
+	}
+}
+
+// writeHunk writes neighbouring changes with their context, and returns how many had room.
+func (w *entryWriter) writeHunk(hunk []comparison) int {
+	if w.Len() >= entryBytes {
+		return 0
+	}
+	first, last := hunk[0], hunk[len(hunk)-1]
+	w.writeHeading(first)
+	if text := w.neighbour(first.Edit, -1); text != "" && text != w.heading && text != w.context && first.needsContext() {
+		fmt.Fprintf(w, "<p>%s</p>\n", contextHTML(tail(text, contextLength)))
+	}
+	for i, c := range hunk {
+		if i > 0 && w.Len() >= entryBytes {
+			return i
+		}
+		w.WriteString(c.old.paragraph(minus, "del", w.limit))
+		w.WriteString(c.new.paragraph(plus, "ins", w.limit))
+		w.writePictures(c)
+	}
+	w.context = ""
+	if text := w.neighbour(last.Edit, 1); text != "" && last.isLabel() && !w.startsSection(last.Edit) {
+		w.context = text
+		fmt.Fprintf(w, "<p>%s</p>\n", contextHTML(plain.Cut(text, contextLength)))
+	}
+	return len(hunk)
+}
+
+// writePictures shows a change's new images. They lie on white, since many are
+// dark lines on nothing, which a dark screen would hide.
+func (w *entryWriter) writePictures(c comparison) {
+	const mostPictures = 12
+	var images []string
+	for _, t := range c.new {
+		if t.label && strings.HasPrefix(t.text, imageLabel) && strings.HasPrefix(t.link, "http") && clickable(t.link) && w.pictures < mostPictures {
+			images = append(images, fmt.Sprintf(`<img src="%s" alt="" style="background:#fff">`, escape(t.link)))
+			w.pictures++
+		}
+	}
+	if len(images) > 0 {
+		fmt.Fprintf(w, "<p>%s</p>\n", strings.Join(images, " "))
+	}
 }
 
 func (c comparison) isLabel() bool {
@@ -86,22 +129,6 @@ func (c comparison) needsContext() bool {
 func (d description) startsSection(e Edit) bool {
 	blocks, i := d.locate(e)
 	return i+2 < len(blocks) && blocks[i+2].Heading == blocks[i+1].Text
-}
-
-const mostPictures = 3
-
-// picture shows a new image that stands alone, as a comic or a chart does. One
-// among words is more likely an icon, and its label is enough.
-func (d description) picture(c comparison) string {
-	if len(c.new) == 0 || d.after[c.New].Text != "" {
-		return ""
-	}
-	for _, image := range d.after[c.New].Images {
-		if image.URL == c.new[0].link && clickable(image.URL) {
-			return fmt.Sprintf("<p><img src=\"%s\" alt=\"\"></p>\n", escape(image.URL))
-		}
-	}
-	return ""
 }
 
 // tail returns the end of a text, in at most limit characters.

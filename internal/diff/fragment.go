@@ -1,60 +1,225 @@
 package diff
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pagefeed/internal/document"
 )
 
-// fragment returns a text directive (https://wicg.github.io/scroll-to-text-fragment/)
-// for a change's new words, or for what stands where words were removed.
-func (d description) fragment(c comparison) string {
-	index, l := c.New, c.new
-	if index < 0 {
-		text := cmp.Or(d.neighbour(c.Edit, -1), d.neighbour(c.Edit, 1))
-		index = slices.IndexFunc(d.after, func(b document.Block) bool { return b.Text == text })
-		if text == "" {
-			return ""
-		}
-		l = lineOf(d.after[index])
-	}
-	from, to := l.target()
-	if from == to {
-		return ""
-	}
-	words := l[from:to].String()
-	directive := encode(words)
+// A browser scrolls to the first match of a text directive
+// (https://wicg.github.io/scroll-to-text-fragment/), so a link needs one that matches only the change.
+// Each term of a directive is whole words from one line or table cell.
 
-	// A browser goes to the first match, so words that also stand earlier need
-	// those before them.
-	earlier := append(slices.Clone(d.after[:index]), document.Block{Text: l[:from].String()})
-	lower := strings.ToLower(words)
-	if slices.ContainsFunc(earlier, func(b document.Block) bool { return strings.Contains(strings.ToLower(b.Text), lower) }) {
-		lead := l[:from]
-		if from == 0 && d.unchanged[d.after[index-1].Text] && d.after[index-1].Chrome == d.after[index].Chrome {
-			lead = lineOf(d.after[index-1])
-		}
-		if prefix := lead.lastWords(); prefix != "" {
-			directive = encode(prefix) + "-," + directive
-		}
+const (
+	targetTokens = 8 // the most that are highlighted
+	nearLines    = 8 // how far to look for text that tells a change from its copies
+)
+
+// directive is what a link points at. With an end, it is the range from start to end.
+type directive struct{ prefix, start, end, suffix string }
+
+func (d directive) String() string {
+	terms := []string{encode(d.start)}
+	if d.prefix != "" {
+		terms = slices.Insert(terms, 0, encode(d.prefix)+"-")
 	}
-	return "#:~:text=" + directive
+	if d.end != "" {
+		terms = append(terms, encode(d.end))
+	}
+	if d.suffix != "" {
+		terms = append(terms, "-"+encode(d.suffix))
+	}
+	return "#:~:text=" + strings.Join(terms, ",")
 }
 
-// A directive's terms are whole words, as the browser sees them, from one table cell.
-func breaksTerm(t token) bool { return t.label || isCellBorder(t) }
+// encode escapes a term. A hyphen is part of the directive's syntax.
+func encode(term string) string {
+	return strings.NewReplacer("+", "%20", "-", "%2D").Replace(url.QueryEscape(term))
+}
+
+// fragment returns the directive for a change's new words, or for the text beside a change that has none.
+func (d description) fragment(c comparison) string {
+	index, l := c.New, c.new.visible()
+	if index < 0 || !slices.ContainsFunc(l, token.isWord) {
+		if index, l = d.textBeside(c.Edit); l == nil {
+			return ""
+		}
+	}
+	from, to := l.target()
+	words := l[from:to].term()
+	if words == "" {
+		return ""
+	}
+	page := searchable(d.after)
+	before, after := l[:from].parts(), l[to:].parts()
+	lead, trail := before[len(before)-1], after[0] // in the same cell or line as the words
+	// The empty parts at the far ends stand for the edges of the page.
+	before = slices.Concat([]line{nil}, d.partsNear(index, -1), before[:len(before)-1])
+	after = slices.Concat(after[1:], d.partsNear(index, 1), []line{nil})
+
+	// One or two words may also stand in a part of the page that the watch leaves out.
+	var candidates []directive
+	if to-from > 2 {
+		candidates = append(candidates, directive{start: words})
+	}
+	if len(lead) > 0 {
+		candidates = append(candidates, directive{prefix: lead.last(nearTokens / 2).term(), start: words})
+	}
+	for _, n := range []int{nearTokens / 2, farTokens} {
+		candidates = append(candidates, directive{prefix: lead.last(n).term(), start: words, suffix: trail.first(n).term()})
+	}
+	// A prefix or suffix must touch the start, so one from another cell or line needs a start that reaches it.
+	candidates = append(candidates,
+		directive{prefix: before[len(before)-1].last(nearTokens).term(), start: slices.Concat(lead, l[from:to]).term()},
+		directive{start: slices.Concat(l[from:to], trail).term(), suffix: after[0].first(nearTokens).term()})
+	for _, candidate := range candidates {
+		if candidate.start != "" && page.hasOnce(candidate.prefix+candidate.start+candidate.suffix) {
+			return candidate.String()
+		}
+	}
+	return page.fromUniqueText(before, after, lead.String(), words).String()
+}
+
+// fromUniqueText points at words whose surroundings stand twice. It starts at the
+// nearest earlier text that is unique, such as a row's name or a heading, and else takes a later one.
+func (p pageText) fromUniqueText(before, after []line, between, words string) directive {
+	for _, part := range slices.Backward(before) {
+		if start := part.last(targetTokens).term(); slices.ContainsFunc(part, token.isWord) && p.hasOnce(start) {
+			if len(between) > longestToken || strings.Contains(fold(between), fold(words)) {
+				return directive{start: start} // a range would end too early, or be too long to take in
+			}
+			return directive{start: start, end: words}
+		}
+		between = part.String() + between
+	}
+	for _, part := range after {
+		if start := part.first(targetTokens).term(); slices.ContainsFunc(part, token.isWord) && p.hasOnce(start) {
+			return directive{start: start}
+		}
+	}
+	return directive{start: words}
+}
+
+// pageText is the text of a page, folded for searching.
+type pageText string
+
+func searchable(blocks []document.Block) pageText {
+	var text strings.Builder
+	for _, block := range blocks {
+		text.WriteString(fold(block.Text))
+	}
+	return pageText(text.String())
+}
+
+// fold drops what a browser's search ignores or never sees: case, spaces, and our own marks.
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '|' || r == '~' || isBlank(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+func (p pageText) hasOnce(text string) bool {
+	text = fold(text)
+	first := strings.Index(string(p), text)
+	return text != "" && first >= 0 && !strings.Contains(string(p[first+1:]), text)
+}
+
+// textBeside returns the nearest line with words, with the ones that face the edit marked as changed.
+func (d description) textBeside(e Edit) (index int, l line) {
+	at := e.New // the line before the edit is at-1
+	if at < 0 {
+		at = 0
+		for _, p := range match(keys(d.before), keys(d.after)) {
+			if p.old < e.Old {
+				at = p.new + 1
+			}
+		}
+	}
+	region := d.block(e).Chrome
+	for _, sameRegion := range []bool{true, false} {
+		for distance := range 4 * nearLines {
+			for _, index := range []int{at - 1 - distance, at + distance} {
+				if index < 0 || index >= len(d.after) || sameRegion && d.after[index].Chrome != region || !strings.ContainsFunc(d.after[index].Text, isLetterOrNumber) {
+					continue
+				}
+				l = lineOf(d.after[index]).visible()
+				if index < at && d.after[index].Cells == nil {
+					l.last(targetTokens).markChanged()
+				}
+				return index, l
+			}
+		}
+	}
+	return 0, nil
+}
+
+// partsNear returns the cells and lines on one side of a block, in page order.
+func (d description) partsNear(index, step int) (parts []line) {
+	from, to := max(index-nearLines, 0), index
+	if step > 0 {
+		from, to = index+1, min(index+1+nearLines, len(d.after))
+	}
+	for _, block := range d.after[from:to] {
+		// Text that changes at every download would not be there when the link is followed.
+		if !d.unchanged[block.Text] || block.Chrome != d.after[index].Chrome {
+			block.Text = ""
+		}
+		parts = append(parts, lineOf(block).visible().parts()...)
+	}
+	return parts
+}
+
+// parts splits a line at the borders of its cells, and drops its labels. It returns at least one part.
+func (l line) parts() []line {
+	parts := []line{nil}
+	for _, t := range l {
+		if isCellBorder(t) {
+			parts = append(parts, nil)
+		} else if !t.label {
+			parts[len(parts)-1] = append(parts[len(parts)-1], t)
+		}
+	}
+	return parts
+}
 
 // glued reports whether a browser may take tokens i-1 and i for one word.
 func (l line) glued(i int) bool {
 	return i > 0 && i < len(l) && !l[i].spaced && l[i].isWord() && l[i-1].isWord()
 }
 
-// target returns the bounds of the words to point at.
+// first returns about n tokens from the start of the line, with no word cut.
+func (l line) first(n int) line {
+	for n = min(n, len(l)); l.glued(n); {
+		n++
+	}
+	return l[:n]
+}
+
+// last is first for the end of the line.
+func (l line) last(n int) line {
+	from := max(len(l)-n, 0)
+	for l.glued(from) {
+		from--
+	}
+	return l[from:]
+}
+
+// term returns the line's text, or nothing if that is too long for a link.
+func (l line) term() string {
+	if text := l.String(); len(text) <= longestToken {
+		return text
+	}
+	return ""
+}
+
+// target returns the bounds of the words to point at. The line has a word.
 func (l line) target() (from, to int) {
-	const most = 8
 	from = slices.IndexFunc(l, func(t token) bool { return t.changed && t.isWord() })
 	changed := from >= 0
 	if !changed {
@@ -63,11 +228,8 @@ func (l line) target() (from, to int) {
 	if from < 0 {
 		from = slices.IndexFunc(l, token.isWord)
 	}
-	if from < 0 {
-		return 0, 0
-	}
 	to = from + 1
-	for to < min(len(l), from+most) && !breaksTerm(l[to]) && (l[to].changed || !changed) {
+	for to < min(len(l), from+targetTokens) && !l[to].label && !isCellBorder(l[to]) && (l[to].changed || !changed) {
 		to++
 	}
 	for !l[to-1].isWord() {
@@ -79,27 +241,5 @@ func (l line) target() (from, to int) {
 	for l.glued(to) {
 		to++
 	}
-	if len(l[from:to].String()) > longestToken {
-		return 0, 0
-	}
 	return from, to
-}
-
-func (l line) lastWords() string {
-	if len(l) > 0 && isCellBorder(l[len(l)-1]) {
-		l = l[:len(l)-1]
-	}
-	from := len(l)
-	for from > 0 && !breaksTerm(l[from-1]) && (len(l)-from < nearTokens || l.glued(from)) {
-		from--
-	}
-	if text := l[from:].String(); len(text) <= longestToken {
-		return text
-	}
-	return ""
-}
-
-// encode escapes a term. A hyphen is part of the directive's syntax.
-func encode(term string) string {
-	return strings.NewReplacer("+", "%20", "-", "%2D").Replace(url.QueryEscape(term))
 }

@@ -20,10 +20,18 @@ const (
 	longestLink  = 2000 // bytes
 )
 
-// paragraph returns the shown part of a line, with its changes in the element
-// named by mark. It is empty if nothing is shown.
+// paragraph is html as a paragraph that starts with a sign.
 func (l line) paragraph(sign, mark string, limit int) string {
-	l = slices.Clone(l)
+	if content := l.html(mark, limit); content != "" {
+		return "<p>" + sign + content + "</p>\n"
+	}
+	return ""
+}
+
+// html returns the shown part of a line, with its changes in the element named
+// by mark. It is empty if nothing is shown.
+func (l line) html(mark string, limit int) string {
+	l = l.visible()
 	hidden := l.shorten(limit)
 	l.bridge()
 	var out strings.Builder
@@ -46,18 +54,21 @@ func (l line) paragraph(sign, mark string, limit int) string {
 	case end < len(l):
 		out.WriteString(" …")
 	}
-	return "<p>" + sign + out.String() + "</p>\n"
+	return out.String()
 }
 
 func (l line) writeMarked(out *strings.Builder, mark string) {
-	l.writeGroups(out, func(a, b token) bool { return a.changed == b.changed }, func(group line) {
-		if !group[0].changed {
-			group.writeLinked(out)
-			return
+	l.writeGroups(out, func(a, b token) bool { return a.changed == b.changed && a.struck == b.struck }, func(group line) {
+		var start, end string
+		if group[0].struck {
+			start, end = "<s>", "</s>"
 		}
-		out.WriteString("<" + mark + ">")
+		if group[0].changed {
+			start, end = "<"+mark+">"+start, end+"</"+mark+">"
+		}
+		out.WriteString(start)
 		group.writeLinked(out)
-		out.WriteString("</" + mark + ">")
+		out.WriteString(end)
 	})
 }
 
@@ -77,21 +88,21 @@ func (l line) writeLinked(out *strings.Builder) {
 // writeGroups writes each stretch of tokens that are alike, leaving the spaces
 // between stretches outside their elements.
 func (l line) writeGroups(out *strings.Builder, alike func(a, b token) bool, write func(line)) {
-	for from := 0; from < len(l); {
-		to := from + 1
-		for to < len(l) && alike(l[from], l[to]) {
-			to++
-		}
+	for from, to := range l.groups(alike) {
 		if from > 0 && l[from].spaced {
 			out.WriteByte(' ')
 		}
 		write(l[from:to])
-		from = to
 	}
 }
 
 func escape(text string) string {
 	return html.EscapeString(plain.Line(text))
+}
+
+// contextHTML returns unchanged text as HTML.
+func contextHTML(text string) string {
+	return lineOf(document.Block{Text: text}).unmarked().html("", entryBytes)
 }
 
 // clickable reports whether a page's link is safe to pass on to a reader.
@@ -119,10 +130,7 @@ func Excerpt(blocks []document.Block) string {
 			if len(l) == 0 {
 				l = l.withImages(block.Images, nil)
 			}
-			for i := range l {
-				l[i].changed, l[i].shown = false, true
-			}
-			out.WriteString(l.paragraph("", "", lineBytes))
+			out.WriteString(l.unmarked().paragraph("", "", lineBytes))
 			lines++
 		}
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
 	"pagefeed/internal/document"
@@ -67,3 +68,10 @@ func (l line) visible() line {
 	}
 	return kept
 }
+
+// unstruck returns the line's text without what is struck out.
+func (l line) unstruck() string {
+	return slices.DeleteFunc(slices.Clone(l), func(t token) bool { return t.struck || t.label }).String()
+}
+
+func isStruck(t token) bool { return t.struck }

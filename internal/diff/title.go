@@ -64,6 +64,34 @@ func (l line) changedWords() int {
 }
 
 func (d description) title(c comparison) string {
+	title := c.title()
+	if others := d.edits - 1; others > 0 {
+		title += fmt.Sprintf(" (and %s)", english.Plural(others, "more change", ""))
+	}
+	return plain.Line(title)
+}
+
+func (c comparison) title() string {
+	const longestRow = 120 // characters
+	if c.isRewrittenRow() {
+		return plain.Cut(c.summary(withoutMarks, cell.title), longestRow)
+	}
+	if !slices.ContainsFunc(c.old, isStruck) && !slices.ContainsFunc(c.new, isStruck) {
+		return c.wordsTitle()
+	}
+	// A title cannot show a line through words, so it takes them as gone: "$45 → $39".
+	was, is := c.old.unstruck(), c.new.unstruck()
+	if was != is {
+		return compare(Edit{}, []document.Block{{Text: was}}, []document.Block{{Text: is}}).wordsTitle()
+	}
+	c.old, c.new = c.old.visible(), c.new.visible()
+	if slices.ContainsFunc(c.old, isNewText) || slices.ContainsFunc(c.new, isNewText) {
+		return "Struck out: " + c.wordsTitle()
+	}
+	return c.wordsTitle()
+}
+
+func (c comparison) wordsTitle() string {
 	const side, whole = 40, 80 // characters
 	was, is := c.old.gist(), c.new.gist()
 	short := func(l line) bool { return len(l) > 0 && len(l) <= labelTokens/2 && !l[len(l)-1].label }
@@ -72,13 +100,6 @@ func (d description) title(c comparison) string {
 	}
 	if strings.Contains(was, "://") && strings.Contains(is, "://") {
 		was, is = distinguish(was, is)
-	}
-	if was == "" && strings.HasPrefix(is, document.Struck) {
-		// Only the marks are new, and the news is what stands between them.
-		first := slices.IndexFunc(c.new, isNewText)
-		if parts := strings.SplitN(c.new[max(first, 0):].String(), document.Struck, 3); len(parts) == 3 {
-			is = document.Struck + parts[1] + document.Struck
-		}
 	}
 	var title string
 	switch {
@@ -92,10 +113,7 @@ func (d description) title(c comparison) string {
 			title = c.new.leadIn() + title // "Deaths: 40 → 43", not "40 → 43"
 		}
 	}
-	if others := d.edits - 1; others > 0 {
-		title += fmt.Sprintf(" (and %s)", english.Plural(others, "more change", ""))
-	}
-	return plain.Line(title)
+	return title
 }
 
 // isBare reports whether text is a number with nothing to say what it counts.
@@ -180,7 +198,7 @@ func (l line) gist() string {
 	if len(text) <= 3 && isFigure(text) && len(l) > labelTokens && end < len(l) && l[end].isWord() {
 		text = l[first : end+1].String() // "30 March → 31 March", not "30 → 31"
 	}
-	if trimmed := strings.Trim(text, ",.;: "); trimmed != "" {
+	if trimmed := strings.Trim(text, ",.;:| "); trimmed != "" {
 		return trimmed
 	}
 	return text

@@ -91,9 +91,10 @@ func TestEveryWatchHasNewsWithinFifteenSeconds(t *testing.T) {
 }
 
 func TestTheStory(t *testing.T) {
+	const ferry = "Island ferry: Status "
 	for feed, want := range map[string][]string{
 		"kettle":  {"44.90 → 38.50", "38.50 → 41.00", "41.00 → 36.95", "36.95 → 42.50", "42.50 → 39.90", "39.90 → 47.00"},
-		"ferries": {"On time → Delayed by fog", "Delayed by fog → On time", "On time → Cancelled", "Cancelled → On time"},
+		"ferries": {ferry + "On time → Delayed by fog", ferry + "Delayed by fog → On time", ferry + "On time → Cancelled", ferry + "Cancelled → On time"},
 		"library": {"Mondays → Tuesdays", "Tuesdays → Wednesdays"},
 	} {
 		t.Run(feed, func(t *testing.T) {

@@ -137,7 +137,11 @@ const (
 
 // IsContext reports whether a line of the excerpt only tells where a change took place.
 func (a Article) IsContext(line prose.Line) bool {
-	return sign(line) == "" && slices.ContainsFunc(a.Excerpt, func(other prose.Line) bool { return sign(other) != "" })
+	return !showsChange(line) && slices.ContainsFunc(a.Excerpt, showsChange)
+}
+
+func showsChange(line prose.Line) bool {
+	return sign(line) != "" || slices.ContainsFunc(line, func(s prose.Span) bool { return s.Inserted || s.Deleted })
 }
 
 func sign(line prose.Line) string {

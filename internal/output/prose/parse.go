@@ -51,6 +51,8 @@ func (p *parser) tag(token html.Token, opens bool) {
 		p.style.Inserted = opens
 	case atom.Del:
 		p.style.Deleted = opens
+	case atom.S:
+		p.text(map[bool]string{true: "[struck out: ", false: "]"}[opens])
 	case atom.Img:
 		if alt := plain.Line(attribute(token, "alt")); alt != "" {
 			around := p.style
