@@ -77,6 +77,11 @@ func New(o Options) http.Handler {
 		"POST /edit/watch":  e.submitWatch,
 		"GET /edit/text":    e.openText,
 		"POST /edit/text":   e.submitText,
+
+		"GET /edit/versions":     e.withVersions(e.timeline),
+		"GET /edit/version":      e.withVersions(e.version),
+		"GET /edit/version-file": e.withVersions(e.versionFile),
+		"GET /edit/compare":      e.withVersions(e.compare),
 	} {
 		e.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := screen(w, r); err != nil {
