@@ -1,220 +1,354 @@
 package list
 
 import (
-	"hash/fnv"
+	"cmp"
+	"maps"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"pagefeed/internal/document"
+	"pagefeed/internal/read/dates"
+	"pagefeed/internal/read/list/item"
 	"pagefeed/internal/read/page"
 )
 
-// listFinder gathers a page's runs into families. The runs of a family have the
-// same tags above them, as the lists under several year headings do.
-type listFinder struct {
-	survey    listSurvey
-	pageProse int
-	families  [][]*listRun // in page order, so that a tie always goes the same way
-	index     map[uint64]int
+// The finder sorts the page's elements into runs of like siblings, and joins the runs
+// that stand in like places, as those under several headings do. The runs whose members
+// look most like items are the list. stories.go then adds the items in other styles.
+
+const (
+	// sideWeight lets a list at the side win only if the page has little else.
+	sideWeight = 0.125
+	// leastScore is what a list must weigh: three short lines, each with two signs of an item.
+	leastScore = 2 * 4 * 4
+)
+
+type finder struct {
+	survey
+	layout   *page.Layout // nil where the user has narrowed the page: all of that counts
+	families [][]*run     // in page order, so that a tie always goes the same way
+	index    map[place]int
+	order    map[*html.Node]int
 }
 
-// A listPlace is what a node's ancestors say about the lists inside it.
-type listPlace struct {
-	tags, route uint64 // stand for the path: its tags alone, and with their classes
-	standing    float64
-	detail      bool // inside a record
-	part        bool // inside a compact item
-	main        bool // inside <main>
-	announced   bool // under a name such as "News"
+func newFinder(s survey, roots []*html.Node) *finder {
+	f := &finder{survey: s, index: map[place]int{}, order: map[*html.Node]int{}}
+	if roots[0].Type == html.DocumentNode {
+		f.layout = page.Analyse(roots[0])
+	}
+	for n := range roots[0].Descendants() {
+		f.order[n] = len(f.order)
+	}
+	return f
 }
 
-var listNames = strings.Fields("news publications publication pubs papers preprints bibliography releases changelog announcements " +
-	"jobs vacancies openings positions careers posts articles blog events talks press advisories updates episodes results " +
-	"aktuelles nachrichten publikationen actualités noticias notícias publicaciones новости публикации")
+// A kind is what like siblings share.
+type kind struct {
+	tag, class string
+	rank       int
+}
 
-// findList returns the elements that begin the items of the page's main list, or
-// nil. Where the user has narrowed the page, nothing is too slight to be that list.
-func findList(roots []*html.Node, survey listSurvey, narrowed bool) []*html.Node {
-	f := listFinder{survey: survey, index: map[uint64]int{}}
-	for _, root := range roots {
-		f.pageProse += survey[root].text - survey[root].linked
-	}
-	for _, root := range roots {
-		f.visit(root, listPlace{tags: listPathHash(0, root.Data), standing: inContent, announced: narrowed})
-	}
-	var best []*listRun
-	bestScore := 0.0
-	for _, family := range f.families {
-		family = survey.kindredRuns(family)
-		if score := familyScore(family, narrowed); score > bestScore {
-			best, bestScore = family, score
-		}
-	}
-	var heads []*html.Node
-	for _, run := range best {
-		heads = append(heads, run.heads...)
-	}
+// A place is a kind of element under a path of tags and classes.
+type place struct {
+	kind
+	path uint64
+}
+
+// A run is the siblings of one kind.
+type run struct {
+	kind
+	heads  []*html.Node
+	spans  []span
+	weight float64 // how much its members look like items, summed
+	score  float64 // the weight, less for where the run stands
+}
+
+func (r *run) mean() float64 { return r.weight / float64(len(r.spans)) }
+
+// findList returns the elements that begin the items of the main list, or nil.
+func (f *finder) findList(roots []*html.Node) (heads []*html.Node) {
+	best := 0.0
 	// select= may have picked the items themselves.
-	if len(roots) > 1 && roots[0].Type == html.ElementNode && f.areItems(roots, best) {
-		return roots
+	if len(roots) > 1 && roots[0].Type == html.ElementNode {
+		f.addRuns([]*run{{heads: roots}}, 0, false)
+	}
+	for _, root := range roots {
+		f.visit(root, 0, false)
+	}
+	for _, family := range f.families {
+		if members, score := f.join(family); score > best && (score >= leastScore || f.layout == nil) {
+			heads, best = members, score
+		}
 	}
 	return heads
 }
 
-func (f *listFinder) areItems(roots []*html.Node, inside []*listRun) bool {
-	run := &listRun{heads: roots}
-	for _, root := range roots {
-		run.spans = append(run.spans, itemSpan{root})
+// join returns the members of a family's best run, and of those that are not much less like items.
+func (f *finder) join(family []*run) (members []*html.Node, score float64) {
+	best := slices.MaxFunc(family, func(a, b *run) int { return cmp.Compare(a.score, b.score) })
+	items, longest := 0, 0
+	for _, r := range family {
+		if r.mean()*4 > best.mean() && r.score > 0 {
+			members, score = append(members, r.heads...), score+r.score
+			items, longest = items+len(r.spans), max(longest, len(r.spans))
+		}
 	}
-	f.survey.weigh(run)
-	return run.items > 0 && (run.records != nil || run.weight >= familyScore(inside, true))
+	// An element without siblings of its kind is mostly a part of an item, or a box around the list.
+	if longest == 1 && members[0].DataAtom != atom.Li && (len(members) == 1 || !isListed(members[0]) && !f.of[members[0]].holdsOneCard()) {
+		return nil, 0
+	}
+	if items == 2 && f.layout != nil && (best.tag == "p" || isSeparator(members[0])) {
+		return nil, 0 // any page has two paragraphs
+	}
+	// It is repetition that makes a list, and the first item is none.
+	items = max(items, 2)
+	return members, score * float64(items-1) / float64(items)
 }
 
-func (f *listFinder) visit(parent *html.Node, place listPlace) {
-	announced := f.announced(parent, place.announced)
-	details, parts := map[*html.Node]bool{}, map[*html.Node]bool{}
-	place.main = place.main || parent.DataAtom == atom.Main
-	for _, run := range f.survey.runs(parent, f.pageProse) {
-		head := run.heads[0]
-		run.route = place.route
-		if run.menu && head.DataAtom != atom.A && (announced[head] || place.main) {
-			run.weight *= 2.5 // job titles are as short as a menu's words
-		}
-		run.score = run.weight * min(place.standing, run.standing)
-		if announced[head] {
-			run.score *= 2
-		}
-		if place.detail || place.part && run.isLoose() && f.survey[head].rank == 0 || details[head] && details[run.heads[len(run.heads)-1]] {
-			run.score *= 0.05
-		}
-		run.claim(details, parts)
-		f.adopt(listPathHash(place.tags, head.Data+"."+run.class+strconv.Itoa(f.survey[head].rank)), run)
-	}
-	classes := classesOfKind(parent)
+// visit weighs the runs below parent. inRecord says that parent is a part of one item of another run.
+func (f *finder) visit(parent *html.Node, path uint64, inRecord bool) {
+	runs, classes := f.runs(parent)
+	details := f.addRuns(runs, path, inRecord)
 	for n := range parent.ChildNodes() {
-		if n.Type != html.ElementNode || f.survey[n].text == 0 {
+		if n.Type == html.ElementNode && f.of[n].text > 0 {
+			f.visit(n, path*31+xxhash.Sum64String(n.Data+"."+classes[n]), inRecord || details[n] || f.layout != nil && isSidebar(n))
+		}
+	}
+}
+
+// runs sorts parent's children into kinds, the highest headings first. The class of
+// a kind is the one that an element shares with most siblings of its tag.
+func (f *finder) runs(parent *html.Node) (runs []*run, classes map[*html.Node]string) {
+	counts := map[kind]int{}
+	for n := range parent.ChildNodes() {
+		for _, class := range lastingClasses(n) {
+			counts[kind{tag: n.Data, class: class}]++
+		}
+	}
+	byKind, classes := map[kind]*run{}, map[*html.Node]string{}
+	for n := range parent.ChildNodes() {
+		if !f.canHeadItem(n) {
 			continue
 		}
-		inner := listPlace{
-			tags:      listPathHash(place.tags, n.Data),
-			route:     listPathHash(place.route, classes[n]),
-			standing:  min(place.standing, f.survey.standing(n, f.pageProse)),
-			detail:    place.detail || details[n],
-			part:      place.part || parts[n],
-			main:      place.main,
-			announced: announced[n],
+		k, most := kind{tag: n.Data, rank: f.of[n].rank}, 0
+		for _, class := range lastingClasses(n) {
+			if count := counts[kind{tag: n.Data, class: class}]; count > most && (!isListed(n) || n.DataAtom == atom.Tr) {
+				k.class, most = class, count
+			}
 		}
-		if inner.standing != inFurniture {
-			f.visit(n, inner)
+		if byKind[k] == nil {
+			byKind[k] = &run{kind: k}
+			runs = append(runs, byKind[k])
 		}
+		byKind[k].heads, classes[n] = append(byKind[k].heads, n), k.class
 	}
+	slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Or(a.rank, paragraphRank+1) - cmp.Or(b.rank, paragraphRank+1) })
+	return runs, classes
 }
 
-// announced returns the children that a heading or a name introduces as a list worth following.
-func (f *listFinder) announced(parent *html.Node, inherited bool) map[*html.Node]bool {
-	inherited = inherited || parent.DataAtom != atom.Body && parent.DataAtom != atom.Html &&
-		sharesWord(listNameWords(page.Attribute(parent, page.AttrClass)+" "+page.Attribute(parent, page.AttrID)), listNames)
-	announced := map[*html.Node]bool{}
-	under := 0 // the rank of the heading that announced a list
-	for n := range parent.ChildNodes() {
-		m := f.survey[n]
-		if m.rank > 0 && m.rank <= under {
-			under = 0
-		}
-		if n.Type == html.ElementNode && (inherited || under > 0) {
-			announced[n] = true
-		}
-		if under == 0 && f.survey.announcesList(n) {
-			under = m.rank
-		}
-	}
-	return announced
-}
-
-// announcesList reports whether n is a heading such as "Recent news".
-func (s listSurvey) announcesList(n *html.Node) bool {
-	return s[n].rank > 0 && s[n].text <= 40 && sharesWord(listNameWords(itemLine(n)), listNames)
-}
-
-func (f *listFinder) adopt(key uint64, run *listRun) {
-	if run.score == 0 {
-		return
-	}
-	i, known := f.index[key]
-	if !known {
-		i, f.index[key] = len(f.families), len(f.families)
-		f.families = append(f.families, nil)
-	}
-	f.families[i] = append(f.families[i], run)
-}
-
-// kindredRuns keeps the best run of a family and those that continue it.
-func (s listSurvey) kindredRuns(family []*listRun) []*listRun {
-	best := family[0]
-	for _, run := range family {
-		if run.score > best.score {
-			best = run
-		}
-	}
-	return slices.DeleteFunc(family, func(run *listRun) bool {
-		if best.records != nil && run.records == nil && s[run.heads[0]].rank > 0 && run.mean() < best.mean()*0.7 {
-			return true // other headings of the same rank, such as "Contact"
-		}
-		if run.heads[0].DataAtom == atom.P && run.items <= 2 && run.mean() < best.mean()*0.7 && s.standsApart(run.spans[0], best.spans[len(best.spans)/2]) {
-			return true
-		}
-		if run.route != best.route || run.menu {
-			return run.score/float64(run.items) < best.score/float64(best.items)*0.45
-		}
-		return run.mean() < best.mean()/4 && run.dated*2 <= run.items && run.items > 1
-	})
-}
-
-// familyScore is zero for what is too slight to be called a list.
-func familyScore(family []*listRun, narrowed bool) float64 {
-	items, longest, score, weight := 0, 0, 0.0, 0.0
-	for _, run := range family {
-		items += run.items
-		longest = max(longest, run.items)
-		score += run.score
-		weight += run.weight
-	}
-	if items == 0 {
-		return 0
-	}
-	if longest == 1 {
-		// Lone elements are mostly parts of items, such as the title of each card.
-		switch family[0].heads[0].DataAtom {
-		case atom.Li, atom.Dt, atom.Tr, atom.Article:
-			score *= 0.9
-		default:
-			score *= 0.3
-		}
-	}
-	const (
-		leastWeight = 1.2 // of an average item; prose and tables of contents have less
-		leastScore  = 2.0 // of an average item where it stands; menus have less
-		leastTotal  = 12.0
-		leastOfPair = 28.0
-		leastOfOne  = 60.0 // a dated sentence with a link, under a name such as "Publications"
-	)
-	count := float64(items)
+func (f *finder) canHeadItem(n *html.Node) bool {
+	m := f.of[n]
 	switch {
-	case narrowed && (items > 1 || family[0].heads[0].DataAtom == atom.Li):
-		return score
-	case items == 1 && family[0].heads[0].DataAtom == atom.Li && score > weight && score >= leastOfOne:
-		return 1 // a list that has just begun gives way to any other
-	case items == 1, weight/count < leastWeight, score/count < leastScore, score < leastTotal, items == 2 && score < leastOfPair:
-		return 0
+	case n.Type != html.ElementNode || n.Namespace != "" || !isPlainName(n.Data):
+		return false
+	case isSeparator(n):
+		return true
+	case n.DataAtom == atom.Tr:
+		return m.text > 0 && slices.ContainsFunc(slices.Collect(n.ChildNodes()), func(cell *html.Node) bool { return cell.DataAtom == atom.Td })
+	case n.DataAtom == atom.A: // not one in a sentence
+		return m.text > 0 && (f.of[n.Parent].linked*3 >= f.of[n.Parent].text*2 || n.Parent.DataAtom == atom.Pre)
+	case n.DataAtom == atom.Span:
+		return m.links > 0 && m.text > m.linked && page.Attribute(n, page.AttrClass) != ""
+	case n.DataAtom == atom.Td, n.DataAtom == atom.Dd:
+		return false
 	}
-	return score
+	return m.text > 0 && (page.BreaksLine(n.DataAtom) || n.DataAtom == 0)
 }
 
-func listPathHash(above uint64, step string) uint64 {
-	h := fnv.New64a()
-	h.Write([]byte(step))
-	return above*1099511628211 + h.Sum64()
+// isListed reports whether the markup itself calls an element one of several.
+func isListed(n *html.Node) bool {
+	return n.DataAtom == atom.Li || n.DataAtom == atom.Dt || n.DataAtom == atom.Tr || n.DataAtom == atom.Article
+}
+
+// addRuns weighs runs and adds them to their families. It returns the nodes that are parts of records.
+func (f *finder) addRuns(runs []*run, path uint64, inRecord bool) (details map[*html.Node]bool) {
+	details = map[*html.Node]bool{}
+	for _, r := range runs {
+		if r.tag == "p" && r.rank == 0 {
+			r.heads = f.withoutProse(r.heads)
+		}
+		if r.spans = f.spans(r.heads); len(r.spans) == 0 || f.laysOutPage(r) {
+			continue
+		}
+		isDetail := inRecord || details[r.heads[0]] && details[r.heads[len(r.heads)-1]]
+		records := 0
+		for i, weight := range f.weigh(r) {
+			nodes := r.spans[i]
+			r.weight, r.score = r.weight+weight, r.score+weight*f.standing(nodes[0])
+			if f.isRecord(nodes) {
+				records++
+			}
+		}
+		for _, n := range slices.Concat(r.spans...) {
+			details[n] = details[n] || records > 1 && records*2 > len(r.spans)
+		}
+		if isDetail {
+			r.score *= sideWeight / 2
+		}
+		at := place{r.kind, path}
+		if _, known := f.index[at]; !known {
+			f.index[at], f.families = len(f.families), append(f.families, nil)
+		}
+		f.families[f.index[at]] = append(f.families[f.index[at]], r)
+	}
+	return details
+}
+
+// laysOutPage reports whether a run is the boxes of the page's layout, or the heading of one. Those are
+// siblings too, but one has the page's title or nearly all the text, or most are built in different ways.
+func (f *finder) laysOutPage(r *run) bool {
+	head := r.heads[0]
+	if r.rank > 0 || len(r.spans) == 1 || head.DataAtom == atom.Li || head.DataAtom == atom.P {
+		return len(r.spans) == 1 && r.rank > 0 && f.firstWithText(head.Parent) == head
+	}
+	titles, total, longest, builds := 0, 0, 0, map[string]int{}
+	for _, nodes := range r.spans {
+		m := f.sum(nodes)
+		titles, total, longest = titles+min(m.titles, 1), total+m.text, max(longest, m.text)
+		build := ""
+		for n := f.firstWithText(nodes[0]); n != nil && page.BreaksLine(n.DataAtom); n = f.firstWithText(n) {
+			build += n.Data + " "
+		}
+		builds[build]++
+	}
+	return titles == 1 && !f.of[head].holdsOneCard() || longest > itemLength && longest*10 > total*9 || slices.Max(slices.Collect(maps.Values(builds)))*2 <= len(r.spans) && r.class == "" && !isSeparator(head)
+}
+
+// standing says how much an item counts in its region of the page.
+func (f *finder) standing(n *html.Node) float64 {
+	switch {
+	case f.layout == nil || f.layout.Region(n) == document.Main:
+		return 1
+	case f.layout.Region(n) == document.Side, f.layout.Boilerplate(n) == "hidden":
+		return sideWeight
+	}
+	return 0
+}
+
+// weigh says how much each span of a run looks like an item. Its length counts a little, and each
+// sign of an item doubles that, if half of the run has the sign.
+func (f *finder) weigh(r *run) []float64 {
+	const kinds = 6
+	weights, signs, having := make([]float64, len(r.spans)), make([][kinds]bool, len(r.spans)), [kinds]int{}
+	isMenu, head := f.sum(slices.Concat(r.spans...)).isMenu(len(r.spans)), r.spans[0][0]
+	repeated := isListed(head) || r.class != "" && head.DataAtom != atom.P || len(r.spans) > 1 && (r.rank > 0 || f.layout == nil)
+	for i, nodes := range r.spans {
+		m, titled := f.sum(nodes), f.isTitled(nodes)
+		weights[i] = math.Sqrt(float64(min(m.text, itemLength)))
+		switch {
+		case m.jumps*2 > m.text && m.headings == 0, isMenu && f.layout != nil && !f.followsHeading(head):
+			weights[i] = 0 // a table of contents, or a menu
+		case isMenu:
+			weights[i] = leastScore / 2 // job titles are as short as a menu's words
+		case f.isSection(nodes, m), !titled && !repeated:
+			weights[i] /= 4
+		default:
+			signs[i] = [kinds]bool{titled, repeated, m.dates+m.years+m.versions+m.prices > 0, m.links > 0, m.cards > 0, m.teasers > 0}
+		}
+		for kind, sign := range signs[i] {
+			having[kind] += count(sign)
+		}
+	}
+	for i := range weights {
+		for kind, sign := range signs[i] {
+			if sign && having[kind]*2 >= len(r.spans) {
+				weights[i] *= 2
+			}
+		}
+	}
+	return weights
+}
+
+// followsHeading reports whether n's list comes right after a heading in the main region.
+func (f *finder) followsHeading(n *html.Node) bool {
+	before := n.Parent.PrevSibling
+	for before != nil && f.of[before].text == 0 {
+		before = before.PrevSibling
+	}
+	return n.DataAtom == atom.Li && before != nil && f.of[before].rank > 0 && f.layout.Region(n) == document.Main
+}
+
+// isSection reports whether a span holds several items, or is headed by a year, and so is no item itself.
+func (f *finder) isSection(nodes span, m measure) bool {
+	heading := f.heading(nodes)
+	if m.holdsCards() || m.holdsOneCard() && m.teasers < 3 {
+		return m.cards > 1
+	}
+	if heading == nil {
+		return m.dates > 2 || m.years > 2 && m.dates == 0 && m.text > itemLength
+	}
+	h := f.of[heading]
+	return m.teasers > 3 || h.dates == 0 && h.years > 0 && h.text <= labelLength && dates.IsOnly(item.Text(heading)) ||
+		h.dates+h.versions == 0 && (m.teasers == 0 && (m.dates > 2 || m.headings > 2 || m.entries > count(isListed(nodes[0])) && m.links >= m.entries && m.linked > h.text) || min(m.entries, m.dates) > 3 || min(m.dates, m.links) > 2 && m.linked*2 > m.text)
+}
+
+// isRecord reports whether a span is one thing, such as a post or a release, so that its bullets are not items.
+func (f *finder) isRecord(nodes span) bool {
+	m := f.sum(nodes)
+	if f.isSection(nodes, m) {
+		return false
+	}
+	name := f.heading(nodes)
+	if name == nil {
+		name = f.opening(nodes)
+	}
+	h := f.of[name]
+	return m.holdsOneCard() || m.cards == 0 && m.images > 0 && m.links > 0 && m.text < itemLength || h.versions > 0 || h.rank > 0 && h.dates+m.teasers > 0 || isListed(nodes[0]) && nodes[0].DataAtom != atom.Tr && h.text >= labelLength
+}
+
+// heading returns the first heading of a span, or nil.
+func (f *finder) heading(nodes span) *html.Node {
+	i := slices.IndexFunc(nodes, func(n *html.Node) bool { return f.of[n].headings > 0 })
+	if i < 0 {
+		return nil
+	}
+	n := nodes[i]
+	for !isHeading(n) {
+		for n = n.FirstChild; f.of[n].headings == 0; {
+			n = n.NextSibling
+		}
+	}
+	return n
+}
+
+// isTitled reports whether a span has a heading, is a link for a good part, or begins as items do and
+// prose does not: with a link, bold words, a date or authors.
+func (f *finder) isTitled(nodes span) bool {
+	m, first := f.sum(nodes), f.opening(nodes)
+	return m.headings > 0 || m.linked >= labelLength && m.linked*4 > m.text || isMark(first) || f.of[first].dates > 0 ||
+		first.Type == html.TextNode && item.CitationStart().MatchString(strings.TrimSpace(first.Data[:min(len(first.Data), itemLength)]))
+}
+
+// withoutProse drops the paragraphs that introduce or close a list of paragraphs.
+func (f *finder) withoutProse(heads []*html.Node) []*html.Node {
+	isItem := func(p *html.Node) bool { return f.isTitled(span{p}) }
+	first, last := slices.IndexFunc(heads, isItem), len(heads)
+	for first >= 0 && !isItem(heads[last-1]) {
+		last--
+	}
+	return heads[max(first, 0):last]
+}
+
+// opening returns the first words of a span: a text node, or the link or bold element that holds them.
+func (s survey) opening(nodes span) *html.Node {
+	n := nodes[max(0, slices.IndexFunc(nodes, func(n *html.Node) bool { return s.of[n].text > 0 }))]
+	for !isMark(n) && s.firstWithText(n) != nil {
+		n = s.firstWithText(n)
+	}
+	return n
 }

@@ -11,144 +11,163 @@ import (
 	"pagefeed/internal/read/page"
 )
 
-// A listStep is one element of a selector's path.
-type listStep struct {
-	members map[*html.Node]bool // the heads, or their ancestors this many steps up
-	css     string
-	named   bool // by a class or an id
-}
-
-// selector writes a short selector for heads, which are equally deep below
-// roots. It avoids names that tell items apart, so that it will match new ones.
-func (s listSurvey) selector(roots, heads []*html.Node) string {
-	steps := listSteps(heads)
-	path := func(length int) string {
-		var parts []string
-		for _, step := range slices.Backward(steps[:length]) {
-			parts = append(parts, step.css)
-		}
-		return strings.Join(parts, " > ")
+// selector writes a selector for heads, with a part for each path of tags that leads to them.
+// It avoids names that tell items apart, so that it will match new ones.
+// Bare links in other styles than those of main are left out if no selector matches them alone.
+func (s survey) selector(roots, main, otherStyles []*html.Node) string {
+	heads, isMain := slices.Concat(main, otherStyles), setOf(main)
+	inItem := map[*html.Node]bool{}
+	for _, n := range slices.Concat(append(s.spans(heads), heads)...) {
+		inItem[n] = true
 	}
-	strays := func(length int) []*html.Node {
-		matches, _ := matchItems(roots, path(length)) // made of plain names, so it compiles
-		return slices.DeleteFunc(matches, func(n *html.Node) bool { return steps[0].members[n] || s[n].follows })
-	}
-
-	// Each try reads the page once, so there are few of them.
-	const mostExclusions, longestShortcut = 3, 8
-	if heads[0].DataAtom == atom.Tr && len(strays(len(steps))) > 0 {
-		steps[0].css += ":has(td)"
-	}
-	left := strays(len(steps))
-	plainSteps, plainLeft := slices.Clone(steps), left
-	for try := 0; try < mostExclusions && len(left) > 0; try++ {
-		excludeStray(steps, left[0])
-		left = strays(len(steps))
-	}
-	if len(left) > 0 { // a few items too many are better than a selector that nobody can read
-		steps, left = plainSteps, plainLeft
-	}
-	for length := 1; length < min(len(steps), longestShortcut); length++ {
-		if steps[length-1].named && len(strays(length)) == len(left) {
-			return path(length)
-		}
-	}
-	return path(len(steps))
-}
-
-// listSteps describes the heads, then their parents, and so on up to <body>.
-func listSteps(level []*html.Node) []listStep {
-	var steps []listStep
-	for len(level) > 0 && level[0].DataAtom != atom.Html {
-		step := listStep{members: map[*html.Node]bool{}, css: "*"}
-		first := level[0]
-		classes, sameTag := lastingClasses(first), isPlainCSSName(first.Data)
-		var parents []*html.Node
-		for _, n := range level {
-			step.members[n] = true
-			own := lastingClasses(n)
-			classes = slices.DeleteFunc(classes, func(class string) bool { return !slices.Contains(own, class) })
-			sameTag = sameTag && n.Data == first.Data
-			if p := n.Parent; p != nil && p.Type == html.ElementNode && (len(parents) == 0 || parents[len(parents)-1] != p) {
-				parents = append(parents, p)
-			}
-		}
-		if sameTag {
-			step.css = first.Data
-		}
-		switch id := page.Attribute(first, page.AttrID); {
-		case first.DataAtom == atom.Body || first.DataAtom == atom.Main:
-			step.named = true
-		case len(classes) > 0:
-			step.css, step.named = step.css+"."+classes[0], true
-		case len(level) == 1 && isLastingName(id):
-			step.css, step.named = step.css+"#"+id, true
-		}
-		steps, level = append(steps, step), parents
-	}
-	return steps
-}
-
-// excludeStray narrows the step at which stray's path leaves that of the heads.
-func excludeStray(steps []listStep, stray *html.Node) {
-	at := 0
-	for at+1 < len(steps) && stray.Parent != nil && !steps[at+1].members[stray.Parent] {
-		at, stray = at+1, stray.Parent
-	}
-	step := &steps[at]
-	shared := map[string]bool{}
-	for n := range step.members {
-		for _, class := range lastingClasses(n) {
-			shared[class] = true
-		}
-	}
-	for _, class := range lastingClasses(stray) {
-		if !shared[class] {
-			step.css += ":not(." + class + ")"
+	others := map[string][]*html.Node{} // by tag, the elements that must not match
+	var visit func(n *html.Node)
+	visit = func(n *html.Node) {
+		if inItem[n] {
 			return
 		}
+		if n.Type == html.ElementNode && (s.of[n].text > 0 || isSeparator(n)) {
+			others[n.Data] = append(others[n.Data], n)
+		}
+		for child := range n.ChildNodes() {
+			visit(child)
+		}
 	}
-	if id := page.Attribute(stray, page.AttrID); isPlainCSSName(id) {
-		step.css += ":not(#" + id + ")"
-		return
+	for _, root := range roots {
+		visit(root)
 	}
+	styles := map[string][]*html.Node{}
+	for _, head := range heads {
+		var path strings.Builder
+		for n := head; n != nil; n = n.Parent {
+			path.WriteString(n.Data + " ")
+		}
+		styles[path.String()] = append(styles[path.String()], head)
+	}
+	var parts []string
+	for _, style := range styles {
+		if part, exact := selectorPart(style, others[style[0].Data]); exact || isMain[style[0]] || s.of[style[0]].holdsOneCard() || len(main) == 0 {
+			parts = append(parts, part)
+		}
+	}
+	slices.Sort(parts)
+	return strings.Join(slices.Compact(parts), ", ")
+}
+
+// selectorPart describes level, then their parents, and so on, until it has a name and matches none of strays.
+func selectorPart(level, strays []*html.Node) (part string, exact bool) {
+	var steps []string
+	exact = true
+	for {
+		var step string
+		step, strays = selectorStep(level, strays)
+		named := step != level[0].Data || level[0].DataAtom == atom.Main
+		above := parents(level)
+		// Higher steps cannot rule out an element that has the same parent as a wanted one.
+		isAbove := setOf(above)
+		for range 3 { // a few items too many are better than a selector that nobody can read
+			i := slices.IndexFunc(strays, func(n *html.Node) bool { return isAbove[n.Parent] })
+			if i < 0 {
+				break
+			}
+			test, matches := exclusion(strays[i], level, len(above) == 1)
+			if strays = slices.DeleteFunc(strays, matches); !strings.Contains(step, test) {
+				step += test
+			}
+			exact = exact && test != ""
+		}
+		if !isPlainName(level[0].Data) {
+			step = "*"
+		}
+		steps = slices.Insert(steps, 0, step)
+		exact = exact && !slices.ContainsFunc(strays, func(n *html.Node) bool { return isAbove[n.Parent] })
+		strays = slices.DeleteFunc(parents(strays), func(n *html.Node) bool { return isAbove[n] })
+		if named && len(strays) == 0 || len(above) == 0 || above[0].DataAtom == atom.Html {
+			return strings.Join(steps, " > "), exact
+		}
+		level = above
+	}
+}
+
+// selectorStep returns the tag of level with their common class or id that fewest strays have, and those strays.
+func selectorStep(level, strays []*html.Node) (step string, left []*html.Node) {
+	first := level[0]
+	matching := func(test func(*html.Node) bool) []*html.Node {
+		return slices.DeleteFunc(slices.Clone(strays), func(n *html.Node) bool { return n.Data != first.Data || !test(n) })
+	}
+	step, left = first.Data, matching(func(*html.Node) bool { return true })
+	if first.DataAtom == atom.Body {
+		return step, left
+	}
+	// A generated name lasts only until the site is built again, so it comes last and has to be of use.
+	for _, class := range append(lastingClasses(first), generatedClasses(first)...) {
+		if slices.ContainsFunc(level, func(n *html.Node) bool { return !hasClass(n, class) }) {
+			continue
+		}
+		if with := matching(func(n *html.Node) bool { return hasClass(n, class) }); step == first.Data && isLastingName(class) || len(with) < len(left) {
+			step, left = first.Data+"."+class, with
+		}
+	}
+	if id := page.Attribute(first, page.AttrID); len(level) == 1 && isLastingName(id) && (step == first.Data || len(left) > 0) {
+		return first.Data + "#" + id, nil
+	}
+	return step, left
+}
+
+// exclusion returns a test that rules out stray and none of level, and what it rules out. The test may be empty.
+func exclusion(stray *html.Node, level []*html.Node, oneParent bool) (test string, matches func(*html.Node) bool) {
+	for _, class := range lastingClasses(stray) {
+		if matches = func(n *html.Node) bool { return hasClass(n, class) }; !slices.ContainsFunc(level, matches) {
+			return ":not(." + class + ")", matches
+		}
+	}
+	matches = func(n *html.Node) bool { return n == stray }
+	if id := page.Attribute(stray, page.AttrID); isPlainName(id) {
+		return ":not(#" + id + ")", matches
+	}
+	if stray.DataAtom == atom.Tr && stray.FirstChild != nil {
+		return ":has(td)", matches
+	}
+	siblings := slices.DeleteFunc(slices.Collect(stray.Parent.ChildNodes()), func(n *html.Node) bool { return n.Type != html.ElementNode || n.Data != stray.Data })
 	// Count from the side that the list does not grow on.
-	before, after, followsList := 1, 1, false
-	for n := stray.PrevSibling; n != nil; n = n.PrevSibling {
-		followsList = followsList || step.members[n]
-		if n.Type == html.ElementNode && n.Data == stray.Data {
-			before++
-		}
+	switch at := slices.Index(siblings, stray); {
+	case !oneParent || len(siblings) > 1000: // a position would rule out items elsewhere, or be slow to match
+	case len(level) == 1 && !isListed(stray) && stray.DataAtom != atom.Ul && stray.DataAtom != atom.Ol && len(siblings) > 3:
+		return fmt.Sprintf(":nth-of-type(%d)", slices.Index(siblings, level[0])+1), func(n *html.Node) bool { return n.Parent == stray.Parent }
+	case at < slices.Index(siblings, level[0]):
+		test = fmt.Sprintf(":not(:nth-of-type(%d))", at+1)
+	case at > slices.Index(siblings, level[len(level)-1]):
+		test = fmt.Sprintf(":not(:nth-last-of-type(%d))", len(siblings)-at)
 	}
-	for n := stray.NextSibling; n != nil; n = n.NextSibling {
-		if n.Type == html.ElementNode && n.Data == stray.Data {
-			after++
-		}
-	}
-	switch {
-	case !sharesParentOnly(step.members, stray.Parent), before+after > 1000:
-		// A position would rule out members elsewhere, or be slow to match.
-	case followsList:
-		step.css += fmt.Sprintf(":not(:nth-last-of-type(%d))", after)
-	default:
-		step.css += fmt.Sprintf(":not(:nth-of-type(%d))", before)
-	}
+	return test, matches
 }
 
-func sharesParentOnly(members map[*html.Node]bool, parent *html.Node) bool {
-	for n := range members {
-		if n.Parent != parent {
-			return false
+func parents(nodes []*html.Node) (distinct []*html.Node) {
+	seen := map[*html.Node]bool{}
+	for _, n := range nodes {
+		if p := n.Parent; p != nil && p.Type == html.ElementNode && !seen[p] {
+			seen[p], distinct = true, append(distinct, p)
 		}
 	}
-	return true
+	return distinct
 }
 
-var passingNames = strings.Fields("odd even alt first last active current selected open closed collapsed expanded show hidden new featured clearfix")
+func setOf(nodes []*html.Node) map[*html.Node]bool {
+	set := make(map[*html.Node]bool, len(nodes))
+	for _, n := range nodes {
+		set[n] = true
+	}
+	return set
+}
+
+func hasClass(n *html.Node, class string) bool {
+	return slices.Contains(strings.Fields(page.Attribute(n, page.AttrClass)), class)
+}
+
+var stateNames = strings.Fields("odd even alt first last active current selected open closed collapsed expanded show hidden new featured clearfix")
 
 // lastingClasses returns n's first classes that say what it is, not which one or in what state.
-func lastingClasses(n *html.Node) []string {
-	var classes []string
+func lastingClasses(n *html.Node) (classes []string) {
 	for class := range strings.FieldsSeq(page.Attribute(n, page.AttrClass)) {
 		if len(classes) < 8 && isLastingName(class) {
 			classes = append(classes, class)
@@ -157,15 +176,20 @@ func lastingClasses(n *html.Node) []string {
 	return classes
 }
 
-func isLastingName(name string) bool {
-	if !isPlainCSSName(name) || strings.ContainsAny(name, "0123456789") && !strings.HasPrefix(name, "col-") {
-		return false
-	}
-	return !slices.Contains(passingNames, strings.ToLower(name[strings.LastIndexAny(name, "-_")+1:]))
+// generatedClasses returns those of n's classes that have digits, but are no record's number.
+func generatedClasses(n *html.Node) []string {
+	return slices.DeleteFunc(strings.Fields(page.Attribute(n, page.AttrClass)), func(class string) bool {
+		return !isPlainName(class) || !strings.ContainsAny(class, "0123456789") || longNumber().MatchString(class)
+	})
 }
 
-// isPlainCSSName reports whether name can stand in a selector without escapes.
-func isPlainCSSName(name string) bool {
+func isLastingName(name string) bool {
+	return isPlainName(name) && !strings.HasPrefix(name, "category-") && !strings.HasPrefix(name, "tag-") && (!strings.ContainsAny(name, "0123456789") || strings.HasPrefix(name, "col-")) &&
+		!slices.Contains(stateNames, strings.ToLower(name[strings.LastIndexAny(name, "-_")+1:]))
+}
+
+// isPlainName reports whether name can stand in a selector without escapes.
+func isPlainName(name string) bool {
 	for i, r := range name {
 		letter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '_'
 		if !letter && (i == 0 || r != '-' && (r < '0' || r > '9')) {

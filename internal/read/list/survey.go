@@ -1,7 +1,8 @@
 package list
 
 import (
-	"slices"
+	"cmp"
+	"net/url"
 	"strings"
 	"unicode"
 
@@ -9,103 +10,202 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read"
 	"pagefeed/internal/read/dates"
+	"pagefeed/internal/read/list/item"
 	"pagefeed/internal/read/page"
 )
 
-// A listSurvey has the measures of every node, taken in one pass, so that
-// weighing a candidate list never reads its text again.
-type listSurvey map[*html.Node]listMeasure
+// Lengths of text, in letters and other marks.
+const (
+	labelLength = 20  // a menu's words are shorter, and a headline is not
+	itemLength  = 200 // enough for an item; more makes it no likelier
+)
 
-// A listMeasure describes a node with all that is inside it.
-type listMeasure struct {
+// paragraphRank is the rank of a paragraph that serves as a heading.
+const paragraphRank = 7
+
+// A survey has the measures of every node, taken in one pass, so that weighing a
+// possible list never reads its text again.
+type survey struct {
+	of   map[*html.Node]measure
+	base *url.URL
+}
+
+// A measure describes a node with all that is inside it.
+type measure struct {
 	text     int // letters and other marks, without spaces
 	linked   int // those of them inside links
+	loose    int // those in the element itself, and not in one inside it
+	jumps    int // those inside links to a place on this page
 	links    int // links to other pages
-	jumps    int // those of text inside links to a place on this page, or to a tag
+	images   int
 	dates    int // pieces of text with a day and a month
 	years    int // pieces of text with a year
 	versions int // pieces of text with a number such as 2.4.1
-	breaks   int // <br> elements
-	entries  int // <li> and <tr> elements
+	prices   int // pieces of text with a currency sign
 	headings int
-	teasers  int // headings that are links to other pages
-	titles   int // <h1> elements
-	mains    int // <main> elements
-	rank     int // 1 to 6 if the node is a heading, or only wraps one
+	entries  int    // <li>, <dt> and <tr> elements
+	titles   int    // <h1> elements
+	teasers  int    // headings that lead to other pages
+	cards    int    // elements with a headline, and a picture or more text, that are alone or like siblings
+	inCards  int    // the text in them
+	longest  int    // the text of the longest link
+	href     string // of that link
+	pictured string // of the first link round a picture
 
-	follows bool // a paragraph that belongs to the title paragraph above it
+	rank int // 1 to 6 if the node is a heading or only wraps one, or paragraphRank
 }
 
-var itemVersion = plain.Pattern(`\d\.\d+\.\d|\bv\d+\.\d|(?i:version|release)\s+\d+\.\d`)
+var versionNumber = plain.Pattern(`\d\.\d+\.\d|\bv\d+\.\d|(?i:version|release)\s+\d+\.\d`)
 
-func surveyList(roots []*html.Node) listSurvey {
-	survey := listSurvey{}
+func newSurvey(roots []*html.Node, base *url.URL) survey {
+	s := survey{of: map[*html.Node]measure{}, base: base}
 	for _, root := range roots {
-		survey.measure(root)
+		s.measure(root)
 	}
-	return survey
+	return s
 }
 
-func (s listSurvey) measure(n *html.Node) listMeasure {
-	var m listMeasure
+func (s survey) measure(n *html.Node) (m measure) {
 	switch {
 	case n.Type == html.TextNode:
-		m = measureListText(n.Data)
-	case n.Type == html.CommentNode || isUnreadInItem(n):
+		m = measureText(n.Data)
+	case n.Type == html.CommentNode || item.IsUnread(n):
 	default:
 		for child := range n.ChildNodes() {
-			m.add(s.measure(child))
+			inner := s.measure(child)
+			if m.add(inner); child.Type == html.TextNode {
+				m.loose += inner.text
+			}
 		}
 		s.addOwn(n, &m)
-		s.markFollowers(n)
+		s.countCards(n, &m)
+		for child := range n.ChildNodes() {
+			s.rankParagraph(child)
+		}
 	}
-	if m != (listMeasure{}) {
-		s[n] = m
+	if m != (measure{}) {
+		s.of[n] = m
 	}
 	return m
 }
 
 // addOwn adds what the element itself means to the measure of its children.
-func (s listSurvey) addOwn(n *html.Node, m *listMeasure) {
-	switch n.DataAtom {
-	case atom.A:
-		switch href := page.Attribute(n, page.AttrHref); {
-		case strings.HasPrefix(href, "#") && href != "#", strings.Contains(href, "/tag/"), strings.Contains(href, "/tags/"), strings.Contains(href, "?tag="):
-			m.linked, m.jumps = m.text, m.text
-		case href != "":
-			m.linked, m.links, m.teasers = m.text, 1, min(m.headings, 1)
+func (s survey) addOwn(n *html.Node, m *measure) {
+	switch href := page.Attribute(n, page.AttrHref); {
+	case n.DataAtom == atom.A && strings.HasPrefix(href, "#") && href != "#":
+		m.linked, m.jumps = m.text, m.text
+	case n.DataAtom == atom.A && m.text < labelLength && m.headings == 0 && item.IsAboutOthers(href):
+		m.linked, m.links = m.text, 1
+	case n.DataAtom == atom.A && href != "":
+		m.linked, m.links, m.teasers = m.text, 1, min(m.headings, 1)
+		m.longest, m.href = cmp.Or(m.text, len(page.Attribute(n, page.AttrAriaLabel))), href // an empty link may be laid over a card
+		if m.images > 0 {
+			m.pictured = href
 		}
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		if m.text > 0 {
-			m.rank, m.headings = int(n.Data[1]-'0'), 1
-		}
-		if m.rank == 1 {
-			m.titles = 1
-		}
+	case isHeading(n) && m.text > 0:
+		m.rank, m.headings, m.titles = int(n.Data[1]-'0'), 1, count(n.DataAtom == atom.H1)
 		if m.links > 0 && m.linked*2 > m.text {
 			m.teasers = 1
 		}
-	case atom.Li, atom.Tr:
+	case n.DataAtom == atom.Li, n.DataAtom == atom.Dt, n.DataAtom == atom.Tr:
 		m.entries++
-	case atom.Br:
-		m.breaks = 1
-	case atom.Time:
+	case n.DataAtom == atom.Img:
+		m.images = 1
+	case n.DataAtom == atom.Time:
 		m.dates = 1
-	case atom.Div, atom.Header, atom.Hgroup:
+	case n.DataAtom == atom.Div, n.DataAtom == atom.Header, n.DataAtom == atom.Hgroup:
 		// Wikis wrap a heading together with a short link to edit it.
 		for child := range n.ChildNodes() {
-			if inner := s[child]; inner.rank > 0 && m.headings == 1 && m.text-inner.text <= 6 {
+			if inner := s.of[child]; inner.rank > 0 && m.headings == 1 && m.images == 0 && m.text-inner.text <= len("[edit]") {
 				m.rank = inner.rank
 			}
 		}
 	}
-	if n.DataAtom == atom.Main || page.Attribute(n, page.AttrRole) == "main" {
-		m.mains++
+}
+
+// countCards finds out whether n is one card, or holds several.
+func (s survey) countCards(n *html.Node, m *measure) {
+	type sum struct{ cards, text int }
+	alike, last := map[string]sum{}, ""
+	for child := range n.ChildNodes() {
+		if inner := s.of[child]; inner.cards > 0 && child.DataAtom != atom.P && child.DataAtom != atom.Td && inner.href != last {
+			last = inner.href
+			class, _, _ := strings.Cut(strings.TrimSpace(page.Attribute(child, page.AttrClass)), " ")
+			if isListed(child) {
+				class = ""
+			}
+			all := sum{alike[child.Data+class].cards + inner.cards, alike[child.Data+class].text + inner.inCards}
+			if alike[child.Data+class] = all; all.cards > m.cards {
+				m.cards, m.inCards = all.cards, all.text
+			}
+		}
+	}
+	if m.cards <= 1 && (m.teasers > 0 && m.rank == 0 && (m.images > 0 || m.text > m.linked || n.DataAtom == atom.A) || m.images > 0 && (m.longest >= labelLength || m.longest > 0 && m.href == m.pictured)) {
+		m.cards, m.inCards = 1, m.text
 	}
 }
 
-func measureListText(text string) (m listMeasure) {
+// rankParagraph takes a paragraph that is all bold or a link for the heading of the
+// plain paragraphs below it, unless they are so many, or have so many years, that they are items themselves.
+func (s survey) rankParagraph(p *html.Node) {
+	const mostBelow = 4
+	if !s.isMarkedParagraph(p) {
+		return
+	}
+	var below span
+	for n := p.NextSibling; n != nil && len(below) <= mostBelow && !s.isMarkedParagraph(n) && (n.DataAtom == atom.P || s.of[n].text == 0); n = n.NextSibling {
+		if s.of[n].text > 0 {
+			below = append(below, n)
+		}
+	}
+	if m := s.of[p]; len(below) > 0 && len(below) <= mostBelow && s.sum(below).years <= 1 {
+		m.rank = paragraphRank
+		s.of[p] = m
+	}
+}
+
+func (s survey) isMarkedParagraph(p *html.Node) bool {
+	if p.DataAtom != atom.P || s.of[p].text < labelLength {
+		return false
+	}
+	mark := s.firstWithText(p)
+	return isMark(mark) && s.of[mark].text == s.of[p].text
+}
+
+// isMark reports whether an element makes its words stand out.
+func isMark(n *html.Node) bool {
+	return n.DataAtom == atom.A || n.DataAtom == atom.B || n.DataAtom == atom.Strong
+}
+
+func isHeading(n *html.Node) bool {
+	return n.DataAtom != 0 && len(n.Data) == 2 && n.Data[0] == 'h' && n.Data != "hr"
+}
+
+// firstWithText returns the first child of n that has text, or nil.
+func (s survey) firstWithText(n *html.Node) *html.Node {
+	for child := range n.ChildNodes() {
+		if s.of[child].text > 0 {
+			return child
+		}
+	}
+	return nil
+}
+
+// target returns the other page that n links to, without a fragment, or "".
+func (s survey) target(n *html.Node) string {
+	if n.DataAtom != atom.A {
+		return ""
+	}
+	address, _, _ := strings.Cut(read.TargetURL(s.base, page.Attribute(n, page.AttrHref)), "#")
+	if !item.IsWebLink(address) {
+		return ""
+	}
+	return address
+}
+
+func measureText(text string) (m measure) {
 	digits := false
 	for _, r := range text {
 		switch {
@@ -115,6 +215,9 @@ func measureListText(text string) (m listMeasure) {
 		default:
 			m.text++
 			digits = digits || '0' <= r && r <= '9'
+			if r == '$' || r > unicode.MaxASCII && unicode.Is(unicode.Sc, r) {
+				m.prices = 1
+			}
 		}
 	}
 	if !digits {
@@ -123,7 +226,7 @@ func measureListText(text string) (m listMeasure) {
 	text = strings.Join(strings.Fields(text[:min(len(text), 1000)]), " ")
 	if date, _ := dates.Find(text); date.HasDay || dates.HasDayAndMonth(text) {
 		m.dates = 1
-	} else if itemVersion().MatchString(text) {
+	} else if versionNumber().MatchString(text) {
 		m.versions = 1
 	}
 	if dates.Year().MatchString(text) {
@@ -132,92 +235,45 @@ func measureListText(text string) (m listMeasure) {
 	return m
 }
 
-func (m *listMeasure) add(other listMeasure) {
+// isMenu reports whether so many items are short links and no more. A month with its
+// year is such a link too: that is how a blog lists its archive.
+func (m measure) isMenu(items int) bool {
+	signs := m.headings + m.dates + m.versions + m.prices + m.cards
+	if m.text >= labelLength*items {
+		signs += m.years
+	}
+	return m.linked*3 > m.text*2 && m.text < labelLength*m.links && signs*2 < items
+}
+
+func (m measure) holdsOneCard() bool { return m.cards == 1 && m.text < 5*itemLength }
+
+func (m measure) holdsCards() bool { return m.cards > 1 && m.inCards*2 > m.text }
+
+func (m *measure) add(other measure) {
 	m.text += other.text
 	m.linked += other.linked
-	m.links += other.links
 	m.jumps += other.jumps
+	m.links += other.links
+	m.images += other.images
 	m.dates += other.dates
 	m.years += other.years
 	m.versions += other.versions
-	m.breaks += other.breaks
-	m.entries += other.entries
+	m.prices += other.prices
 	m.headings += other.headings
-	m.teasers += other.teasers
 	m.titles += other.titles
-	m.mains += other.mains
+	m.entries += other.entries
+	m.teasers += other.teasers
+	if m.pictured = cmp.Or(m.pictured, other.pictured); other.longest > m.longest {
+		m.longest, m.href = other.longest, other.href
+	}
+	if other.cards > m.cards {
+		m.cards, m.inCards = other.cards, other.inCards
+	}
 }
 
-func (s listSurvey) sum(span itemSpan) (m listMeasure) {
-	for _, n := range span {
-		m.add(s[n])
+func (s survey) sum(nodes span) (m measure) {
+	for _, n := range nodes {
+		m.add(s.of[n])
 	}
 	return m
-}
-
-// How much a list counts, by where it stands.
-const (
-	inFurniture = 0.0
-	inMargin    = 0.15 // a sidebar may hold the only list there is
-	inContent   = 1.0
-)
-
-var (
-	furnitureNames = strings.Fields("nav navbar navigation navbox subnav topnav sidenav menu menubar submenu megamenu mainmenu dropdown " +
-		"footer breadcrumb breadcrumbs pagination pager paginator tags tagcloud toc share sharing social cookie cookies consent languages skip")
-	marginNames = strings.Fields("sidebar sphinxsidebar aside header masthead related popular trending recommended comments " +
-		"categories blogroll carousel slider slideshow footnotes modal")
-	// A class such as "has-comments" or "category-social" only remarks on its element.
-	remarkNames    = strings.Fields("has with no is tag category")
-	furnitureRoles = strings.Fields("navigation menu menubar contentinfo search tablist toolbar listbox dialog")
-)
-
-// standing says how much a list inside n counts. pageProse is the whole page's unlinked text.
-func (s listSurvey) standing(n *html.Node, pageProse int) float64 {
-	m, role := s[n], page.Attribute(n, page.AttrRole)
-	switch {
-	case m.mains > 0, n.DataAtom == atom.Body, n.DataAtom == atom.Html, n.DataAtom == atom.Article:
-		return inContent
-	case n.DataAtom == atom.Nav, n.DataAtom == atom.Footer, slices.Contains(furnitureRoles, role):
-		return inFurniture
-	case n.DataAtom == atom.Aside, n.DataAtom == atom.Header, role == "complementary", role == "banner":
-		return inMargin
-	}
-	// Names such as "has-sidebar" are given to wrappers of the whole page.
-	wrapsPage := (m.text-m.linked)*10 > pageProse*6
-	standing := inContent
-	for name := range strings.FieldsSeq(page.Attribute(n, page.AttrClass) + " " + page.Attribute(n, page.AttrID)) {
-		words := listNameWords(name)
-		if len(words) > 1 && slices.Contains(remarkNames, words[0]) && !slices.Contains(words, "cloud") {
-			continue
-		}
-		if wrapsPage && len(words) > 1 && !slices.Contains(words, "footer") {
-			continue
-		}
-		if slices.Contains(words, "cloud") && slices.Contains(words, "tag") || sharesWord(words, furnitureNames) {
-			return inFurniture
-		}
-		if sharesWord(words, marginNames) {
-			standing = inMargin
-		}
-	}
-	return standing
-}
-
-// listNameWords splits a class or an id, such as "mainNav-item", into words in lower case.
-func listNameWords(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-func sharesWord(words, vocabulary []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(vocabulary, word) })
 }

@@ -1,6 +1,7 @@
-package list
+package item
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,9 +16,9 @@ import (
 
 // link returns the title's link, or else the one that most likely leads to
 // the item itself, or else the item's place on the page.
-func (r itemReader) link(span itemSpan, tree, titleNode *html.Node, title string, blocks []document.Block) string {
+func (r Reader) link(nodes []*html.Node, tree, titleNode *html.Node, title string, blocks []document.Block) string {
 	for n := titleNode; n != nil; n = n.Parent {
-		if href := page.Attribute(n, page.AttrHref); isWebLink(href) {
+		if href := page.Attribute(n, page.AttrHref); IsWebLink(href) {
 			return href
 		}
 	}
@@ -25,7 +26,7 @@ func (r itemReader) link(span itemSpan, tree, titleNode *html.Node, title string
 	own.Fragment, own.RawFragment = "", ""
 	const mostLinks = 6
 	best, bestRank, links := "", 0, 0
-	anchor := ownAnchor(span[0], title)
+	anchor := ownAnchor(nodes[0], title)
 	passing := linksInPassing(tree, titleNode, blocks, anchor != "")
 	for _, block := range blocks {
 		links += len(block.Links)
@@ -34,17 +35,17 @@ func (r itemReader) link(span itemSpan, tree, titleNode *html.Node, title string
 		for _, link := range block.Links {
 			label, rank := block.Text[link.Start:link.End], 2
 			switch {
-			case !isWebLink(link.URL):
+			case !IsWebLink(link.URL):
 				continue
 			case len(label)*2 > len(title) && (strings.Contains(title, label) || strings.Contains(label, title)):
 				rank = 1000
 			case strings.HasPrefix(link.URL, own.String()+"#"):
 				continue
-			case leadsToItem().MatchString(label), strings.Contains(link.URL, "doi.org/10."):
+			case ButtonLabel().MatchString(label), strings.Contains(link.URL, "doi.org/10."):
 				rank = 900
-			case passing[link.URL], links > mostLinks, titleWords(label) > 1 && isOnlyNames(label) && citationStart().MatchString(block.Text):
+			case passing[link.URL], links > mostLinks, titleWords(label) > 1 && isOnlyNames(label) && CitationStart().MatchString(block.Text):
 				continue // one of many in a long text, or an author's page
-			case asideFromItem().MatchString(label) || asideAddress().MatchString(link.URL):
+			case asideFromItem().MatchString(label) || IsAboutOthers(link.URL):
 				rank = 1
 			case label == "": // a picture
 				rank = 15
@@ -63,15 +64,17 @@ func (r itemReader) link(span itemSpan, tree, titleNode *html.Node, title string
 	return best
 }
 
-func isWebLink(link string) bool {
+// IsWebLink reports whether an absolute address is http or https.
+func IsWebLink(link string) bool {
 	return strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://")
 }
 
 var (
-	leadsToItem = plain.Pattern(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
+	// ButtonLabel matches the words of a link that leads to an item without naming it.
+	ButtonLabel = plain.Pattern(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
 		`announcement|release notes|apply(?: now)?|\.?pdf|doi\b.*|arxiv\b.*|paper|preprint|abstract|html|https?|mehr|weiterlesen|lire la suite|leer más|подробнее)\PL*$`)
 	asideFromItem = plain.Pattern(`(?i)^\PL*(?:bib|bibtex|cite|share|edit|comments?|reply|slides|poster)\PL*$`)
-	asideAddress  = plain.Pattern(`/(?:tags?|categor(?:y|ies)|authors?|topics?|users?|people)/|/~[^/]+/?$|\.bib$`)
+	asideAddress  = plain.Pattern(`/(?:tags?|categor(?:y|ies)|authors?|users?|members?|profiles?|people)/|/topics?/[\w-]{1,15}/?$|/~[^/]+/?$|\.bib$`)
 )
 
 // linksInPassing returns the addresses that an item with a heading only
@@ -109,7 +112,7 @@ func linksInPassing(tree, titleNode *html.Node, blocks []document.Block, hasAnch
 // Any other, such as "id3", may go to another item when the list grows.
 func ownAnchor(head *html.Node, title string) string {
 	const shortest, mostNodes = 3, 8
-	title = lettersAndDigits(title)
+	title = LettersAndDigits(title)
 	opening := []*html.Node{head}
 	for n := range head.Descendants() {
 		if opening = append(opening, n); len(opening) == mostNodes {
@@ -118,14 +121,15 @@ func ownAnchor(head *html.Node, title string) string {
 	}
 	for _, n := range opening {
 		id := page.Attribute(n, page.AttrID)
-		if bare := lettersAndDigits(id); len(bare) >= shortest && len(bare)*2 >= len(title) && strings.Contains(title, bare) {
+		if bare := LettersAndDigits(id); len(bare) >= shortest && len(bare)*2 >= len(title) && strings.Contains(title, bare) {
 			return id
 		}
 	}
 	return ""
 }
 
-func lettersAndDigits(text string) string {
+// LettersAndDigits returns those of text, in lower case.
+func LettersAndDigits(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -133,3 +137,25 @@ func lettersAndDigits(text string) string {
 		return -1
 	}, text)
 }
+
+// Links yields the links in and around nodes.
+func Links(nodes []*html.Node) iter.Seq[*html.Node] {
+	return func(yield func(*html.Node) bool) {
+		if outer := nodes[0].Parent; outer != nil && outer.DataAtom == atom.A && !yield(outer) {
+			return
+		}
+		for _, top := range nodes {
+			if top.DataAtom == atom.A && !yield(top) {
+				return
+			}
+			for n := range top.Descendants() {
+				if n.DataAtom == atom.A && !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// IsAboutOthers reports whether an address is that of a tag, a category or a person, which items mention.
+func IsAboutOthers(address string) bool { return asideAddress().MatchString(address) }

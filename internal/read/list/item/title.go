@@ -1,4 +1,4 @@
-package list
+package item
 
 import (
 	"slices"
@@ -27,7 +27,7 @@ func itemTitle(tree *html.Node, blocks []document.Block) (string, *html.Node) {
 	if marks := slices.Concat(headings, named); len(marks) > 0 {
 		return marks[0].text, marks[0].node
 	}
-	first := slices.IndexFunc(blocks, func(b document.Block) bool { return saysSomething(b.Text) })
+	first := slices.IndexFunc(blocks, func(b document.Block) bool { return SaysSomething(b.Text) })
 	if first < 0 {
 		return "", nil
 	}
@@ -35,8 +35,8 @@ func itemTitle(tree *html.Node, blocks []document.Block) (string, *html.Node) {
 		first++
 	}
 	line := withoutLinkLabels(blocks[first])
-	opening := joinBlocks(blocks[first:min(len(blocks), first+2)], " ")
-	isCitation := citationStart().MatchString(line)
+	opening := Join(blocks[first:min(len(blocks), first+2)], " ")
+	isCitation := CitationStart().MatchString(line)
 	if m := quotedTitle().FindStringSubmatch(opening); m != nil && isCitation {
 		return strings.TrimRight(m[1], ",."), nil
 	}
@@ -46,14 +46,14 @@ func itemTitle(tree *html.Node, blocks []document.Block) (string, *html.Node) {
 			continue
 		}
 		rest := strings.TrimLeft(opening[at+len(mark.text):], " ")
-		leads := !saysSomething(opening[:at])
+		leads := !SaysSomething(opening[:at])
 		after := mark.node.NextSibling
 		midSentence := after != nil && after.Type == html.TextNode && strings.TrimSpace(after.Data) != "" &&
 			rest != "" && len(mark.text)+at < len(line) && unicode.IsLower([]rune(rest[:min(len(rest), 4)])[0])
 		switch {
 		case leads && !midSentence && (words >= 4 || words >= 2 && !isCitation && !strings.Contains(line, " | ")),
 			leads && len(mark.text)*3 > len(line)*2,
-			isCitation && words >= 4 && !citationStart().MatchString(mark.text):
+			isCitation && words >= 4 && !CitationStart().MatchString(mark.text):
 			return mark.text, mark.node
 		}
 	}
@@ -71,8 +71,8 @@ func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) 
 	budget := 24
 	add := func(marks []titleMark, n *html.Node) []titleMark {
 		budget--
-		text := itemLine(n)
-		if !saysSomething(text) || len(text) > 400 || leadsToItem().MatchString(text) {
+		text := Text(n)
+		if !SaysSomething(text) || len(text) > 400 || ButtonLabel().MatchString(text) {
 			return marks
 		}
 		return append(marks, titleMark{n, text})
@@ -89,8 +89,7 @@ func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) 
 		case atom.B, atom.Strong, atom.I, atom.Em, atom.Cite, atom.Q:
 			stressed = add(stressed, n)
 		}
-		words := listNameWords(page.Attribute(n, page.AttrClass))
-		if (sharesWord(words, titleNames) || n.Data == "papertitle") && !sharesWord(words, otherTitleNames) {
+		if IsNamedTitle(n) {
 			named = add(named, n)
 		}
 		if budget <= 0 {
@@ -100,6 +99,12 @@ func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) 
 	return headings, named, links, stressed
 }
 
+// IsNamedTitle reports whether an element's class or microdata calls it a title.
+func IsNamedTitle(n *html.Node) bool {
+	words := Words(page.Attribute(n, page.AttrClass) + " " + page.Attribute(n, "itemprop"))
+	return (sharesWord(words, titleNames) || n.Data == "papertitle") && !sharesWord(words, otherTitleNames)
+}
+
 var (
 	titleNames      = []string{"title", "headline", "papertitle", "titleline"}
 	otherTitleNames = []string{"journal", "venue", "sub", "source", "container", "category"}
@@ -107,13 +112,13 @@ var (
 	quotedTitle = plain.Pattern(`["“„«]\s*([^"“”«»]{12,300}?)\s*["”“»]`)
 	venueName   = plain.Pattern(`\b(?:Proc\.|Proceedings|Journal|Conference|Transactions|Symposium|Workshop|Letters|Review|Annals)`)
 
-	// A citation begins with authors: "A. Author, …", "Author, A. …", "Ann Author and Bo Writer …".
-	citationStart = plain.Pattern(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
+	// CitationStart matches the authors that a citation begins with: "A. Author, …", "Author, A. …", "Ann Author and Bo Writer …".
+	CitationStart = plain.Pattern(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
 		`\p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}[\pL'-]+\*?(?:,| and| &) \p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}|\p{Lu}\p{Ll}+ \p{Lu}[\pL'-]+[.,:] )`)
 )
 
-// saysSomething reports whether text is more than a date, a number in a list or a mark.
-func saysSomething(text string) bool {
+// SaysSomething reports whether text is more than a date, a number in a list or a mark.
+func SaysSomething(text string) bool {
 	text = strings.Trim(text, " |")
 	if !strings.ContainsFunc(text, unicode.IsLetter) {
 		return strings.Count(strings.Trim(text, "."), ".") > 0 && !dates.IsOnly(text) // a version
@@ -144,7 +149,7 @@ func withoutLinkLabels(block document.Block) string {
 	for _, link := range slices.Backward(block.Links) {
 		label := block.Text[link.Start:link.End]
 		if link.End > len(line) || strings.Trim(line[link.End:], " |,.)]}") != "" || link.Start == 0 ||
-			!leadsToItem().MatchString(label) && !asideFromItem().MatchString(label) && !strings.HasSuffix(line[:link.Start], "[") && !strings.HasPrefix(label, "[") {
+			!ButtonLabel().MatchString(label) && !asideFromItem().MatchString(label) && !strings.HasSuffix(line[:link.Start], "[") && !strings.HasPrefix(label, "[") {
 			break
 		}
 		line = strings.TrimRight(line[:link.Start], " |,([{")
@@ -156,14 +161,14 @@ func withoutLinkLabels(block document.Block) string {
 // dates, a paragraph without its leading date and its later sentences.
 func shortTitle(line string) string {
 	if cells := strings.Split(line, " | "); len(cells) > 1 {
-		line = strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return !saysSomething(cell) }), " | ")
+		line = strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return !SaysSomething(cell) }), " | ")
 	}
 	if date, ok := dates.Find(line); ok && date.Start <= 1 {
 		if rest := strings.TrimLeft(line[date.End:], " ])"); strings.IndexAny(rest, ":-–—|") == 0 || date.Start == 1 {
 			line = strings.TrimLeft(rest, " :-–—|")
 		}
 	}
-	if len(line) > 120 && !citationStart().MatchString(line) {
+	if len(line) > 120 && !CitationStart().MatchString(line) {
 		if end := strings.Index(line[40:], ". "); end >= 0 {
 			return line[:40+end]
 		}
@@ -216,4 +221,22 @@ func citedTitle(line string) string {
 func isCitationKey(label, citation string) bool {
 	m := citationKey().FindStringSubmatch(label)
 	return m != nil && (strings.Contains(citation, "19"+m[1]) || strings.Contains(citation, "20"+m[1]))
+}
+
+// Words splits a class or an id, such as "mainNav-item", into words in lower case.
+func Words(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func sharesWord(words, vocabulary []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(vocabulary, word) })
 }

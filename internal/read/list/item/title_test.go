@@ -1,4 +1,4 @@
-package list
+package item
 
 import (
 	"testing"

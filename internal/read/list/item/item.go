@@ -1,4 +1,5 @@
-package list
+// Package item reads one item of a list: its title, link, date and body.
+package item
 
 import (
 	"cmp"
@@ -13,34 +14,68 @@ import (
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read"
+	"pagefeed/internal/read/body"
 	"pagefeed/internal/read/dates"
 	"pagefeed/internal/read/metered"
 	"pagefeed/internal/read/page"
 )
 
-// itemReader turns the spans of a list into items.
-type itemReader struct {
-	base      *url.URL
-	options   read.Options
-	masks     []*metered.Pattern
-	allowance *metered.Allowance // of the masks
+// Reader turns the spans of a list into items.
+type Reader struct {
+	base                    *url.URL
+	titleAt, linkAt, dateAt *metered.Selector // nil unless the options name them
+	options                 read.Options
+	masks                   []*metered.Pattern
+	allowance               *metered.Allowance // of the masks and selectors
 }
 
-// read returns an item without a title if the span has nothing to show.
-func (r itemReader) read(span itemSpan) document.Item {
+// NewReader returns a reader for the items of a page.
+func NewReader(base *url.URL, o read.Options) (r Reader, err error) {
+	r = Reader{base: base, options: o, allowance: new(metered.Allowance)}
+	compile := func(source string) (selector *metered.Selector) {
+		if source != "" && err == nil {
+			selector, err = r.allowance.Selector(source)
+		}
+		return selector
+	}
+	r.masks, err = read.CompileEach(o.Mask, r.allowance.Pattern)
+	r.titleAt, r.linkAt, r.dateAt = compile(o.ItemTitle), compile(o.ItemLink), compile(o.ItemDate)
+	return r, err
+}
+
+// Err reports a mask or a selector that took too long.
+func (r Reader) Err() error { return r.allowance.Err() }
+
+// Read returns the item that some siblings make. It has no title if they have nothing to show.
+// For a card, link and headline are its own. Without them, both are looked for in the text.
+func (r Reader) Read(nodes []*html.Node, link *html.Node, headline string) document.Item {
 	const longestTitle = 200
-	tree := r.copyItem(span)
+	tree := r.copyItem(nodes)
 	blocks := page.TextBlocks([]*html.Node{tree}, r.base, read.Options{Mode: read.ModeItems})
 	for i := range blocks {
 		blocks[i] = r.masked(blocks[i])
 	}
-	title, titleNode := itemTitle(tree, blocks)
+	var titleNode *html.Node
+	title := headline
+	if chosen := firstMatch(nodes, r.titleAt); chosen != nil {
+		title = cmp.Or(Text(chosen), page.Attribute(chosen, page.AttrAlt))
+	}
+	if title == "" {
+		title, titleNode = itemTitle(tree, blocks)
+	}
 	title = r.masked(document.Block{Text: title}).Text
-	item := document.Item{Text: joinBlocks(blocks, "\n")}
+	item := document.Item{Text: Join(blocks, "\n")}
 	item.Title = plain.Cut(plain.Line(cmp.Or(strings.Trim(title, " ,;:|"), item.Text, firstAlt(blocks))), longestTitle)
-	item.Published = itemPublished(tree, item.Text)
+	if chosen := firstMatch(nodes, r.dateAt); chosen != nil {
+		item.Published = dates.Parse(cmp.Or(page.Attribute(chosen, page.AttrDateTime), page.Attribute(chosen, "content"), Text(chosen)))
+	} else {
+		item.Published = itemPublished(tree, item.Text)
+	}
 	if !r.options.NoLinks && !r.options.NoHTML {
-		item.Link = r.link(span, tree, titleNode, item.Title, blocks)
+		item.Link = cmp.Or(r.address(firstMatch(nodes, r.linkAt)), r.address(link))
+		if item.Link == "" {
+			item.Link = r.link(nodes, tree, titleNode, item.Title, blocks)
+		}
 	}
 	if r.options.NoHTML {
 		item.HTML = "<p>" + strings.ReplaceAll(html.EscapeString(item.Text), "\n", "</p><p>") + "</p>"
@@ -50,7 +85,30 @@ func (r itemReader) read(span itemSpan) document.Item {
 	return item
 }
 
-func (r itemReader) masked(block document.Block) document.Block {
+// firstMatch returns the first element of an item that a selector matches, or nil.
+func firstMatch(item []*html.Node, selector *metered.Selector) *html.Node {
+	for i := 0; selector != nil && i < len(item); i++ {
+		if matches := selector.MatchAll(item[i]); len(matches) > 0 {
+			return matches[0]
+		}
+	}
+	return nil
+}
+
+// address returns where the link that is n, or is around or inside n, leads on the web, or "".
+func (r Reader) address(n *html.Node) string {
+	if n == nil {
+		return ""
+	}
+	for _, a := range slices.Concat(slices.Collect(Links([]*html.Node{n})), slices.Collect(n.Ancestors())) {
+		if address := body.URL(r.base, page.Attribute(a, page.AttrHref)); IsWebLink(address) {
+			return address
+		}
+	}
+	return ""
+}
+
+func (r Reader) masked(block document.Block) document.Block {
 	for _, mask := range r.masks {
 		block = read.CutSpans(block, mask.FindAll(block.Text))
 	}
@@ -74,7 +132,7 @@ func itemPublished(tree *html.Node, text string) time.Time {
 		if date := dates.Parse(page.Attribute(n, "datetime")); !date.IsZero() {
 			return date
 		}
-		if n.Type == html.ElementNode && slices.Contains(listNameWords(page.Attribute(n, page.AttrClass)), "date") && n.FirstChild != nil {
+		if n.Type == html.ElementNode && slices.Contains(Words(page.Attribute(n, page.AttrClass)), "date") && n.FirstChild != nil {
 			if date, ok := dates.Find(n.FirstChild.Data); ok && strings.Contains(text, strings.TrimSpace(n.FirstChild.Data)) {
 				return date.Time
 			}
@@ -89,8 +147,8 @@ func itemPublished(tree *html.Node, text string) time.Time {
 	return date.Time
 }
 
-// isUnreadInItem reports whether n is no part of what an item says.
-func isUnreadInItem(n *html.Node) bool {
+// IsUnread reports whether n is no part of what an item says.
+func IsUnread(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Select, atom.Textarea, atom.Input, atom.Svg:
 		return true
@@ -104,25 +162,25 @@ func isUnreadInItem(n *html.Node) bool {
 
 // copyItem returns a span as a tree of its own, without what the options leave
 // out, and with absolute links.
-func (r itemReader) copyItem(span itemSpan) *html.Node {
+func (r Reader) copyItem(nodes []*html.Node) *html.Node {
 	item := &html.Node{Type: html.DocumentNode}
 	into := item
 	// A link round the item, or round the heading that begins it, is the item's own.
-	if outer := span[0].Parent; outer != nil && outer.DataAtom == atom.A {
+	if outer := nodes[0].Parent; outer != nil && outer.DataAtom == atom.A {
 		into = r.copyElement(outer)
 		item.AppendChild(into)
 	}
-	for _, n := range span {
+	for _, n := range nodes {
 		r.copyInto(into, n)
 	}
 	return item
 }
 
-func (r itemReader) copyInto(parent, n *html.Node) {
+func (r Reader) copyInto(parent, n *html.Node) {
 	switch {
 	case n.Type == html.TextNode:
 		parent.AppendChild(&html.Node{Type: html.TextNode, Data: n.Data})
-	case n.Type != html.ElementNode, isUnreadInItem(n), n.DataAtom == atom.Img && (r.options.NoImages || r.options.NoHTML):
+	case n.Type != html.ElementNode, IsUnread(n), n.DataAtom == atom.Img && (r.options.NoImages || r.options.NoHTML):
 	default:
 		copied := r.copyElement(n)
 		parent.AppendChild(copied)
@@ -132,7 +190,7 @@ func (r itemReader) copyInto(parent, n *html.Node) {
 	}
 }
 
-func (r itemReader) copyElement(n *html.Node) *html.Node {
+func (r Reader) copyElement(n *html.Node) *html.Node {
 	copied := &html.Node{Type: html.ElementNode, DataAtom: n.DataAtom, Data: n.Data}
 	keep := func(key, value string) {
 		if value != "" {
@@ -145,7 +203,7 @@ func (r itemReader) copyElement(n *html.Node) *html.Node {
 			keep(page.AttrHref, read.TargetURL(r.base, href))
 		}
 	case atom.Img:
-		keep(page.AttrSrc, read.TargetURL(r.base, cmp.Or(page.Attribute(n, page.AttrLazySrc), page.Attribute(n, page.AttrSrc))))
+		keep(page.AttrSrc, read.TargetURL(r.base, body.ImageSource(n)))
 		keep(page.AttrAlt, page.Attribute(n, page.AttrAlt))
 	case atom.Time:
 		keep("datetime", page.Attribute(n, "datetime"))
@@ -155,7 +213,7 @@ func (r itemReader) copyElement(n *html.Node) *html.Node {
 }
 
 // itemHTML writes a copied item so that it can stand alone. It changes the copy.
-func (r itemReader) itemHTML(item *html.Node) string {
+func (r Reader) itemHTML(item *html.Node) string {
 	for n := range item.Descendants() {
 		switch {
 		case n.Type == html.TextNode:
@@ -177,19 +235,23 @@ func (r itemReader) itemHTML(item *html.Node) string {
 	}
 	var out strings.Builder
 	if err := html.Render(&out, item); err != nil {
-		return html.EscapeString(itemLine(item)) // a tree that HTML cannot express, as foreign elements can make
+		return html.EscapeString(Text(item)) // a tree that HTML cannot express, as foreign elements can make
 	}
 	return strings.TrimSpace(out.String())
 }
 
 var needsOwnParent = plain.Pattern(`^(?:li|dt|dd|tr)$`)
 
-// itemLine returns n's text as one line.
-func itemLine(n *html.Node) string {
-	return joinBlocks(page.TextBlocks([]*html.Node{n}, &url.URL{}, read.Options{Mode: read.ModeItems, NoHTML: true}), " ")
+// Text returns n's text as one line.
+func Text(n *html.Node) string { return Join(Lines(n), " ") }
+
+// Lines returns the lines of n.
+func Lines(n *html.Node) []document.Block {
+	return page.TextBlocks([]*html.Node{n}, &url.URL{}, read.Options{Mode: read.ModeItems, NoHTML: true})
 }
 
-func joinBlocks(blocks []document.Block, separator string) string {
+// Join returns the text of blocks.
+func Join(blocks []document.Block, separator string) string {
 	var lines []string
 	for _, block := range blocks {
 		if block.Text != "" {
