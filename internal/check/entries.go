@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"html"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/change"
@@ -73,7 +76,12 @@ func failingEntry(w *hashstore.Watch, now time.Time) hashstore.Entry {
 }
 
 func recoveredEntry(w *hashstore.Watch, now time.Time) hashstore.Entry {
-	return event(w, hashstore.Recovered, now, "is back", "<p>"+anchor(w.Listing.URL)+" can be checked again.</p>\n")
+	title, body := "is back", "<p>"+anchor(w.Listing.URL)+" can be checked again.</p>\n"
+	if since := w.Status.FailingSince; !since.IsZero() && now.Sub(since) >= time.Second {
+		title += " after " + strings.TrimSpace(humanize.RelTime(since, now, "", ""))
+		body += paragraph("Its checks had failed since " + moment(since) + ".")
+	}
+	return event(w, hashstore.Recovered, now, title, body+paragraph("The last failed check said: "+w.Status.Error))
 }
 
 func removedEntry(w *hashstore.Watch, now time.Time) hashstore.Entry {
@@ -89,7 +97,7 @@ func givenUpEntry(w *hashstore.Watch, after time.Duration, now time.Time) hashst
 }
 
 func event(w *hashstore.Watch, category hashstore.Category, now time.Time, what, body string) hashstore.Entry {
-	return hashstore.Entry{Category: category, Time: now, Title: w.Listing.Title + ": " + what, Link: w.Listing.URL, HTML: body}
+	return hashstore.Entry{Category: category, Time: now, Title: w.Listing.Title + ": " + what, Link: w.Listing.URL, HTML: diff.LinkRest(body, w.Listing.URL)}
 }
 
 func paragraph(text string) string { return "<p>" + html.EscapeString(text) + "</p>\n" }

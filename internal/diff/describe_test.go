@@ -203,6 +203,9 @@ func TestExcerpt(t *testing.T) {
 	if got := Excerpt(page); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	if got := LinkRest(want, "https://example.org/?a&b"); !strings.HasSuffix(got, `… and <a href="https://example.org/?a&amp;b">9 more lines on the page</a></i></p>`+"\n") {
+		t.Errorf("linked, it is %q", got)
+	}
 	if got := Excerpt(blocks(strings.Repeat(filler, 1000))); len(got) > 600 || !strings.HasSuffix(got, "…</p>\n") {
 		t.Errorf("a long paragraph gave %q", got)
 	}

@@ -30,9 +30,25 @@ func (d description) html() string {
 		}
 	}
 	if left := d.edits - shown; left > 0 {
-		page += fmt.Sprintf("<p><i>… and %s</i></p>\n", english.Plural(left, "more change", ""))
+		page += restStart + english.Plural(left, "more change", "") + restEnd
 	}
 	return page
+}
+
+// An entry that is cut short ends with a count of the rest, between these.
+const restStart, restEnd = "<p><i>… and ", "</i></p>\n"
+
+// LinkRest makes the count at the end of an entry's HTML, if it has one, a link to the page.
+func LinkRest(entryHTML, pageURL string) string {
+	at := strings.LastIndex(entryHTML, restStart) + len(restStart)
+	if at < len(restStart) || !strings.HasSuffix(entryHTML, restEnd) || !clickable(pageURL) {
+		return entryHTML
+	}
+	count := strings.TrimSuffix(entryHTML[at:], restEnd)
+	if strings.Contains(count, "<") {
+		return entryHTML
+	}
+	return fmt.Sprintf(`%s<a href="%s">%s on the page</a>%s`, entryHTML[:at], escape(pageURL), count, restEnd)
 }
 
 // render writes changes until the entry is full, and returns how many it wrote.

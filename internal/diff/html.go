@@ -135,7 +135,7 @@ func Excerpt(blocks []document.Block) string {
 		}
 	}
 	if left > 0 {
-		fmt.Fprintf(&out, "<p><i>… and %s</i></p>\n", english.Plural(left, "more line", ""))
+		out.WriteString(restStart + english.Plural(left, "more line", "") + restEnd)
 	}
 	return out.String()
 }

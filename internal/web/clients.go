@@ -131,6 +131,7 @@ func (s server) deliver(w http.ResponseWriter, r *http.Request, client values.Va
 	if err != nil {
 		return err
 	}
+	entries = feedfile.Fit(entries)
 	slices.Reverse(entries)
 	feed := feedfile.New(channel, s.BaseURL, entries)
 	feed.Self = "" // a reader that follows self links would lose its id

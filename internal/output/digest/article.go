@@ -2,7 +2,6 @@ package digest
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -11,8 +10,10 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/output/prose"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 )
 
 // An edition is for skimming, so it shows the start of an entry and links to the rest.
@@ -26,73 +27,24 @@ const (
 // justNow is how lately an entry may have been found for its time to go without saying.
 const justNow = 15 * time.Minute
 
-// story is an entry, with the titles of the other feeds that had the same article.
-type story struct {
-	hashstore.Entry
-	alsoIn []string
-}
-
-// distinct keeps the first of the items that several watches found.
-func distinct(entries []hashstore.Entry, watches []hashstore.Watch) []story {
-	// A link tells an item apart unless it is the watched page's own, or other items there have it too.
-	type use struct {
-		watchID int64
-		address string
-	}
-	uses := map[use]int{}
-	for _, w := range watches {
-		uses[use{w.ID, address(w.Listing.URL)}]++
-	}
-	for _, entry := range entries {
-		uses[use{entry.WatchID, address(entry.Link)}]++
-	}
-
-	var stories []story
-	told := map[string]int{}
-	for _, entry := range entries {
-		key := address(entry.Link)
-		if entry.Category != hashstore.Item || key == "" {
-			stories = append(stories, story{Entry: entry})
-			continue
-		}
-		if uses[use{entry.WatchID, key}] > 1 {
-			key += " " + entry.Title
-		}
-		i, found := told[key]
-		if !found || stories[i].WatchID == entry.WatchID {
-			told[key] = len(stories)
-			stories = append(stories, story{Entry: entry})
-		} else if first := &stories[i]; first.Feed != entry.Feed && !slices.Contains(first.alsoIn, feedTitle(entry)) {
-			first.alsoIn = append(first.alsoIn, feedTitle(entry))
-		}
-	}
-	return stories
-}
-
-// address reduces a link to what two feeds that carry one article agree on.
-func address(link string) string {
-	u, err := url.Parse(link)
-	if err != nil || u.Host == "" {
-		return ""
-	}
-	query := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool { return strings.HasPrefix(pair, "utm_") })
-	host := strings.TrimPrefix(strings.ToLower(u.Host), "www.")
-	return host + strings.TrimSuffix(u.Path, "/") + "?" + strings.Join(query, "&") + "#" + u.Fragment
-}
-
-func (s story) article(now time.Time) Article {
+func newArticle(s catalog.Story, now time.Time, baseURL string) Article {
 	title := plain.Line(s.Title)
 	if s.Category != hashstore.Item {
-		title = strings.TrimPrefix(title, feedTitle(s.Entry)+": ") // it stands under that heading
+		title = strings.TrimPrefix(title, catalog.FeedTitle(s.Entry)+": ") // it stands under that heading
+	}
+	// The history page has all of an entry, and the watched page only what stands there now.
+	rest := s.Link
+	if baseURL != "" {
+		rest = feedfile.Address(baseURL, catalog.PlaceOf(s.Entry).History()) + "#" + catalog.Anchor(s.Entry)
 	}
 	return Article{
 		Headline: prose.Linked(plain.Cut(cmp.Or(title, "Untitled"), maxHeadline), s.Link),
-		Byline:   s.byline(now),
-		Excerpt:  Excerpt(s.Entry),
+		Byline:   byline(s, now),
+		Excerpt:  excerpt(s.Entry, rest),
 	}
 }
 
-func (s story) byline(now time.Time) string {
+func byline(s catalog.Story, now time.Time) string {
 	var parts []string
 	if author := plain.Line(s.Author); author != "" {
 		parts = append(parts, plain.Cut(author, maxHeadline))
@@ -105,28 +57,43 @@ func (s story) byline(now time.Time) string {
 	case now.Sub(s.Time) > justNow:
 		parts = append(parts, s.Time.In(now.Location()).Format(momentLayout))
 	}
-	if len(s.alsoIn) > 0 {
-		parts = append(parts, "also in "+strings.Join(s.alsoIn, ", "))
+	if len(s.AlsoIn) > 0 {
+		parts = append(parts, "also in "+strings.Join(s.AlsoIn, ", "))
 	}
 	return dotted(parts...)
 }
 
 // Excerpt returns the opening of an item, or the first lines of a change.
-func Excerpt(entry hashstore.Entry) []prose.Line {
+func Excerpt(entry hashstore.Entry) []prose.Line { return excerpt(entry, entry.Link) }
+
+func excerpt(entry hashstore.Entry, restURL string) []prose.Line {
 	lines := prose.Parse(entry.HTML)
 	if entry.Category == hashstore.Item {
 		return summary(lines, plain.Line(entry.Title))
 	}
-	// The page's own heading often repeats the feed's title.
-	lines = slices.DeleteFunc(lines, func(line prose.Line) bool { return line.Words() == feedTitle(entry) })
-	var excerpt []prose.Line
+	// The page's own heading often repeats the feed's title, and the first line about a table the entry's.
+	feed := catalog.FeedTitle(entry)
+	lines = slices.DeleteFunc(lines, func(line prose.Line) bool {
+		return line.Words() == feed || feed+": "+line.Words() == entry.Title && sign(line) == "" && showsChange(line)
+	})
+	var shown []prose.Line
 	for i, line := range lines {
 		if left := len(lines) - i; i == maxPassages && left > 1 {
-			return append(excerpt, prose.Line{{Text: "… and " + english.Plural(left, "more line", "more lines")}})
+			return append(shown, prose.Line{{Text: andMore}, prose.Linked(english.Plural(left, "more line", ""), restURL)})
 		}
-		excerpt = append(excerpt, line.Cut(maxPassage))
+		shown = append(shown, line.Cut(maxPassage))
 	}
-	return excerpt
+	return shown
+}
+
+const andMore = "… and "
+
+// rest returns the link to what the excerpt leaves out, if anything.
+func (a Article) rest() string {
+	if n := len(a.Excerpt); n > 0 && len(a.Excerpt[n-1]) == 2 && a.Excerpt[n-1][0].Text == andMore {
+		return a.Excerpt[n-1][1].Link
+	}
+	return ""
 }
 
 // The signs that open the lines of a change.

@@ -11,6 +11,7 @@ import (
 	"pagefeed/hashstore"
 	"pagefeed/internal/output/prose"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 )
 
 // Edition is a digest, ready to show. Its text is free of control characters.
@@ -71,10 +72,10 @@ func Compose(m Material) *Edition {
 			news = append(news, entry)
 		}
 	}
-	stories := distinct(news, m.Watches)
+	stories := catalog.Stories(news)
 	homes := homeGroups(m.Watches)
-	home := func(s story) hashstore.Group { return homes[s.WatchID] }
-	slices.SortStableFunc(stories, func(a, b story) int {
+	home := func(s catalog.Story) hashstore.Group { return homes[s.WatchID] }
+	slices.SortStableFunc(stories, func(a, b catalog.Story) int {
 		return cmp.Or(compareTitles(home(a).Title, home(b).Title), cmp.Compare(home(a).Name, home(b).Name),
 			compareTitles(a.FeedTitle, b.FeedTitle), cmp.Compare(a.Feed, b.Feed))
 	})
@@ -85,10 +86,10 @@ func Compose(m Material) *Edition {
 		}
 		section := &edition.Sections[len(edition.Sections)-1]
 		if opensSection || s.Feed != stories[i-1].Feed {
-			section.Feeds = append(section.Feeds, Feed{Title: feedTitle(s.Entry)})
+			section.Feeds = append(section.Feeds, Feed{Title: catalog.FeedTitle(s.Entry)})
 		}
 		feed := &section.Feeds[len(section.Feeds)-1]
-		feed.Articles = append(feed.Articles, s.article(m.Made))
+		feed.Articles = append(feed.Articles, newArticle(s, m.Made, m.BaseURL))
 	}
 	return edition
 }
@@ -130,8 +131,4 @@ func failures(watches []hashstore.Watch) []Failure {
 
 func compareTitles(a, b string) int {
 	return cmp.Compare(strings.ToLower(a), strings.ToLower(b))
-}
-
-func feedTitle(entry hashstore.Entry) string {
-	return plain.Line(cmp.Or(entry.FeedTitle, entry.Feed))
 }

@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -9,31 +8,11 @@ import (
 	"pagefeed/internal/output/prose"
 )
 
-func TestTheSameArticleShowsOnce(t *testing.T) {
-	const page, post = "https://example.org/news", "https://example.org/post"
-	item := func(watchID int64, title, link string) hashstore.Entry {
-		return hashstore.Entry{WatchID: watchID, Feed: fmt.Sprint("feed", watchID), Category: hashstore.Item, Title: title, Link: link}
-	}
-	change := func(watchID int64, title string) hashstore.Entry {
-		return hashstore.Entry{WatchID: watchID, Category: hashstore.Changed, Title: title, Link: post}
-	}
-	for _, c := range []struct {
-		name    string
-		entries []hashstore.Entry
-		want    []string
-	}{
-		{"retitled and tracked", []hashstore.Entry{item(1, "a", post), item(2, "b", "http://www.example.org/post/?utm_source=x")}, []string{"a"}},
-		{"another query", []hashstore.Entry{item(1, "a", post+"?id=1"), item(2, "b", post+"?id=2")}, []string{"a", "b"}},
-		{"another part of a page", []hashstore.Entry{item(1, "a", post+"#v1"), item(2, "b", post+"#v2")}, []string{"a", "b"}},
-		{"no links", []hashstore.Entry{item(1, "a", ""), item(2, "a", "")}, []string{"a", "a"}},
-		{"items that link to their list", []hashstore.Entry{item(1, "a", page), item(2, "b", page)}, []string{"a", "b"}},
-		{"one link for all of a feed", []hashstore.Entry{item(1, "a", post), item(1, "b", post), item(1, "b", post)}, []string{"a", "b", "b"}},
-		{"changes of one page", []hashstore.Entry{change(1, "a"), change(2, "b")}, []string{"a", "b"}},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			watches := []hashstore.Watch{{ID: 1, Listing: hashstore.Listing{URL: page}}, {ID: 2, Listing: hashstore.Listing{URL: page}}}
-			equal(t, headlines(Compose(Material{Entries: c.entries, Watches: watches})), c.want...)
-		})
+func TestTheRestOfALongChangeIsLinked(t *testing.T) {
+	entry := hashstore.Entry{ID: "urn:uuid:1", Feed: "terms", Category: hashstore.Changed, Link: "https://shop.example/terms", HTML: strings.Repeat("<p>+ a</p>", 27)}
+	for base, want := range map[string]string{"": entry.Link, "https://example.org/": "https://example.org/history/terms.html#entry-1"} {
+		lines := Compose(Material{Entries: []hashstore.Entry{entry}, BaseURL: base}).Sections[0].Feeds[0].Articles[0].Excerpt
+		equal(t, []string{lines[len(lines)-1].Text()}, "… and 17 more lines <"+want+">")
 	}
 }
 

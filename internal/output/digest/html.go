@@ -11,6 +11,7 @@ import (
 	"pagefeed/internal/output/prose"
 	"pagefeed/internal/output/theme"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 )
 
 var (
@@ -50,9 +51,9 @@ func EntryMail(entry hashstore.Entry, baseURL string, now time.Time) (Mail, erro
 		Files             []prose.Line
 		CSS               template.CSS
 	}{
-		Article: story{Entry: entry}.article(now),
+		Article: newArticle(catalog.Story{Entry: entry}, now, baseURL),
 		Title:   plain.Line(entry.Title),
-		Feed:    feedTitle(entry),
+		Feed:    catalog.FeedTitle(entry),
 		Site:    prose.Link(baseURL),
 		Content: template.HTML(entry.HTML), // the log holds only safe HTML
 		CSS:     template.CSS(mailCSS()),

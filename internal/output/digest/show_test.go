@@ -39,7 +39,7 @@ func sampleMaterial() Material {
 			HTML: `<p>A reader with a cursor misses entries when numbers are handed out before commit. We show that a one-row counter
 				closes the gap, and measure what it costs. The <a href="https://example.edu/code">code and data</a> are public.</p>`},
 		{WatchID: 2, FeedTitle: "Systems Group", Category: hashstore.Item, Title: "Seminar dates for spring", Link: "https://example.edu/seminar"},
-		{WatchID: 3, FeedTitle: "Weekly links", Category: hashstore.Item, Title: "On logs", Link: "https://example.edu/logs?utm_source=weekly"},
+		{WatchID: 3, FeedTitle: "Weekly links", Category: hashstore.Item, Title: "Logs that never skip", Link: "https://example.edu/logs?utm_source=weekly"},
 		{WatchID: 4, FeedTitle: "Library", Category: hashstore.Changed, Title: "Library: The reading room is closed on Friday", Link: "https://library.example/",
 			HTML: `<p>+ <ins>The reading room is closed on Friday while the heating is replaced. Reserved books can be collected at the
 				<a href="https://library.example/desk">front desk</a> until noon.</ins></p>`},

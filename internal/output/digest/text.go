@@ -83,8 +83,13 @@ func (p *page) article(a Article) {
 			p.line(indent+p.styled(mark, style), indent+"  ", line.Slice(len(mark), len(line.Words())), style)
 		}
 	}
-	if !p.escapes && a.Headline.Link != "" {
-		p.WriteString(indent + a.Headline.Link + "\n") // unbroken, so that it can be copied
+	if p.escapes {
+		return
+	}
+	for _, link := range slices.Compact([]string{a.rest(), a.Headline.Link}) {
+		if link != "" {
+			p.WriteString(indent + link + "\n") // unbroken, so that it can be copied
+		}
 	}
 }
 

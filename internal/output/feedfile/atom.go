@@ -75,7 +75,7 @@ func (f Feed) atomEntry(e hashstore.Entry) atomEntry {
 			Id:      e.ID,
 			Title:   f.EntryTitle(e),
 			Updated: e.Time.UTC().Format(time.RFC3339),
-			Content: &feeds.AtomContent{Type: "html", Content: e.HTML},
+			Content: &feeds.AtomContent{Type: "html", Content: Content(e)},
 			Author:  atomAuthor(plain.Line(e.Author)),
 		},
 		Links:    alternate(e.Link),

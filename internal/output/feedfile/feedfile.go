@@ -32,6 +32,7 @@ type Feed struct {
 	Title    string
 	Subtitle string
 	Link     string // the page that it is about
+	Page     string // stands in for a relative Link, which RSS forbids
 	Self     string // its own URL without the extension; empty if unknown
 	Created  time.Time
 	Entries  []hashstore.Entry // newest first
@@ -40,6 +41,9 @@ type Feed struct {
 // New returns a channel's files as they are published at base, which may be unknown.
 func New(channel catalog.Channel, base string, entries []hashstore.Entry) Feed {
 	f := Feed{ID: channel.ID, Title: channel.Title, Created: channel.Created, Self: Address(base, channel.Path), Entries: entries}
+	if f.Page = "about:blank"; len(channel.Feeds) > 0 {
+		f.Page = channel.Feeds[0].URL()
+	}
 	switch folder, _, _ := strings.Cut(channel.Path, "/"); folder {
 	case catalog.FeedsDir, catalog.PrivateDir:
 		feed := channel.Feeds[0]
@@ -104,8 +108,56 @@ func Date(e hashstore.Entry) time.Time {
 	return e.Time.UTC()
 }
 
-// hasOwnDate distrusts a date before 1900, which readers misread, and one in
+// longPast is the age at which a reader would sort new news far down, or file it as read.
+const longPast = 14 * 24 * time.Hour
+
+// isDated distrusts a date before 1900, which readers misread, and one in
 // the future, which they hide or pin to the top.
-func hasOwnDate(e hashstore.Entry) bool {
+func isDated(e hashstore.Entry) bool {
 	return e.Published.Year() >= 1900 && !e.Published.After(e.Time)
+}
+
+// hasOwnDate reports whether an entry is filed under its own date, rather than when it was found.
+func hasOwnDate(e hashstore.Entry) bool {
+	return isDated(e) && (e.Backlog || e.Time.Sub(e.Published) < longPast)
+}
+
+// Content returns an entry's HTML, which starts with its own date if it is not filed under that.
+func Content(e hashstore.Entry) string {
+	if isDated(e) && !hasOwnDate(e) {
+		return "<p><i>Dated " + e.Published.UTC().Format("2 January 2006") + "</i></p>\n" + e.HTML
+	}
+	return e.HTML
+}
+
+// MaxSize bounds a feed file. Miniflux, for one, refuses a file over 15 MiB.
+const MaxSize = 8 << 20
+
+// Size returns no less than the bytes that an entry takes in a file of either format.
+func Size(e hashstore.Entry) int {
+	const markup = 700 // with its share of the file's head
+	size, texts := markup, []string{e.ID, e.FeedTitle, e.Title, e.Link, e.Author, e.HTML}
+	for _, file := range e.Enclosures {
+		size, texts = size+100, append(texts, file.URL, file.Type)
+	}
+	for _, text := range texts {
+		size += len(text)
+		for _, b := range []byte(text) {
+			if b < ' ' || b == '<' || b == '>' || b == '&' || b == '"' || b == '\'' {
+				size += len("&amp;") - 1
+			}
+		}
+	}
+	return size
+}
+
+// Fit returns as many of the first entries as fit in a file, and at least one.
+func Fit(entries []hashstore.Entry) []hashstore.Entry {
+	size := 0
+	for i, e := range entries {
+		if size += Size(e); size > MaxSize && i > 0 {
+			return entries[:i]
+		}
+	}
+	return entries
 }

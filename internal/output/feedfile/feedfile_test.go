@@ -7,6 +7,7 @@ import (
 	"flag"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -85,15 +86,41 @@ func TestParseGivesBackWhatWasWritten(t *testing.T) {
 }
 
 func TestDate(t *testing.T) {
-	earlier := found.AddDate(-3, 0, 0)
-	for name, c := range map[string]struct{ published, want time.Time }{
-		"none":          {time.Time{}, found},
-		"its own":       {earlier, earlier},
-		"in the future": {found.AddDate(9000, 0, 0), found},
-		"the year 26":   {found.AddDate(-2000, 0, 0), found},
+	earlier, lately := found.AddDate(-3, 0, 0), found.AddDate(0, 0, -3)
+	for name, c := range map[string]struct {
+		published, want time.Time
+		backlog         bool
+		content         string
+	}{
+		"none":          {want: found},
+		"its own":       {published: lately, want: lately},
+		"old backlog":   {published: earlier, want: earlier, backlog: true},
+		"old news":      {published: earlier, want: found, content: earlier.Format("<p><i>Dated 2 January 2006</i></p>\n")},
+		"in the future": {published: found.AddDate(9000, 0, 0), want: found},
+		"the year 26":   {published: found.AddDate(-2000, 0, 0), want: found},
 	} {
-		if got := Date(hashstore.Entry{Time: found, Published: c.published}); !got.Equal(c.want) {
-			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		e := hashstore.Entry{Time: found, Published: c.published, Backlog: c.backlog}
+		if !Date(e).Equal(c.want) || Content(e) != c.content {
+			t.Errorf("%s: got %v and %q, want %v and %q", name, Date(e), Content(e), c.want, c.content)
+		}
+	}
+}
+
+func TestTheLimitIsOnTheFile(t *testing.T) {
+	entry := hashstore.Entry{ID: "urn:x", Time: found, HTML: strings.Repeat(`<td a="1">&amp;</td>`+"\n", 5000)}
+	feed := Feed{Entries: Fit(slices.Repeat([]hashstore.Entry{entry}, 124))}
+	for _, encode := range []func() ([]byte, error){feed.Atom, feed.RSS} {
+		if file, err := encode(); err != nil || len(file) > MaxSize || len(file) < MaxSize*3/4 {
+			t.Errorf("%d entries make %d bytes (%v)", len(feed.Entries), len(file), err)
+		}
+	}
+}
+
+func TestTheChannelsLinkIsAbsoluteWithNoBaseURL(t *testing.T) {
+	feeds := []catalog.Feed{{Watches: []*hashstore.Watch{{Listing: hashstore.Listing{URL: "https://me:secret@shop.example/"}}}}}
+	for want, feeds := range map[string][]catalog.Feed{"<link>https://shop.example/</link>": feeds, "<link>about:blank</link>": nil} {
+		if rss, err := New(catalog.All("urn:x", feeds), "", nil).RSS(); err != nil || !strings.Contains(string(rss), want) {
+			t.Errorf("no %s in %s (%v)", want, rss, err)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"html"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gorilla/feeds"
@@ -44,6 +45,9 @@ type rssItem struct {
 
 // RSS returns the feed as RSS 2.0.
 func (f Feed) RSS() ([]byte, error) {
+	if !strings.Contains(f.Link, "://") {
+		f.Link = f.Page
+	}
 	channel := rssChannel{
 		Generator: Generator,
 		RssFeed: feeds.RssFeed{
@@ -67,7 +71,7 @@ func (f Feed) rssItem(e hashstore.Entry) rssItem {
 		RssItem: feeds.RssItem{
 			Title:       f.EntryTitle(e),
 			Link:        Public(cmp.Or(e.Link, f.Link)),
-			Description: e.HTML,
+			Description: Content(e),
 			Category:    string(e.Category),
 			Guid:        &feeds.RssGuid{Id: e.ID, IsPermaLink: "false"},
 			PubDate:     Date(e).Format(time.RFC1123Z),
