@@ -52,6 +52,10 @@ func TestParseReadsEveryOption(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
+		{"prose that looks like more", "See https://a.test. (Or https://b.test) [and/or] [[Team/Our list]] <nowiki>https://c.test {{x}}</nowiki>", ""},
+		{"braces in an option", `[https://a.test A mask="\{{2}"]`, `[https://a.test A mask="\&#123;{2}"]`},
+		{"links to the wiki", "== [[Team:Papers|Our papers]] [[Category:X]] ==\n[https://a.test By [[Ann Lee]] nohtml]", "[https://a.test By Ann Lee nohtml] our_papers"},
+		{"HTML", `== <span id="a b" title=c>News</span> ==` + "\n" + `[https://a.test <font color="red">A</font><br>B when=<span>]`, `[https://a.test A B when="&#60;span>"] news`},
 		{"prose alone", "Nothing at https://a.test yet. [[Help]] [1] a=b", ""},
 		{"a scheme in capitals", "[HTTPS://a.test/X A]", "[https://a.test/X A]"},
 		{"only an entity with a whole name", "[https://a.test/?a&copyright;&amp;b A]", "[https://a.test/?a&amp;copyright;&b A]"},
@@ -161,6 +165,16 @@ func TestProblems(t *testing.T) {
 		{"no scheme and no www", "[a.test/news A]", "", "not a link", true},
 		{"no scheme and no brackets", "* www.a.test A", "", "not a link", true},
 		{"mistyped scheme", "[htps://a.test A]", "", "not a link", true},
+		{"mistyped scheme and no brackets", "htp://a.test A", "", "not a link", true},
+		{"no scheme and no dot", "[intranet:8080/news A]", "", "not a link", true},
+		{"a host alone", "[a.test A]", "", "not a link", true},
+		{"numbered by hand", "1. https://a.test A", "", "not a link", true},
+		{"name first and no brackets", "* News: https://a.test every=1h", "", "not a link", true},
+		{"angle brackets", "<https://a.test>", "", "not a link", true},
+		{"a table's cell", "| [https://b.test B] || https://a.test || News", "[https://b.test B]", "not a link", true},
+		{"bold", "'''https://a.test'''", "", "not a link", true},
+		{"a template", "{{Watch|https://a.test|A}}", "", "only a wiki expands", true},
+		{"a template in an address", "[https://a.test/{{CURRENTYEAR}} A]", "[https://a.test/&#123;&#123;CURRENTYEAR}} A]", "only a wiki expands", true},
 		{"description first", "[My page https://a.test]", "", "not a link", true},
 		{"bar before the description", "[[https://a.test/news|A]]", "[https://a.test/news|A a.test]", "put a space", true},
 		{"missing ]", "[https://a.test A [https://b.test B]", "[https://a.test A &#91;https://b.test B]", "second link", true},

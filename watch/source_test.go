@@ -160,3 +160,18 @@ func TestWritableGivesTheReason(t *testing.T) {
 		}
 	}
 }
+
+func TestEditKeepsALineAppendedMeanwhile(t *testing.T) {
+	source := watch.Source{Location: filepath.Join(t.TempDir(), "list.txt")}
+	byHand := []string{"first\n", "first\nsecond\n"}
+	err := source.Edit(t.Context(), func(text string) (string, error) {
+		if len(byHand) == 0 {
+			return text + "saved\n", nil
+		}
+		defer func() { byHand = byHand[1:] }()
+		return text + "saved\n", os.WriteFile(source.Location, []byte(byHand[0]), 0o644)
+	})
+	if text, _ := source.Text(t.Context()); err != nil || text != "first\nsecond\nsaved\n" {
+		t.Errorf("got %q, %v", text, err)
+	}
+}

@@ -8,10 +8,13 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -20,20 +23,51 @@ import (
 
 type step = chromedp.Action[chromedp.Void]
 
-// browser is one tab of a real Chromium.
-type browser struct {
-	t   *testing.T
+// chromium is started by the first test that needs it, and shared.
+var chromium struct {
+	sync.Mutex
 	ctx context.Context
 }
 
+func TestMain(m *testing.M) {
+	m.Run()
+	if chromium.ctx != nil {
+		_ = chromedp.Cancel(chromium.ctx)
+	}
+}
+
+// browser is one tab of a real Chromium, with cookies of its own.
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+	// warnings counts the warnings against leaving a screen. The answer is always to leave.
+	warnings *atomic.Int64
+}
+
 func newBrowser(t *testing.T) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1100, 900))
-	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
+	path := testenv.Program(t, "chromium")
+	chromium.Lock()
+	defer chromium.Unlock()
+	if chromium.ctx == nil {
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1100, 900))
+		chromium.ctx, _ = chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(options...)) // TestMain ends it
+		must(t, chromedp.Do(chromium.ctx))
+	}
+	ctx, stop := chromedp.NewContext(chromium.ctx, chromedp.WithNewBrowserContext())
 	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx, chromedp.WithAllocatorOptions(options...))
+	must(t, chromedp.Do(ctx))
+	ctx, stop = context.WithTimeout(ctx, 3*time.Minute)
 	t.Cleanup(stop)
-	return browser{t, ctx}
+	b, dialogs := browser{t, ctx, new(atomic.Int64)}, chromedp.Events(ctx, page.JavascriptDialogOpening)
+	go func() {
+		for _, err := range dialogs {
+			if err == nil {
+				b.warnings.Add(1)
+				_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			}
+		}
+	}()
+	return b
 }
 
 func (b browser) do(steps ...step) {

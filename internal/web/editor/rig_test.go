@@ -75,6 +75,7 @@ type rig struct {
 	options Options
 	monitor *monitor.Monitor
 	client  *http.Client
+	stop    func()
 }
 
 func newRig(t testing.TB, list string, adjust ...func(*Options)) *rig {
@@ -112,7 +113,7 @@ func newRig(t testing.TB, list string, adjust ...func(*Options)) *rig {
 	must(t, r.monitor.Reload(t.Context()))
 	server.Config.Handler = web.Handler(web.Options{Store: store, Dir: out, BaseURL: r.options.BaseURL, Entries: 50, Editor: New(r.options)})
 	server.Start()
-	r.URL = server.URL
+	r.URL, r.stop = server.URL, server.Close
 	return r
 }
 

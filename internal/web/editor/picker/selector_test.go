@@ -21,6 +21,8 @@ var selectorCases = []struct{ name, page, want string }{
 	{"id", `<p id=total class=sum this>`, "#total"},
 	{"class", `<p class=price this><p>`, ".price"},
 	{"camel case", `<p class=productPrice this>`, ".productPrice"},
+	{"numbered block", `<p id=text-3 class=widget this>`, "#text-3"},
+	{"numbered record", `<p id=post-3 class=post this>`, ".post"},
 	{"record id", `<p id=post-8812 class=post this>`, ".post"},
 	{"hashed classes", `<p class="css-abcdef sc-bdVaJa kDhfJe Price_x__3fK2a box_prose__Xukvg cost" this>`, ".cost"},
 	{"utility classes", `<p class="flex mt-4 text-lg font-bold cost" this>`, ".cost"},

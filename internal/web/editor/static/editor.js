@@ -52,6 +52,15 @@ for (const link of document.querySelectorAll("a[data-line]")) {
   });
 }
 
+// Back can bring a screen out of the browser's memory, even after Log out and in spite of no-store.
+addEventListener("pageshow", async (event) => {
+  if (!event.persisted || !document.querySelector("form[action=logout]")) return;
+  document.body.hidden = true;
+  const response = await fetch("add", { method: "HEAD" }).catch(() => null);
+  if (response?.ok) document.body.hidden = false;
+  else location.replace(location.href.split("#")[0]);
+});
+
 // What was typed is not given up without a warning.
 const form = document.querySelector("form[data-edits]");
 let unsaved = form?.hasAttribute("data-unsaved");
