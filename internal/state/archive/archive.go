@@ -46,8 +46,10 @@ type Version struct {
 // List returns a watch's versions, oldest first.
 func List(ctx context.Context, store *hashstore.Store, watchID int64) ([]Version, error) {
 	return database.Collect(ctx, store.DB(), (*Version).columns,
-		`SELECT number, found, replaced, url, content_type, size, cut, summary FROM versions WHERE watch_id = $1 ORDER BY number`, watchID)
+		`SELECT `+versionColumns+` FROM versions WHERE watch_id = $1 ORDER BY number`, watchID)
 }
+
+const versionColumns = `number, found, replaced, url, content_type, size, cut, summary`
 
 func (v *Version) columns() []any {
 	return []any{&v.Number, database.Time(&v.Time), database.Time(&v.Replaced), &v.URL, &v.ContentType, &v.Size, &v.Cut, &v.Summary}
@@ -107,22 +109,33 @@ func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v
 		}
 	}
 	v.Number, v.Size = previous.number+1, len(body)
-	v.URL, v.ContentType, v.Summary = database.Text(v.URL), database.Text(v.ContentType), database.Text(v.Summary)
-	data := pack(body)
+	latest := row{whole: true, data: pack(body)}
 	return func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO versions (watch_id, number, found, replaced, url, content_type, size, cut, summary, whole, data)
-			VALUES ($1, $2, $3, 0, $4, $5, $6, $7, $8, TRUE, $9)`,
-			watchID, v.Number, database.Time(&v.Time), v.URL, v.ContentType, v.Size, v.Cut, v.Summary, data)
-		if err != nil || v.Number == 1 {
+		if v.Number == 1 {
+			return insert(ctx, tx, watchID, v, latest)
+		}
+		// An UPDATE would leave each shrunken row alone on a page of SQLite's file.
+		var old Version
+		err := tx.QueryRowContext(ctx, `DELETE FROM versions WHERE watch_id = $1 AND number = $2 RETURNING `+versionColumns,
+			watchID, previous.number).Scan(old.columns()...)
+		if old.Replaced = v.Time; err == nil {
+			err = insert(ctx, tx, watchID, old, previous)
+		}
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE versions SET replaced = $3, whole = $4, data = $5 WHERE watch_id = $1 AND number = $2`,
-			watchID, previous.number, database.Time(&v.Time), previous.whole, previous.data)
-		if err != nil {
+		if err := insert(ctx, tx, watchID, v, latest); err != nil {
 			return err
 		}
 		return prune(ctx, tx, watchID, v.Number, keep, maxStored)
-	}, len(data) + len(previous.data), nil
+	}, len(latest.data) + len(previous.data), nil
+}
+
+func insert(ctx context.Context, tx *sql.Tx, watchID int64, v Version, r row) error {
+	_, err := tx.ExecContext(ctx, `INSERT INTO versions (watch_id, `+versionColumns+`, whole, data) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+		watchID, v.Number, database.Time(&v.Time), database.Time(&v.Replaced), database.Text(v.URL), database.Text(v.ContentType), v.Size, v.Cut,
+		database.Text(v.Summary), r.whole, r.data)
+	return err
 }
 
 // prune deletes the oldest versions after the first, until both their count and their size fit.

@@ -39,6 +39,12 @@ func open(t *testing.T, location string) *rig {
 	return r
 }
 
+func (r *rig) arrange() {
+	must(0, r.store.Arrange(r.Context(), hashstore.Arrangement{
+		Feeds: []hashstore.Feed{{ID: "feed"}}, Watches: []hashstore.Watch{{ID: 1, Listing: hashstore.Listing{FeedID: "feed"}}},
+	}))
+}
+
 func (r *rig) add(keep int, bodies ...[]byte) {
 	for _, body := range bodies {
 		v := Version{Time: noon.Add(time.Duration(len(r.bodies)) * time.Hour), Summary: "a\x00b"}
@@ -81,7 +87,7 @@ func edited(size, n int) (pages [][]byte) {
 
 var suite = map[string]func(*rig){
 	"a hundred edits take little room": func(r *rig) {
-		r.add(100, edited(140_000, 100)...)
+		r.add(100, edited(30_000, 100)...)
 		var stored int
 		must(0, r.store.DB().QueryRow(`SELECT SUM(length(data)) FROM versions`).Scan(&stored))
 		if whole := len(pack(r.bodies[1])); stored > 3*whole+100*200 {
@@ -155,9 +161,7 @@ func TestArchive(t *testing.T) {
 		for name, test := range suite {
 			t.Run(name, func(t *testing.T) {
 				r := open(t, location(t))
-				must(0, r.store.Arrange(t.Context(), hashstore.Arrangement{
-					Feeds: []hashstore.Feed{{ID: "feed"}}, Watches: []hashstore.Watch{{ID: 1, Listing: hashstore.Listing{FeedID: "feed"}}},
-				}))
+				r.arrange()
 				test(r)
 			})
 		}
@@ -174,6 +178,23 @@ func TestTheDifferenceOfALargePageIsSmall(t *testing.T) {
 		whole := row{size: len(pages[0]), whole: true, data: pack(pages[0])}
 		if got := whole.asDifferenceFrom(pages[1]); len(got.data) > len(whole.data)/50 {
 			t.Errorf("one edit of %d bytes takes %d, and the whole page %d", size, len(got.data), len(whole.data))
+		}
+	}
+}
+
+// How much of a large row SQLite keeps on the table's own page depends on the row's size, so several are tried.
+func TestSQLitesFileGrowsByLittleMoreThanTheData(t *testing.T) {
+	for size := 20_000; size < 40_000; size += 4000 {
+		r := open(t, database.Memory)
+		r.arrange()
+		pages := edited(size, 40)
+		r.add(100, pages[:2]...)
+		var before, after int
+		must(0, r.store.DB().QueryRow(`PRAGMA page_count`).Scan(&before))
+		r.add(100, pages[2:]...)
+		must(0, r.store.DB().QueryRow(`PRAGMA page_count`).Scan(&after))
+		if after-before > 8 {
+			t.Errorf("38 small edits of %d bytes took %d pages", size, after-before)
 		}
 	}
 }
