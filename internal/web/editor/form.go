@@ -145,10 +145,22 @@ func (f *watchForm) applyChoice(action string, sent url.Values) (dropped []strin
 		f.Select = picked
 	case action == "ignore" && !slices.Contains(strings.Split(f.Ignore, "\n"), picked):
 		f.Ignore = strings.TrimSpace(f.Ignore + "\n" + picked)
+	case action == "item":
+		f.setOption(action, sent.Get("picked-all"))
+	case action == "title", action == "link", action == "date":
+		f.setOption(action, sent.Get("picked-in-item"))
 	case sent.Has("offered"):
 		return f.switchToFeed(sent.Get("offered"))
 	}
 	return nil
+}
+
+// setOption sets one of a list's options, which the form has among the other options.
+func (f *watchForm) setOption(key, value string) {
+	if link, err := f.link(); err == nil { // else the preview reports it
+		link.Set(key, value)
+		f.Mode, f.More = "items", formOf(f.ID, link, link).More
+	}
 }
 
 // pageOptions tell how to read a page, and mean nothing for its feed.

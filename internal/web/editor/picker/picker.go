@@ -76,6 +76,7 @@ type choice struct {
 	Selector string   `json:"selector"`
 	Elements []string `json:"elements"`
 	MayMove  bool     `json:"mayMove"`
+	InItem   string   `json:"inItem"` // a selector for the element within an item of a list
 }
 
 // ServeChoices answers a click with a choice for that element alone and, if
@@ -101,7 +102,7 @@ func (p *Picker) ServeChoices(w http.ResponseWriter, r *http.Request) {
 }
 
 func (c *pageCopy) choose(selector string, clicked int) choice {
-	chosen := choice{Selector: selector, MayMove: mayMove(selector, c.elements[clicked])}
+	chosen := choice{Selector: selector, MayMove: mayMove(selector, c.elements[clicked]), InItem: selectorInItem(c.elements[clicked])}
 	for _, element := range matching(c.root, selector) {
 		chosen.Elements = append(chosen.Elements, page.Attribute(element, numberKey))
 	}

@@ -104,6 +104,25 @@ func selectorForKind(element *html.Node) string {
 	return tagOf(element)
 }
 
+// selectorInItem returns a selector for a part of an item that finds the same part of the other items.
+func selectorInItem(element *html.Node) string {
+	if classes := classesOf(element); len(classes) > 0 {
+		return classes[0]
+	}
+	own := tagOf(element)
+	if len(cascadia.MustCompile(own).Filter(slices.Collect(element.Parent.ChildNodes()))) > 1 {
+		own = positionOf(element)
+	}
+	switch parent := element.Parent; {
+	case len(classesOf(parent)) > 0:
+		return classesOf(parent)[0] + " > " + own
+	case parent.Data == "td":
+		return positionOf(parent) + " > " + own
+	default:
+		return tagOf(parent) + " > " + own
+	}
+}
+
 // ancestorNames lists the names of an element's ancestors, the nearest first.
 func ancestorNames(element *html.Node) []string {
 	var anchors []string

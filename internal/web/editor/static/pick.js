@@ -19,6 +19,8 @@ function show(message) {
   const choice = choices[every.checked ? choices.length - 1 : 0];
   mark("data-picked", new Set(choice?.elements));
   form.elements.picked.value = choice?.selector ?? "";
+  form.elements["picked-all"].value = choices.at(-1)?.selector ?? "";
+  form.elements["picked-in-item"].value = choice?.inItem ?? "";
   status.textContent = choice?.selector ?? message;
   status.classList.toggle("selector", Boolean(choice));
   document.getElementById("may-move").hidden = !choice?.mayMove;
