@@ -138,6 +138,17 @@ func TestItemsThatDifferInOneParameter(t *testing.T) {
 	w.expect(pageOfItems(job(3), job(2)), "Registered nurse for the night shift on ward seven")
 }
 
+func TestBoundsApplyToEachItemsOwnAmount(t *testing.T) {
+	bike := func(name, price string) string { return "<h3>" + name + "</h3><p>" + price }
+	w := newItemWatch(t, watch.Options{Filter: filter.Options{Item: "li"}, Below: new(100.0)})
+	old := bike("Red racer", "€90")
+	w.expect(pageOfItems(old, bike("Blue tourer", "€180")), "Red racer")
+	d := w.expect(pageOfItems(bike("Carbon 28", "€4,000"), bike("Green 700", "<s>€150</s> €50"), bike("Folder 16", "Ask us"), old), "Green 700")
+	if len(d.Withheld) != 2 || !strings.Contains(d.Withheld[1].Advice, "is not below 100") {
+		t.Errorf("withheld %+v", d.Withheld)
+	}
+}
+
 func BenchmarkDecideList(b *testing.B) {
 	list := func(from int) *document.Document {
 		doc := &document.Document{Kind: document.KindList}
