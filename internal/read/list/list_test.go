@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pagefeed/filter"
 	"pagefeed/internal/read/list"
@@ -178,6 +179,25 @@ func TestListOptions(t *testing.T) {
 	}
 	if _, err := extractList(page, filter.Options{Item: ".gone"}); err == nil || !strings.Contains(err.Error(), `item=".gone" matches no item`) {
 		t.Errorf("a selector that matches nothing gives %v", err)
+	}
+}
+
+func TestOptionsNameAnItemsParts(t *testing.T) {
+	job := func(name, more string) string {
+		return `<li><h3><a href="/firm">Example Works</a></h3>Founded 3 May 1999 ` + more + "<p>" + name
+	}
+	page := "<ul>" + job("", `<b>Baker</b><span><a href="/baker">Apply</a></span><i>9 June 2024, 14:30</i>`) + job("No parts", "") + "</ul>"
+	doc, err := extractList(page, filter.Options{Item: "li", ItemTitle: "b", ItemLink: "span", ItemDate: "i"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, item := range doc.Items {
+		got = append(got, fmt.Sprint(item.Title, " ", item.Link, " ", item.Published.Format(time.DateTime)))
+	}
+	want := []string{"Baker https://example.org/baker 2024-06-09 14:30:00", "Example Works https://example.org/firm 1999-05-03 00:00:00"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

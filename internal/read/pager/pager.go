@@ -2,6 +2,7 @@
 package pager
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -22,8 +23,10 @@ var (
 	nextLabel = plain.Pattern(`(?i)^\PL*(?:go to |zur |page |p[aá]gina )?(?:the )?(?:next|older|earlier|weiter|vor|nächste|ältere|suivante?|siguientes?|seguinte|próxim[ao]|` +
 		`successiv[aoi]|avanti|volgende|następn[ae]|dalej|další|nästa|neste|næste|seuraava|sonraki|далее|дальше|впер[её]д|след(?:ующая)?|次へ?|次のページへ?|下一?[页頁]|다음)` +
 		`(?:\PL+(?:page|posts?|entries|articles|stories|news|results|seite|beiträge|p[aá]gina|strona|страница))?\PL*$`)
-	moreLabel = plain.Pattern(`(?i)^\PL*(?:(?:load|show|see|view) )?more(?: \pL+)?\PL*$`)
-	nextName  = plain.Pattern(`(?i)(?:^|[^a-z])(?:next|older)|[a-z]next`)
+	moreLabel  = plain.Pattern(`(?i)^\PL*(?:(?:load|show|see|view) )?more(?: \pL+)?\PL*$`)
+	loadLabel  = plain.Pattern(`(?i)^\PL*(?:load |show )?more \pL+|^\PL*(?:load|show) more`)
+	secondPage = plain.Pattern(`[/=]2/?$`)
+	nextName   = plain.Pattern(`(?i)(?:^|[^a-z])(?:next|older)|[a-z]next`)
 )
 
 // Next returns the address of the next page on the same site, or "". address is the page's own.
@@ -66,15 +69,17 @@ func (f *finder) visit(n, link *html.Node) {
 	}
 }
 
-// readNumber finds the 3 in a row such as "1 2 3 4", where 2 is the page itself.
+// readNumber finds the 3 in a row such as "1 2 3 4", where 2 is the page itself, and likewise in "1-50 51-100".
 func (f *finder) readNumber(text string, link *html.Node) {
 	text = strings.Trim(page.CleanText(text), " [](),|·.")
-	if text == "" || strings.EqualFold(text, "page") {
+	if text == "" || strings.HasSuffix(strings.ToLower(text), "page") { // words for screen readers
 		return
 	}
-	number, _ := strconv.Atoi(text)
+	from, to, _ := strings.Cut(strings.ReplaceAll(text, "–", "-"), "-")
+	first, _ := strconv.Atoi(strings.TrimSpace(from))
+	number, _ := strconv.Atoi(strings.TrimSpace(cmp.Or(to, from)))
 	target := f.target(link)
-	if target != nil && f.current > 0 && number == f.current+1 {
+	if target != nil && f.current > 0 && first == f.current+1 {
 		f.add(target, fair)
 	}
 	if f.current = 0; target == nil || isMarkedCurrent(link) {
@@ -100,11 +105,14 @@ func (f *finder) readLink(link *html.Node) {
 	if slices.ContainsFunc(labels, nextLabel().MatchString) {
 		f.add(target, fair)
 	}
+	if slices.ContainsFunc(labels, moreLabel().MatchString) && secondPage().MatchString(target.RequestURI()) {
+		f.add(target, fair)
+	}
 	// The other signs are also those of a link to another month, section or picture.
 	if !f.continuesAddress(target) {
 		return
 	}
-	if slices.ContainsFunc(labels, moreLabel().MatchString) || slices.Contains([]string{">", "›", "→", "❯"}, labels[0]) ||
+	if slices.ContainsFunc(labels, loadLabel().MatchString) || slices.Contains([]string{">", "›", "→", "❯"}, labels[0]) ||
 		nextName().MatchString(page.Attribute(link, page.AttrClass)+" "+page.Attribute(link.Parent, page.AttrClass)) {
 		f.add(target, fair)
 	}
