@@ -54,7 +54,7 @@ func (e *editor) openText(w http.ResponseWriter, r *http.Request) error {
 
 // submitText lints the text, settles a clash, or saves. Whatever stops a save, nothing that was typed is lost.
 func (e *editor) submitText(w http.ResponseWriter, r *http.Request) error {
-	s := textScreen{Draft: edit.Draft{Text: edit.AsSent(r.PostFormValue("text")), Base: r.PostFormValue("base")}}
+	s := textScreen{Draft: edit.Draft{Text: edit.AsSent(r.PostFormValue("text")), Base: edit.AsSent(r.PostFormValue("base"))}}
 	action, typed := r.PostFormValue("do"), s.Text
 	if action != "save" && action != "force" {
 		s.Text = settle(s.Text, action)

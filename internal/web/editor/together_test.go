@@ -233,7 +233,7 @@ func TestBrowserSaysWhatBecomesOfOptions(t *testing.T) {
 	s.put("/offers.xml", `<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id><title>Toasters halved</title></entry></feed>`)
 	r, b := newRig(t, "== Lists mode=items ==\n[https://a.test A]\n", func(o *Options) { o.List.Source.MinEvery = time.Minute }), newBrowser(t)
 	b.openWatch(r, "A")
-	b.want(`document.querySelector("[name=mode]").selectedOptions[0].text`, "As its group: each new item")
+	b.want(`document.querySelector("[name=mode]").selectedOptions[0].text`, "Each new item of a list (from its group)")
 	b.load(200, link("Add a page"))
 	b.load(200, fill("url", s.put("/", shop("1", "")), "group", "🛒", "every", "10s", "select", "main", "more", "when=halved"), button("preview"))
 	b.load(200, click("[name=offered]"))

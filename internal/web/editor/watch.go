@@ -211,7 +211,7 @@ func (s *watchScreen) describeGroups(list *edit.Version, heading watch.Heading) 
 		}
 	}
 	if mode := modeOf(heading); mode != "" {
-		s.DefaultMode = "As its group: " + strings.ToLower(modeLabel(mode))
+		s.DefaultMode = modeLabel(mode) + " (from its group)"
 	}
 	slices.Sort(s.Groups)
 	s.Groups = slices.Compact(s.Groups)
