@@ -17,6 +17,7 @@ import (
 	"pagefeed/internal/state/database"
 	"pagefeed/internal/watchlist/edit"
 	"pagefeed/internal/web"
+	"pagefeed/internal/web/api"
 	"pagefeed/internal/web/editor"
 	"pagefeed/watch"
 )
@@ -34,7 +35,7 @@ var shareOfWork = map[cluster.Checks]string{
 }
 
 func (runCommand) Help() string {
-	return `An edit of the list takes effect within seconds. The editor is at /edit; beyond loopback it needs PAGEFEED_EDIT_PASSWORD.
+	return `An edit of the list takes effect within seconds. The editor is at /edit; beyond loopback it needs PAGEFEED_EDIT_PASSWORD. With PAGEFEED_API_TOKEN there is an API at /api/v1.
 
 Examples:
 
@@ -125,6 +126,9 @@ func (a *app) site(m *monitor.Monitor, listener net.Listener) (http.Handler, err
 		Editor: editor.New(editor.Options{
 			List: list, Store: m.Store, Log: a.log, Preview: preview, CheckNow: m.CheckNow,
 			Password: os.Getenv(variableFor("edit-password")), BaseURL: string(a.BaseURL), Listen: listener.Addr().String(),
+		}),
+		API: api.New(api.Options{
+			List: list, Store: m.Store, Log: a.log, Preview: preview, CheckNow: m.CheckNow, Token: os.Getenv(variableFor("api-token")),
 		}),
 	}), err
 }
