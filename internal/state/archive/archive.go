@@ -22,7 +22,7 @@ const (
 	maxStored = 32 << 20
 	// wholeEvery is how often a version stays whole, starting with the first.
 	// It bounds the time to read an old version, and how many one damaged version takes with it.
-	wholeEvery = 50
+	wholeEvery = 100
 )
 
 // Why a version cannot be read.

@@ -87,13 +87,13 @@ func edited(size, n int) (pages [][]byte) {
 
 var suite = map[string]func(*rig){
 	"a hundred edits take little room": func(r *rig) {
-		r.add(100, edited(30_000, 100)...)
+		r.add(200, edited(30_000, 103)...)
 		var stored int
 		must(0, r.store.DB().QueryRow(`SELECT SUM(length(data)) FROM versions`).Scan(&stored))
 		if whole := len(pack(r.bodies[1])); stored > 3*whole+100*200 {
 			r.Errorf("they take %d bytes, and one whole version %d", stored, whole)
 		}
-		for _, number := range []int{1, 2, 50, 51, 52, 99, 100} {
+		for _, number := range []int{1, 2, 50, 100, 101, 102, 103} {
 			if !bytes.Equal(must(Body(r.Context(), r.store, 1, number)), r.bodies[number]) {
 				r.Errorf("version %d differs", number)
 			}
