@@ -58,7 +58,7 @@ func (a *app) openStore(ctx context.Context) (store *hashstore.Store, err error)
 
 // readStore is openStore for a command that only reads: where there is no state yet, it makes none.
 func (a *app) readStore(ctx context.Context) (*hashstore.Store, error) {
-	if !database.Exists(a.State) {
+	if a.store == nil && !database.Exists(a.State) {
 		a.State = database.Memory
 	}
 	return a.openStore(ctx)
@@ -84,13 +84,18 @@ func (a *app) openClient() (*fetch.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	for name, credentials := range auth {
+		if a.PublicState && (credentials.Login != nil || credentials.Private) {
+			return nil, fmt.Errorf("the state is public (--public-state), so [auth.%s] cannot have a login or be private", name)
+		}
+	}
 	agent := "pagefeed/" + version()
 	if a.BaseURL != "" {
 		agent += " (+" + string(a.BaseURL) + ")"
 	}
 	a.client = fetch.New(fetch.Options{
 		Timeout: a.Timeout, MaxSize: int64(a.MaxSize), PerHost: int(a.PerHost),
-		AllowPrivate: a.AllowPrivate, UserAgent: agent, Auth: auth, Browser: a.Browser,
+		AllowPrivate: a.AllowPrivate, UserAgent: agent, Auth: auth, Browser: a.Browser, State: a.readStore,
 	})
 	return a.client, nil
 }
@@ -153,7 +158,7 @@ func (a *app) openMonitor(ctx context.Context) (*monitor.Monitor, error) {
 	return monitor.New(monitor.Options{
 		Store: store, Source: a.source(), Client: client, Publish: a.publishing(), Log: a.log,
 		Groups: a.groups(), Every: a.Every, MinEvery: a.MinEvery, Connections: int(a.Connections), PerHost: int(a.PerHost),
-		FailAfter: int(a.FailAfter), GiveUpAfter: a.GiveUpAfter, Keep: int(a.Keep), KeepVersions: int(a.KeepVersions),
+		FailAfter: int(a.FailAfter), GiveUpAfter: a.GiveUpAfter, Keep: int(a.Keep), PublicState: a.PublicState, KeepVersions: int(a.KeepVersions),
 	}), nil
 }
 

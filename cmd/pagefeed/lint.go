@@ -6,7 +6,9 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"pagefeed/internal/fetch"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/watch"
 )
 
@@ -56,16 +58,38 @@ func (a *app) settingsLint() (func(watch.List) []watch.Problem, error) {
 		return nil, err
 	}
 	targets, err := a.file.Notify()
-	return func(list watch.List) (problems []watch.Problem) {
-		for _, line := range list.Watches {
-			if _, known := auth[line.Options.Auth]; line.Options.Auth != "" && !known {
-				message := fmt.Sprintf("auth=%[1]s names no credentials; add [auth.%[1]s] to %s", line.Options.Auth, defaultConfig)
-				problems = append(problems, watch.Problem{Line: line.Line, Message: message})
-			}
-		}
+	return func(list watch.List) []watch.Problem {
+		problems := authProblems(list, auth)
 		for _, message := range targets.Problems(list) {
 			problems = append(problems, watch.Problem{Message: message})
 		}
 		return problems
 	}, err
+}
+
+// authProblems finds what is wrong with the lines' use of credentials and of privacy.
+func authProblems(list watch.List, auth map[string]fetch.Credentials) (problems []watch.Problem) {
+	private := map[string]bool{}
+	for _, line := range list.Watches {
+		name := line.Options.Auth
+		if name == "" {
+			continue
+		}
+		credentials, known := auth[name]
+		private[name] = credentials.Private
+		problem := watch.Problem{Line: line.Line}
+		switch err := credentials.CheckClicks(name, line.Options.Click); {
+		case !known:
+			problem.Message = fmt.Sprintf("auth=%[1]s names no credentials; add [auth.%[1]s] to %s", name, defaultConfig)
+		case err != nil:
+			problem.Message = err.Error()
+		case (credentials.Login != nil || len(credentials.Headers) > 0) && !reconcile.IsPrivate(line, private):
+			problem.Warning = true
+			problem.Message = fmt.Sprintf("what auth=%[1]s opens is published for everyone; to keep it private, put private = true under [auth.%[1]s]", name)
+		default:
+			continue
+		}
+		problems = append(problems, problem)
+	}
+	return append(problems, reconcile.Problems(list, private)...)
 }

@@ -40,25 +40,27 @@ const howToStart = `Start one with:    pagefeed add https://example.org My Page
 or look around:    pagefeed demo`
 
 type commands struct {
-	Check    checkCommand    `cmd:"" help:"Check every watch now, publish, notify and exit."`
-	Run      runCommand      `cmd:"" help:"Keep checking on schedule, and serve the feeds if asked."`
-	Demo     demoCommand     `cmd:"" help:"Run on a built-in sample site that changes every few seconds."`
-	Add      addCommand      `cmd:"" help:"Add a page to the list."`
-	Remove   removeCommand   `cmd:"" help:"Take a feed's pages off the list."`
-	List     listCommand     `cmd:"" help:"Show the watches, with their health."`
-	Lint     lintCommand     `cmd:"" help:"Show what is wrong with the list and the settings."`
-	Preview  previewCommand  `cmd:"" help:"Show what would be compared on a page, and store nothing."`
-	History  historyCommand  `cmd:"" help:"Show a feed's entries, and what was held back as noise."`
-	Versions versionsCommand `cmd:"" help:"List the stored versions of a page."`
-	Show     showCommand     `cmd:"" help:"Show what a page said at some time."`
-	Diff     diffCommand     `cmd:"" help:"Show what changed between two versions of a page."`
-	Purge    purgeCommand    `cmd:"" help:"Delete the history and the published files of feeds."`
-	Digest   digestCommand   `cmd:"" help:"Read the day's edition of the news."`
-	Notify   notifyCommand   `cmd:"" help:"Work with the targets of notifications."`
-	Import   importCommand   `cmd:"" help:"Add the pages of an OPML, urlwatch, webchanges or changedetection.io file."`
-	Export   exportCommand   `cmd:"" help:"Write the list as OPML."`
-	Worker   workerCommand   `cmd:"" help:"Check pages for a PostgreSQL state."`
-	Migrate  migrateCommand  `cmd:"" help:"Copy the state into another, such as from SQLite to PostgreSQL."`
+	Check      checkCommand      `cmd:"" help:"Check every watch now, publish, notify and exit."`
+	Run        runCommand        `cmd:"" help:"Keep checking on schedule, and serve the feeds if asked."`
+	Demo       demoCommand       `cmd:"" help:"Run on a built-in sample site that changes every few seconds."`
+	Add        addCommand        `cmd:"" help:"Add a page to the list."`
+	Remove     removeCommand     `cmd:"" help:"Take a feed's pages off the list."`
+	List       listCommand       `cmd:"" help:"Show the watches, with their health."`
+	Lint       lintCommand       `cmd:"" help:"Show what is wrong with the list and the settings."`
+	Preview    previewCommand    `cmd:"" help:"Show what would be compared on a page, and store nothing."`
+	History    historyCommand    `cmd:"" help:"Show a feed's entries, and what was held back as noise."`
+	Versions   versionsCommand   `cmd:"" help:"List the stored versions of a page."`
+	Show       showCommand       `cmd:"" help:"Show what a page said at some time."`
+	Diff       diffCommand       `cmd:"" help:"Show what changed between two versions of a page."`
+	Purge      purgeCommand      `cmd:"" help:"Delete the history and the published files of feeds."`
+	Login      loginCommand      `cmd:"" help:"Log in to a site now, to try its settings."`
+	NewAddress newAddressCommand `cmd:"" help:"Move a private feed to a new secret address."`
+	Digest     digestCommand     `cmd:"" help:"Read the day's edition of the news."`
+	Notify     notifyCommand     `cmd:"" help:"Work with the targets of notifications."`
+	Import     importCommand     `cmd:"" help:"Add the pages of an OPML, urlwatch, webchanges or changedetection.io file."`
+	Export     exportCommand     `cmd:"" help:"Write the list as OPML."`
+	Worker     workerCommand     `cmd:"" help:"Check pages for a PostgreSQL state."`
+	Migrate    migrateCommand    `cmd:"" help:"Copy the state into another, such as from SQLite to PostgreSQL."`
 
 	Generate generateCommand `cmd:"" hidden:"" help:"Print the man page, or completions for a shell."`
 	Health   healthCommand   `cmd:"" hidden:"" help:"Ask a running pagefeed whether it works."`

@@ -24,11 +24,12 @@ const defaultConfig = "pagefeed.toml"
 
 // settings are the flags that every command takes.
 type settings struct {
-	Watchlist string  `default:"watchlist.txt" type:"location" help:"The list: a file, or the URL of a wiki page or raw text."`
-	Out       string  `default:"public" type:"location" help:"The directory for feeds and pages."`
-	State     string  `default:"pagefeed.db" type:"location" help:"A SQLite file, memory: or a postgres:// URL."`
-	BaseURL   baseURL `placeholder:"URL" help:"Where --out is hosted, for self links and feeds.opml."`
-	Config    string  `placeholder:"pagefeed.toml" type:"location" help:"The file of settings."`
+	Watchlist   string  `default:"watchlist.txt" type:"location" help:"The list: a file, or the URL of a wiki page or raw text."`
+	Out         string  `default:"public" type:"location" help:"The directory for feeds and pages."`
+	State       string  `default:"pagefeed.db" type:"location" help:"A SQLite file, memory: or a postgres:// URL."`
+	BaseURL     baseURL `placeholder:"URL" help:"Where --out is hosted, for self links and feeds.opml."`
+	PublicState bool    `help:"Anyone can read the state: refuse logins and private feeds."`
+	Config      string  `placeholder:"pagefeed.toml" type:"location" help:"The file of settings."`
 
 	Group    []string      `placeholder:"NAME" help:"Work on this group only. Repeatable."`
 	Every    time.Duration `default:"1h" help:"How often a watch is checked."`

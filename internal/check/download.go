@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,7 +26,10 @@ type download struct {
 
 // Request returns what to download for a line. Lines with equal requests share a download.
 func Request(line watch.Watch) fetch.Request {
-	return fetch.Request{URL: line.URL, Auth: line.Options.Auth, Browser: line.Options.Browser, Wait: line.Options.Wait}
+	return fetch.Request{
+		URL: line.URL, Auth: line.Options.Auth, Browser: line.Options.Browser, Wait: line.Options.Wait,
+		Clicks: strings.Join(line.Options.Click, "\n"), Scrolls: line.Options.Scroll,
+	}
 }
 
 // A source gives the same two downloads to every check of a page. Each is made when it is first needed.

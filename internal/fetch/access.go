@@ -8,19 +8,23 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"pagefeed/internal/fetch/login"
 )
 
-// Credentials are headers that the operator lets a watch send, under some URL prefixes only.
+// Credentials are the headers and the login that the operator lets a watch use, under some URL prefixes only.
 type Credentials struct {
 	URLs    []string          `toml:"urls"`
 	Headers map[string]string `toml:"headers"`
 	Private bool              `toml:"private"` // every feed that uses them is private
+	Clicks  []string          `toml:"clicks"`  // the only selectors that click= may use with them
+	Login   *login.Settings   `toml:"login"`
 }
 
 // Validate reports the first prefix or header that cannot be used. It never quotes a header's value.
 func (c Credentials) Validate() error {
 	if len(c.URLs) == 0 {
-		return errors.New(`urls is missing: name the prefixes that the headers are for, as in urls = ["https://wiki.example.org/public/"]`)
+		return errors.New(`urls is missing: name the prefixes that it is for, as in urls = ["https://wiki.example.org/public/"]`)
 	}
 	for i, raw := range c.URLs {
 		prefix, err := url.Parse(raw)
@@ -39,6 +43,19 @@ func (c Credentials) Validate() error {
 		}
 		if !httpguts.ValidHeaderFieldValue(value) {
 			return fmt.Errorf("the value of header %s holds a line break or another control character", name)
+		}
+	}
+	if c.Login != nil {
+		return c.Login.Validate()
+	}
+	return nil
+}
+
+// CheckClicks returns an error if a line with auth=name may not click one of the selectors.
+func (c Credentials) CheckClicks(name string, selectors []string) error {
+	for _, selector := range selectors {
+		if !slices.Contains(c.Clicks, selector) {
+			return fmt.Errorf("click=%q is not allowed with auth=%s: the operator can add it to clicks under [auth.%[2]s]", selector, name)
 		}
 	}
 	return nil
@@ -94,12 +111,17 @@ type access struct {
 	credentials  Credentials
 	trustedHost  string
 	allowPrivate bool
+	session      *login.Session // nil unless the page is behind a login
+	attempt      *attempt       // nil unless the download is part of logging in
 }
 
 func (c *Client) accessFor(request Request, address *url.URL) (access, error) {
 	credentials, known := c.options.Auth[request.Auth]
 	if request.Auth != "" && !known {
 		return access{}, fmt.Errorf("auth=%s names no credentials: add [auth.%[1]s] to the settings file", request.Auth)
+	}
+	if err := credentials.CheckClicks(request.Auth, request.clicks()); request.Auth != "" && err != nil {
+		return access{}, err
 	}
 	a := access{auth: request.Auth, credentials: credentials, allowPrivate: c.options.AllowPrivate}
 	if request.Trusted {

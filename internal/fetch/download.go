@@ -27,6 +27,7 @@ type trip struct {
 	client  *Client
 	request Request
 	access  access
+	form    *postedForm // nil for a GET request
 
 	address   *url.URL       // of the request under way
 	visited   []string       // each redirecting address, with the cookies that it was sent
@@ -38,7 +39,11 @@ type trip struct {
 
 func (c *Client) download(ctx context.Context, request Request, address *url.URL, access access) (*Response, error) {
 	t := &trip{client: c, request: request, access: access, address: withSendableQuery(address)}
-	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	return t.run(ctx)
+}
+
+func (t *trip) run(ctx context.Context) (*Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, t.client.options.Timeout)
 	defer cancel()
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GotConn: func(httptrace.GotConnInfo) { t.connected.Store(true) },
@@ -54,7 +59,7 @@ func (c *Client) download(ctx context.Context, request Request, address *url.URL
 // step makes one request. After a redirect it returns neither a response nor an error.
 func (t *trip) step(ctx context.Context) (*Response, error) {
 	request := t.newRequest(ctx)
-	answer, err := t.client.network.send(request, t.access.mayBePrivate(t.address))
+	answer, err := t.client.send(request, t.access)
 	if err != nil {
 		return nil, t.failure(ctx, err)
 	}
@@ -109,6 +114,9 @@ func (t *trip) newRequest(ctx context.Context) *http.Request {
 		request.Header.Set("Accept", "*/*")
 	}
 	t.addValidators(request.Header)
+	if t.form != nil {
+		t.form.addTo(request)
+	}
 	if user := t.address.User; user != nil {
 		password, _ := user.Password()
 		request.SetBasicAuth(user.Username(), password)
@@ -151,7 +159,7 @@ func (t *trip) follow(request *http.Request, answer *http.Response, next *url.UR
 	if t.temporary = t.temporary || !isPermanent(answer.StatusCode); !t.temporary {
 		t.movedTo = next
 	}
-	t.address = withSendableQuery(next)
+	t.form, t.address = t.form.after(answer.StatusCode, t.address, next), withSendableQuery(next)
 	return nil
 }
 

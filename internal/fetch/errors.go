@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -123,6 +124,20 @@ func certificateFault(err *tls.CertificateVerificationError) string {
 	return "is not valid: " + err.Err.Error()
 }
 
+// answerError is an answer with an error status.
+type answerError struct {
+	status int
+	hint   string
+}
+
+func (e *answerError) Error() string { return "the server answered " + statusName(e.status) + e.hint }
+
+// hasStatus reports whether err is an answer with one of the statuses.
+func hasStatus(err error, statuses ...int) bool {
+	answer, ok := errors.AsType[*answerError](err)
+	return ok && slices.Contains(statuses, answer.status)
+}
+
 // statusError words an answer from address that is not the page.
 func statusError(request Request, access access, address *url.URL, status int, header http.Header) error {
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
@@ -135,6 +150,7 @@ func statusError(request Request, access access, address *url.URL, status int, h
 	switch {
 	case header.Get("Cf-Mitigated") == "challenge":
 		hint = ": the site checks for a browser, and turns programs away"
+	case access.attempt != nil:
 	case denied && access.credentials.covers(address):
 		hint = ": the credentials of auth=" + access.auth + " were refused, and may have expired"
 	case denied && access.auth != "":
@@ -150,7 +166,7 @@ func statusError(request Request, access access, address *url.URL, status int, h
 	case status == http.StatusTooManyRequests:
 		hint = ": check it less often, with every="
 	}
-	return fmt.Errorf("the server answered %s%s", statusName(status), hint)
+	return &answerError{status: status, hint: hint}
 }
 
 func statusName(status int) string {

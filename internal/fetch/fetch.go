@@ -15,8 +15,10 @@ import (
 	"strings"
 	"time"
 
+	"pagefeed/hashstore"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch/browser"
+	"pagefeed/internal/fetch/login"
 )
 
 // Options configure a Client. Zero values get the defaults of the command line.
@@ -28,6 +30,8 @@ type Options struct {
 	UserAgent    string
 	Auth         map[string]Credentials
 	Browser      string // the path of Chromium; empty finds it
+	// State returns the store that keeps the sessions. It is called only for a page behind a login.
+	State func(context.Context) (*hashstore.Store, error)
 }
 
 // Request is what to download.
@@ -37,8 +41,14 @@ type Request struct {
 	Auth               string // a key of Options.Auth
 	Browser            bool   // load the page in Chromium
 	Wait               string // with Browser, a CSS selector to wait for
+	Clicks             string // with Browser, CSS selectors to click, one a line, so that requests can be compared
+	Scrolls            int    // with Browser, how often to scroll to the end
 	Data               bool   // JSON is wanted, so an API that also has pages is not asked for HTML
 	Trusted            bool   // the operator gave the URL, so its host may be private
+}
+
+func (r Request) clicks() []string {
+	return strings.FieldsFunc(r.Clicks, func(r rune) bool { return r == '\n' })
 }
 
 // Response is a download that succeeded. A PDF arrives as its text, and a body
@@ -57,6 +67,7 @@ type Client struct {
 	network  *network
 	browser  *browser.Browser
 	pdfSlots chan struct{}
+	accounts map[string]*login.Account // by the name of their credentials
 }
 
 // New returns a client that uses the proxies named in the environment.
@@ -65,7 +76,14 @@ func New(o Options) *Client {
 	o.MaxSize = cmp.Or(o.MaxSize, 20<<20)
 	o.PerHost = cmp.Or(o.PerHost, 6)
 	o.UserAgent = cmp.Or(o.UserAgent, "pagefeed")
+	accounts := map[string]*login.Account{}
+	for name, credentials := range o.Auth {
+		if credentials.Login != nil {
+			accounts[name] = login.NewAccount(name, *credentials.Login)
+		}
+	}
 	return &Client{
+		accounts: accounts,
 		options:  o,
 		network:  newNetwork(o),
 		browser:  browser.New(o.Browser),
@@ -85,15 +103,19 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 	if err != nil || !isWeb(address) {
 		return nil, errors.New("the address is not a valid http or https URL")
 	}
-	access, err := c.accessFor(request, address)
+	granted, err := c.accessFor(request, address)
 	if err != nil {
 		return nil, err
 	}
-	get := c.download
-	if request.Browser {
-		get = c.render
+	var response *Response
+	if granted.credentials.Login != nil && granted.credentials.covers(address) {
+		err = c.withSession(ctx, granted, func(a access) (err error) {
+			response, err = c.getLoggedIn(ctx, request, address, a)
+			return err
+		})
+	} else {
+		response, err = c.get(ctx, request, address, granted)
 	}
-	response, err := get(ctx, request, address, access)
 	if err == nil && isPDF(response.Page) {
 		response.Page, err = c.readPDF(ctx, response.Page)
 	}
@@ -101,6 +123,13 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return response, nil
+}
+
+func (c *Client) get(ctx context.Context, request Request, address *url.URL, access access) (*Response, error) {
+	if request.Browser {
+		return c.render(ctx, request, address, access)
+	}
+	return c.download(ctx, request, address, access)
 }
 
 // Host returns the host and port of a URL, spelt one way. Limits and rests are kept by it.

@@ -13,10 +13,15 @@ import (
 
 // render loads a page in the browser. What is not HTML is downloaded as usual.
 func (c *Client) render(ctx context.Context, request Request, address *url.URL, access access) (*Response, error) {
-	page, err := c.browser.Load(ctx, browser.Request{
-		URL: withoutUser(address), Wait: request.Wait, Timeout: c.options.Timeout, MaxSize: c.options.MaxSize,
+	load := browser.Request{
+		URL: withoutUser(address), Wait: request.Wait, Clicks: request.clicks(), Scrolls: request.Scrolls,
+		Timeout: c.options.Timeout, MaxSize: c.options.MaxSize,
 		Network: pageNetwork{client: c, request: request, start: address, access: access},
-	})
+	}
+	if access.session != nil {
+		load.OrWait = browser.FormSelector(access.credentials.Login.Fields)
+	}
+	page, err := c.browser.Load(ctx, load)
 	if errors.Is(err, browser.ErrNotHTML) {
 		return c.download(ctx, request, address, access)
 	}
@@ -39,7 +44,7 @@ func (n pageNetwork) RoundTrip(request *http.Request) (*http.Response, error) {
 	access := n.access
 	// Any page can post a form to any address. Only the operator's own sites may do so in the operator's name.
 	acts := request.Method != http.MethodGet && request.Method != http.MethodHead || request.Header.Get("Upgrade") != ""
-	if acts && !access.credentials.hasOrigin(request.Header.Get("Origin")) {
+	if acts && !access.credentials.hasOrigin(request.Header.Get("Origin")) && access.attempt == nil {
 		access.credentials = Credentials{}
 	}
 	request.Header.Set("User-Agent", strings.TrimSpace(request.UserAgent()+" "+n.client.options.UserAgent))
@@ -54,9 +59,12 @@ func (n pageNetwork) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		request.Header.Set(name, value)
 	}
-	answer, err := n.client.network.send(request, access.mayBePrivate(request.URL))
+	answer, err := n.client.send(request, access)
 	if err != nil {
 		return nil, err
+	}
+	if access.session != nil && access.credentials.covers(request.URL) && strings.Contains(answer.Header.Get("Content-Type"), "html") {
+		access.session.ShowToScripts(request.URL, answer.Header)
 	}
 	return decompressed(answer)
 }

@@ -25,11 +25,25 @@ var tableSyntaxes = map[string]tableSyntax{
 		`email = "a@example.org, b@example.org"`, `webhook = "https://example.org/hook"`, `command = ["program", "argument"]`,
 		`service = "telegram://${BOT_TOKEN}@telegram?chats=@shop"`,
 		`format = "short"`, `groups = ["shopping"]`, `feeds = ["kettle"]`, `during = "mon-fri 08:00-18:00"`, `digest = "1d"`,
-		`timeout = "30s"`, `headers = { Authorization = "Bearer ${TOKEN}" }`,
+		`timeout = "30s"`, `headers = { Authorization = "Bearer ${TOKEN}" }`, `private = true`,
 	}},
 	"auth": {"[auth.NAME]", []string{
-		`urls = ["https://wiki.example.org/"]`, `headers = { Cookie = "id=${SESSION}" }`,
+		`urls = ["https://wiki.example.org/"]`, `headers = { Cookie = "id=${SESSION}" }`, `private = true`, `clicks = ["button.more"]`,
+		`login = { url = "https://wiki.example.org/login", fields = { user = "ann", password = "${PASSWORD}" } }`,
 	}},
+}
+
+var loginSyntax = tableSyntax{"[auth.NAME.login]", []string{
+	`url = "https://club.example/login"`, `fields = { user = "ann", "user[password]" = "${PASSWORD}" }`, `render = "browser"`,
+}}
+
+// syntaxOf returns the syntax of the table that holds a key.
+func syntaxOf(key toml.Key) (tableSyntax, bool) {
+	if len(key) > 3 && strings.EqualFold(key[0], "auth") && strings.EqualFold(key[2], "login") {
+		return loginSyntax, true
+	}
+	table, known := tableSyntaxes[strings.ToLower(key[0])]
+	return table, known
 }
 
 // Mistakes that come from other formats.
@@ -55,7 +69,7 @@ func unknownKey(key toml.Key, settings []string) string {
 	name := key[len(key)-1]
 	spelling := strings.ToLower(strings.ReplaceAll(name, "_", "-"))
 	isSetting := slices.Contains(settings, spelling)
-	table, inTable := tableSyntaxes[strings.ToLower(key[0])]
+	table, inTable := syntaxOf(key)
 	switch {
 	case spelling == "edit-password":
 		return "the editor's password is read only from the variable PAGEFEED_EDIT_PASSWORD"
@@ -90,7 +104,7 @@ func (f File) explainType(err error) error {
 	}
 	advice := "the tables are written [smtp], [notify.NAME] and [auth.NAME], with single brackets and a NAME that you choose"
 	if key := mismatch.Key(); len(key) > 0 {
-		if table, known := tableSyntaxes[strings.ToLower(key[0])]; known && len(key) > table.depth() {
+		if table, known := syntaxOf(key); known && len(key) > table.depth() {
 			if i := slices.Index(table.keys(), strings.ToLower(key[table.depth()])); i >= 0 {
 				advice = fmt.Sprintf("%s has the wrong kind of value; write it like %s", key[table.depth()], table.lines[i])
 			}

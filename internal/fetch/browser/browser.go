@@ -40,6 +40,7 @@ type Network interface {
 type Request struct {
 	URL     string
 	Wait    string   // a CSS selector to wait for
+	OrWait  string   // with Wait, another whose match ends the wait too
 	Clicks  []string // CSS selectors
 	Scrolls int
 	Timeout time.Duration

@@ -84,14 +84,18 @@ func (t *tab) open(ctx context.Context) error {
 
 func (t *tab) load(ctx context.Context) (Page, error) {
 	wait := t.Wait
-	if wait != "" && len(t.Clicks) > 0 {
-		wait += ", " + t.Clicks[0] // the awaited element may come only after the clicks
+	if wait != "" && t.OrWait != "" {
+		wait += ", " + t.OrWait
 	}
-	err := t.navigate(ctx, wait)
+	first := wait
+	if wait != "" && len(t.Clicks) > 0 {
+		first += ", " + t.Clicks[0] // the awaited element may come only after the clicks
+	}
+	err := t.navigate(ctx, first)
 	if t.acting = err == nil && (len(t.Clicks) > 0 || t.Scrolls > 0); t.acting {
 		if err = t.act(ctx); err == nil {
 			t.acting = false
-			err = cmp.Or(t.waitUntilReady(ctx, t.Wait, time.Now().Add(busyTime)), t.outcome().err)
+			err = cmp.Or(t.waitUntilReady(ctx, wait, time.Now().Add(busyTime)), t.outcome().err)
 		}
 	}
 	if err != nil {

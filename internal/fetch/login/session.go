@@ -46,6 +46,7 @@ type Session struct {
 	Refusals int       `json:"refusals,omitzero"` // in a row
 	Unproven int       `json:"unproven,omitzero"` // logins since one opened a page
 	Closed   pageSet   `json:"closed,omitzero"`   // the pages that a login did not open
+	Members  pageSet   `json:"members,omitzero"`  // those that a login did open; reading one proves the session
 
 	// A link to the form is a sign of being logged out, once some page has been
 	// seen without one. Linking are the pages that have it even after a login.
@@ -86,6 +87,9 @@ func (a *Account) Use(ctx context.Context, store *hashstore.Store, work func(*Se
 // IsOpen reports whether the last login may still hold.
 func (s *Session) IsOpen() bool { return !s.Tried.IsZero() && s.Refusals == 0 }
 
+// IsOld reports whether the last login was over a day ago.
+func (s *Session) IsOld() bool { return time.Since(s.Tried) > firstWait }
+
 // MayLogIn returns an error if a login for the sake of a page must wait.
 func (s *Session) MayLogIn(page string) error {
 	wait := min(firstWait<<min(max(s.Refusals-1, 0), 8), longestWait)
@@ -120,15 +124,15 @@ func (s *Session) Sent(refused bool) {
 }
 
 // LoggedOut reports whether a page is what a visitor with no login sees, and
-// learns from it. fresh says that it was read right after a login.
-func (s *Session) LoggedOut(address string, page Page, fresh bool) bool {
+// learns from it. afterLogin says that it was read right after a login.
+func (s *Session) LoggedOut(address string, page Page, afterLogin bool) bool {
 	switch {
 	case page.HasForm():
 		return true
 	case !page.LinksToForm():
 		s.SeenNoLink = s.SeenNoLink || page.IsHTML()
 		s.Linking.set(address, false)
-	case fresh || !s.SeenNoLink:
+	case afterLogin || !s.SeenNoLink:
 		s.Linking.set(address, true)
 	default:
 		return !s.Linking.has(address)
@@ -136,13 +140,17 @@ func (s *Session) LoggedOut(address string, page Page, fresh bool) bool {
 	return false
 }
 
-// Opened notes whether a page was open. fresh says that it was read right after a login.
-func (s *Session) Opened(address string, open, fresh bool) {
-	s.Closed.set(address, !open)
-	if open && fresh {
+// Opened notes that a page was read with the session. byLogin says that it was closed until the login just before.
+func (s *Session) Opened(address string, byLogin bool) {
+	s.Closed.set(address, false)
+	if byLogin || s.Members.has(address) {
+		s.Members.set(address, true)
 		s.Unproven = 0
 	}
 }
+
+// StayedClosed notes that a login did not open a page.
+func (s *Session) StayedClosed(address string) { s.Closed.set(address, true) }
 
 // Reset forgets every failure, so that the next login does not wait.
 func (s *Session) Reset() { s.Tried, s.Refusals, s.Unproven, s.Closed = time.Time{}, 0, 0, nil }

@@ -63,9 +63,9 @@ func BenchmarkDispatch(b *testing.B) {
 	for _, size := range []struct{ watches, hosts int }{{100_000, 10_000}, {1_000_000, 100}} {
 		b.Run(fmt.Sprintf("watches=%d/hosts=%d", size.watches, size.hosts), func(b *testing.B) {
 			r := newRigAlone(b)
-			must(r.db.Exec(`INSERT INTO feeds VALUES ('feed', 'feed', 'Feed', 'null', 1)`))
+			must(r.db.Exec(`INSERT INTO feeds (id, name, title, former_names, created) VALUES ('feed', 'feed', 'Feed', 'null', 1)`))
 			must(r.db.Exec(`INSERT INTO watches
-				SELECT id, 0, 'feed', url, 'Feed', '[' || url || ' Feed]', 'null', FALSE, 0, json_build_object('link', repeat('x', 400)), id, 0
+				SELECT id, 0, 'feed', url, 'Feed', '[' || url || ' Feed]', 'null', FALSE, 0, json_build_object('link', repeat('x', 400)), id, 0, FALSE
 				FROM generate_series(1, $1::int) AS id, format('https://host%s.invalid/page/%s', id % $2, id) AS url`, size.watches, size.hosts))
 			must(r.db.Exec(`VACUUM ANALYZE watches`))
 			c := must(cluster.Open(b.Context(), cluster.Options{

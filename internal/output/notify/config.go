@@ -39,10 +39,11 @@ type Target struct {
 	Headers map[string]string `toml:"headers"` // of a webhook's requests
 	Timeout string            `toml:"timeout"` // for one message
 
-	Groups []string `toml:"groups"`
-	Feeds  []string `toml:"feeds"`
-	During string   `toml:"during"`
-	Digest string   `toml:"digest"` // the period of one message
+	Groups  []string `toml:"groups"`
+	Feeds   []string `toml:"feeds"`
+	During  string   `toml:"during"`
+	Digest  string   `toml:"digest"`  // the period of one message
+	Private bool     `toml:"private"` // it gets the entries of private feeds too
 }
 
 // Validate names every setting that cannot work. It connects to nothing.
@@ -84,6 +85,7 @@ type route struct {
 	name          string
 	sender        sender
 	groups, feeds []string
+	private       bool
 	hours         hours.Hours
 	period        time.Duration // zero for one message for each entry
 	timeout       time.Duration
@@ -110,7 +112,7 @@ func (c Config) routes() ([]route, error) {
 
 func (c Config) route(name string) (r route, err error) {
 	t := c.Targets[name]
-	r = route{name: name, groups: names(t.Groups), feeds: names(t.Feeds),
+	r = route{name: name, groups: names(t.Groups), feeds: names(t.Feeds), private: t.Private,
 		settings: fmt.Sprint(c.SMTP, t.Email, t.Webhook, t.Command, t.Format, t.Headers) + t.Service}
 	if r.sender, err = newSender(t, c.SMTP); err != nil {
 		return r, err

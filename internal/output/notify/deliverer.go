@@ -111,10 +111,10 @@ func (d *deliverer) next(ctx context.Context, box *outbox, head int64) (*batch, 
 
 // read returns the first entries of a batch that the target wants.
 func (d *deliverer) read(ctx context.Context, b batch, limit int) ([]hashstore.Entry, error) {
-	query := hashstore.EntryQuery{After: b.After, Through: b.Through, NewsOnly: true, Limit: pageSize}
+	query := hashstore.EntryQuery{After: b.After, Through: b.Through, NewsOnly: true, Private: d.private, Limit: pageSize}
 	r := d.route
 	if len(r.feeds) > 0 {
-		feeds, err := d.store.Feeds(ctx)
+		feeds, err := d.store.AllFeeds(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -199,7 +199,7 @@ func (d *deliverer) message(ctx context.Context, b batch) (*message, error) {
 }
 
 func (d *deliverer) watches(ctx context.Context) ([]hashstore.Watch, error) {
-	feeds, err := d.store.Feeds(ctx)
+	feeds, err := d.store.AllFeeds(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -207,6 +207,6 @@ func (d *deliverer) watches(ctx context.Context) ([]hashstore.Watch, error) {
 	for _, feed := range feeds {
 		names[feed.ID] = feed.Name
 	}
-	watches, err := d.store.Watches(ctx, hashstore.WatchQuery{})
+	watches, err := d.store.Watches(ctx, hashstore.WatchQuery{Private: d.private})
 	return slices.DeleteFunc(watches, func(w hashstore.Watch) bool { return !r.wants(names[w.Listing.FeedID], w.Listing.Groups) }), err
 }

@@ -18,6 +18,7 @@ import (
 	"pagefeed/internal/output/digest"
 	"pagefeed/internal/output/prose"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/state/catalog"
 )
 
 const (
@@ -101,7 +102,7 @@ func shortLink(m *message) string {
 	page, _, _ := strings.Cut(m.link(), ":~:")
 	links := []string{strings.TrimSuffix(page, "#")}
 	if m.baseURL != "" {
-		links = append(links, prose.Link(strings.TrimSuffix(m.baseURL, "/")+"/history/"+m.entries[0].Feed+".html"))
+		links = append(links, prose.Link(strings.TrimSuffix(m.baseURL, "/")+"/"+catalog.PlaceOf(m.entries[0]).History()))
 	}
 	if u, err := url.Parse(page); err == nil && page != "" {
 		links = append(links, u.Scheme+"://"+u.Host)

@@ -45,15 +45,10 @@ func IsPrivate(w watch.Watch, auth map[string]bool) bool {
 	return w.Options.Private || auth[w.Options.Auth]
 }
 
-// Problems returns the lines that their feed's privacy rules out, or keeps private. It writes nothing.
-func Problems(ctx context.Context, store *hashstore.Store, list watch.List, auth map[string]bool) ([]watch.Problem, error) {
-	feeds, err := store.AllFeeds(ctx)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
-	_, problems := resolve(list, feeds, stored, auth)
-	return problems, err
+// Problems returns the lines that would put private and public watches under one name in a new state.
+func Problems(list watch.List, auth map[string]bool) []watch.Problem {
+	_, problems := resolve(list, nil, nil, auth)
+	return problems
 }
 
 // resolve matches the list's good and bad lines to stored watches, and decides which are private.
