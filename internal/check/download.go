@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"pagefeed/hashstore"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
+	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/watch"
 )
 
@@ -77,8 +77,8 @@ func (k *Checker) get(ctx context.Context, request fetch.Request) (*fetch.Respon
 // download gets the page. After a 304, a change that is still undecided is read from the stored body.
 func (c *check) download(ctx context.Context) (*download, error) {
 	// The list may have been read with other settings, or not at all since they changed.
-	if auth := c.line.Options.Auth; auth != "" && c.checker.Client.Sections()[auth] && !c.Watch.Listing.Private {
-		return nil, fmt.Errorf("[auth.%s] is private, but the list has not been read with that setting yet", auth)
+	if !c.Watch.Listing.Private && reconcile.IsPrivate(c.line, c.checker.Client.Sections()) {
+		return nil, errors.New("its feed is public but should not be, so it is not checked until the list has been read with today's settings")
 	}
 	response, err := c.source.first()
 	if err != nil {
