@@ -32,6 +32,8 @@ type (
 	Image = document.Image
 	// Item is one member of a list page or a feed.
 	Item = document.Item
+	// Product is the price and stock of what a page sells.
+	Product = document.Product
 	// Enclosure is a file attached to an item, such as a podcast episode.
 	Enclosure = document.Enclosure
 )
@@ -45,6 +47,8 @@ const (
 	KindXML  = document.KindXML
 	KindText = document.KindText
 	KindFile = document.KindFile
+
+	KindProduct = document.KindProduct
 )
 
 // Struck stands on both sides of text that is struck out, such as a former price.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"pagefeed/internal/read"
-	"pagefeed/internal/read/data"
 	"pagefeed/internal/read/feed"
 	"pagefeed/internal/read/fingerprint"
 	"pagefeed/internal/read/list"
 	"pagefeed/internal/read/page"
+	"pagefeed/internal/read/product"
 	"pagefeed/internal/read/selection"
 )
 
@@ -37,22 +37,23 @@ func Extract(page Page, o Options) (*Document, error) {
 	if kind == KindFeed {
 		return feed.Read(page, o)
 	}
-	return data.Read(kind, page, o)
+	return readData(kind, page, o)
 }
 
 func readHTML(download Page, o Options) (*Document, error) {
 	if download.Cut {
 		return nil, ErrCut
 	}
-	if o.JQ != "" {
-		return nil, errors.New("jq= reads JSON, and this page is HTML; use select= or xpath=")
+	if o.JQ != "" && o.Select == "" && o.XPath == "" {
+		return nil, errors.New("jq= reads JSON, and this page is HTML; use select= or xpath=, alone or to point at JSON inside the page")
 	}
 	parsed, err := page.Parse(download, o)
 	if err != nil {
 		return nil, err
 	}
 	doc := parsed.Document()
-	err = fill(doc, parsed, o)
+	doc.Language = product.Language(parsed.Tree, parsed.Base)
+	err = fill(doc, parsed, download.URL, o)
 	if err != nil && doc.NeedsBrowser {
 		err = fmt.Errorf("%w; the page is built by scripts, so it needs render=browser, and perhaps wait=", err)
 	}
@@ -63,20 +64,33 @@ func readHTML(download Page, o Options) (*Document, error) {
 }
 
 // fill gives d the items or the blocks of the selected part of a page, as the mode asks.
-func fill(d *Document, parsed *page.Parsed, o Options) error {
+func fill(d *Document, parsed *page.Parsed, address string, o Options) error {
 	roots, err := selection.Roots(parsed.Tree, o)
 	switch {
 	case err != nil:
+	case o.JQ != "":
+		return readEmbeddedJSON(d, roots, o)
+	case o.Mode == ModePrice:
+		found, _, err := product.Read(parsed, withValues(roots, o), address, o)
+		if err == nil {
+			asProduct(d, found)
+		}
+		return err
 	case o.Mode == ModeItems || o.Item != "":
 		d.Kind = KindList
 		d.Items, d.ItemSelector, err = list.Read(roots, parsed.Base, o)
 	case o.Mode == ModeExact && !o.NoHTML:
 		d.Blocks, err = page.MarkupBlocks(parsed.Source, roots, o)
 	default:
-		d.Blocks = page.TextBlocks(roots, parsed.Base, o)
+		d.Blocks = page.TextBlocks(withValues(roots, o), parsed.Base, o)
 	}
 	if err != nil {
 		return err
+	}
+	if o.Product {
+		if found, isShop, _ := product.Read(parsed, roots, address, o); isShop {
+			d.Product = found
+		}
 	}
 	d.Blocks, err = read.WithoutMasked(d.Blocks, o.Mask)
 	return err
@@ -89,7 +103,7 @@ func fill(d *Document, parsed *page.Parsed, o Options) error {
 // it is for comparing a page with its own last download.
 //
 // It is empty where it cannot make that promise: for anything but HTML, for
-// ModeExact and lists, for XPath, and for selectors that can depend on more than
+// ModeExact, lists and products, for XPath, and for selectors that can depend on more than
 // elements and their attributes.
 func Fingerprint(page Page, o Options) string {
 	if page.Cut || kindOf(page, o) != KindPage {

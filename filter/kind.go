@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"errors"
+
 	"golang.org/x/net/html/atom"
 
 	"bytes"
@@ -27,7 +29,7 @@ func kindOf(page Page, o Options) Kind {
 		return KindText
 	case kind == KindJSON && o.JQ == "" && feed.IsJSON(page.Body):
 		return KindFeed
-	case kind == KindFeed && narrowed:
+	case kind == KindFeed && narrowed, kind == KindText && narrowed && bytes.HasPrefix(read.Opening(page.Body), []byte("<")):
 		return KindXML
 	}
 	return kind
@@ -100,6 +102,8 @@ func checkOptionsFit(kind Kind, o Options) error {
 		return fmt.Errorf("jq= reads JSON, and this page is %s%s", name, instead)
 	case (o.Select != "" || o.XPath != "") && kind != KindXML:
 		return fmt.Errorf("select= and xpath= read HTML and XML, and this page is %s%s", name, instead)
+	case o.Mode == ModePrice && kind == KindFeed:
+		return errors.New("mode=price reads one product's page, and this is a feed; use below= alone")
 	case (o.Mode == ModeItems || o.Item != "") && kind != KindFeed:
 		return fmt.Errorf("mode=items and item= read HTML pages, and this page is %s; use only=added", name)
 	}

@@ -84,6 +84,9 @@ type Status struct {
 	MovedTo string `json:"moved_to,omitzero"` // where a permanent redirect leads
 	Offers  string `json:"offers,omitzero"`   // a feed that the page has of its own
 
+	// Followed is the current price or number, if the watch has one. Its form is not promised.
+	Followed json.RawMessage `json:"followed,omitzero"`
+
 	// Seen is the checker's own note of the last good download. Its form is not promised.
 	Seen json.RawMessage `json:"seen,omitzero"`
 }

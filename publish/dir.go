@@ -16,6 +16,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/atomicfile"
+	"pagefeed/internal/output/chart"
 	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/state/catalog"
 )
@@ -23,7 +24,7 @@ import (
 // signature matches the start of each kind of file that Write makes.
 var signature = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`<generator>pagefeed<|<meta name="generator" content="pagefeed">|<head>\s*<title>pagefeed</title>\s*</head>\s*<body[>/]` +
-		`|^\{"generator":"pagefeed"|^/\* Written by pagefeed`)
+		`|^\{"generator":"pagefeed"|^/\* Written by pagefeed|^` + chart.CSVHeader + `\n`)
 })
 
 // isOurs reports whether pagefeed wrote the file.

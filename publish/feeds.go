@@ -28,9 +28,9 @@ const (
 
 // feedFiles names every file of one feed.
 func feedFiles(places ...catalog.Place) []string {
-	files := make([]string, 0, 3*len(places))
+	files := make([]string, 0, 4*len(places))
 	for _, place := range places {
-		files = append(files, place.Stem()+feedfile.AtomExt, place.Stem()+feedfile.RSSExt, place.History())
+		files = append(files, place.Stem()+feedfile.AtomExt, place.Stem()+feedfile.RSSExt, place.Stem()+csvExt, place.History())
 	}
 	return files
 }

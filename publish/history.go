@@ -21,6 +21,7 @@ const withheldShown = 100
 type historyPage struct {
 	feedView
 	Place    catalog.Place
+	Charts   []chartView
 	Entries  []entryView
 	More     bool // older entries are stored
 	Withheld []withheldView
@@ -43,6 +44,10 @@ type withheldView struct {
 
 func (s *site) historyPage(ctx context.Context, feed catalog.Feed, file feedfile.Feed, more bool) ([]byte, error) {
 	page := historyPage{feedView: viewOf(feed), Place: feed.Place(), More: more}
+	var err error
+	if page.Charts, err = s.writeReadings(ctx, feed); err != nil {
+		return nil, err
+	}
 	for _, e := range file.Entries {
 		entry := viewOfEntry(file, e)
 		entry.Content = balanced(e.HTML)

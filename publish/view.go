@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"pagefeed/internal/document"
 	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/output/theme"
 	"pagefeed/internal/plain"
@@ -65,6 +66,10 @@ type pageView struct {
 	Health catalog.Health
 	Since  moment // of failing or being off the list
 	Cause  string
+
+	Reading string    // the current price or number
+	Read    time.Time // since when it has held
+	Bounds  string
 }
 
 func viewOf(feed catalog.Feed) feedView {
@@ -74,6 +79,9 @@ func viewOf(feed catalog.Feed) feedView {
 	}
 	for _, w := range feed.Current() {
 		page := pageView{URL: feedfile.Public(w.Listing.URL), Health: catalog.HealthOf(w)}
+		if followed := document.DecodeFollowed(w.Status.Followed); followed != nil {
+			page.Reading, page.Read, page.Bounds = followed.Last.String(), followed.Last.Time, followed.Bounds.String()
+		}
 		switch page.Health {
 		case catalog.Removed:
 			page.Since = momentOf(w.Listing.Removed)

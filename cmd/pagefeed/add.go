@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"pagefeed/internal/check"
-	"pagefeed/internal/plain"
 	"pagefeed/internal/state/database"
 	"pagefeed/internal/watchlist/edit"
 	"pagefeed/watch"
@@ -21,6 +22,7 @@ const tryTimeout = 5 * time.Second
 type addCommand struct {
 	URL         string   `arg:"" help:"The page."`
 	Description []string `arg:"" optional:"" help:"Its name, with any tags and options."`
+	Auto        bool     `help:"Write the mode that suits the page: price, items or none."`
 }
 
 func (addCommand) Help() string {
@@ -29,12 +31,20 @@ func (addCommand) Help() string {
 Examples:
 
     pagefeed add https://example.org My Page
-    pagefeed add https://shop.example/kettle Kettle select=.price below=40 --group Shopping`
+    pagefeed add --auto https://example.org/news News
+    pagefeed add https://shop.example/kettle Kettle mode=price below=40 --group Shopping`
 }
 
 func (c addCommand) Run(ctx context.Context, a *app) error {
 	if len(a.Group) > 1 {
 		return errors.New("give one --group: a link goes under one heading")
+	}
+	if c.Auto {
+		mode, err := a.suitableMode(ctx, c.URL, c.Description)
+		if err != nil {
+			return err
+		}
+		c.Description = append(c.Description, mode...)
 	}
 	link, line, err := parseWords(c.URL, c.Description)
 	if err != nil {
@@ -72,25 +82,46 @@ func parseWords(url string, words []string) (link string, line watch.Watch, err 
 	return link, watch.Parse(link, watch.ParseOptions{}).Watches[0], nil
 }
 
-// tryPage reports at once if the page cannot be checked, or has a feed of its own.
+// suitableMode returns the option that --auto adds to the words, if any. Words that choose a mode or a part stand as they are.
+func (a *app) suitableMode(ctx context.Context, url string, words []string) ([]string, error) {
+	_, line, err := parseWords(url, words)
+	if err != nil {
+		// Options such as only=drops are valid only once the mode is there.
+		if _, line, _ = parseWords(url, append(slices.Clone(words), "mode=price")); line.URL == "" {
+			return nil, err
+		}
+	}
+	f := line.Options.Filter
+	if slices.ContainsFunc(strings.Fields(strings.Join(words, " ")), func(w string) bool { return strings.HasPrefix(w, "mode=") }) || f.Item+f.Select+f.XPath+f.JQ != "" {
+		return nil, nil
+	}
+	preview, err := a.look(ctx, line)
+	switch preview.Suggested {
+	case "":
+		return nil, fmt.Errorf("--auto needs to see the page, so nothing was added: %w", err)
+	case check.SuggestAuto:
+		return nil, nil
+	}
+	return []string{"mode=" + preview.Suggested}, nil
+}
+
+func (a *app) look(ctx context.Context, line watch.Watch) (check.Preview, error) {
+	client, err := a.openClient()
+	if err != nil {
+		return check.Preview{}, err
+	}
+	return check.Look(ctx, client, line)
+}
+
+// tryPage reports at once if the page cannot be checked, and else how it is best followed.
 func (a *app) tryPage(ctx context.Context, line watch.Watch) {
 	ctx, cancel := context.WithTimeout(ctx, tryTimeout)
 	defer cancel()
-	client, err := a.openClient()
-	var preview check.Preview
-	if err == nil {
-		preview, err = check.Look(ctx, client, line)
-	}
+	preview, err := a.look(ctx, line)
 	if err != nil && ctx.Err() == nil {
 		a.log.Warn().Msgf("the page cannot be checked just now: %v", err)
 	}
-	if preview.Document != nil {
-		printOffers(preview.Document.Feeds)
-	}
-}
-
-func printOffers(feeds []string) {
-	for _, feed := range feeds {
-		fmt.Println("The page offers a feed of its own:", plain.Line(feed))
+	if preview.Suggested != "" {
+		printAdvice(preview, line)
 	}
 }

@@ -33,6 +33,7 @@ type checkRow struct {
 	URL     string            `json:"url"`
 	Outcome hashstore.Outcome `json:"outcome"`
 	Error   string            `json:"error"`
+	Unmet   string            `json:"unmet,omitzero"`
 }
 
 func (c checkCommand) Run(ctx context.Context, a *app) error {
@@ -48,7 +49,7 @@ func (c checkCommand) Run(ctx context.Context, a *app) error {
 	var unwritten error
 	summary, err := a.pass(ctx, m, monitor.Selection{Feeds: c.Names, Due: c.Due}, func(r monitor.Report, feed string) {
 		if c.JSON && unwritten == nil {
-			unwritten = rows.Encode(checkRow{Feed: feed, URL: r.Watch.Listing.URL, Outcome: r.Outcome, Error: r.Error})
+			unwritten = rows.Encode(checkRow{Feed: feed, URL: r.Watch.Listing.URL, Outcome: r.Outcome, Error: r.Error, Unmet: monitor.Unmet(r)})
 		}
 	})
 	if ctx.Err() == nil {

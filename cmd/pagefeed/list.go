@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -70,6 +71,7 @@ func printWatches(rows []report.Watch) error {
 				fmt.Fprintf(table, "\t\t\t\t  %s %s\n", label, plain.Line(text))
 			}
 		}
+		note("now:", cmp.Or(row.Unmet, row.Reading))
 		note("fails:", row.Error)
 		note("has moved to", row.MovedTo)
 		note("offers a feed of its own:", row.Offers)

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,6 +12,8 @@ import (
 	"pagefeed/internal/check"
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/report"
+	"pagefeed/watch"
 )
 
 const previewWidth = 200
@@ -17,13 +21,15 @@ const previewWidth = 200
 type previewCommand struct {
 	URL     string   `arg:"" help:"The page."`
 	Options []string `arg:"" optional:"" name:"tag-or-option" help:"As on a line of the list."`
+	JSON    bool     `help:"Print one object."`
 }
 
 func (previewCommand) Help() string {
 	return `Examples:
 
     pagefeed preview https://example.org nohtml
-    pagefeed preview https://example.org/news mode=items`
+    pagefeed preview https://example.org/news mode=items
+    pagefeed preview https://shop.example/kettle mode=price below=40`
 }
 
 func (c previewCommand) Run(ctx context.Context, a *app) error {
@@ -31,14 +37,25 @@ func (c previewCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	client, err := a.openClient()
-	if err != nil {
-		return err
+	preview, err := a.look(ctx, line)
+	switch {
+	case preview.Suggested == "": // there is no page
+	case c.JSON:
+		out := report.NewPreview(line, preview)
+		if err != nil {
+			out.Error = err.Error()
+		}
+		err = errors.Join(err, jsonLines().Encode(out))
+	default:
+		if preview.Document != nil {
+			printDocument(preview, line)
+		}
+		printAdvice(preview, line)
 	}
-	preview, err := check.Look(ctx, client, line)
-	if preview.Document == nil {
-		return err
-	}
+	return err
+}
+
+func printDocument(preview check.Preview, line watch.Watch) {
 	doc := preview.Document
 	printBlocks(doc.Blocks)
 	printItems(doc.Items)
@@ -54,6 +71,9 @@ func (c previewCommand) Run(ctx context.Context, a *app) error {
 		size = english.Plural(len(doc.Items), "item", "")
 	}
 	fmt.Printf("\nRead as %s: %s.\n", doc.Kind, size)
+	if len(doc.Blocks)+len(doc.Items) == 0 {
+		fmt.Println("There is nothing to compare yet. If that is a surprise, choose another part.")
+	}
 	if doc.ItemSelector != "" {
 		fmt.Printf("The items were found by item=\"%s\"\n", plain.Line(doc.ItemSelector))
 	}
@@ -63,8 +83,23 @@ func (c previewCommand) Run(ctx context.Context, a *app) error {
 	if doc.NeedsBrowser && !line.Options.Browser {
 		fmt.Println("The page has next to no text without its scripts. Try render=browser.")
 	}
-	printOffers(doc.Feeds)
-	return err
+}
+
+// printAdvice says which amount was taken, which mode suits the page, and which feeds it has of its own.
+func printAdvice(preview check.Preview, line watch.Watch) {
+	if preview.Verdict != "" {
+		fmt.Println(plain.Line(preview.Verdict))
+	}
+	advice := map[string]string{check.SuggestPrice: "a price", check.SuggestItems: "a list", check.SuggestAuto: "changes"}[preview.Suggested]
+	if mode := cmp.Or(string(line.Options.Filter.Mode), check.SuggestAuto); mode != preview.Suggested {
+		advice += ", with mode=" + preview.Suggested
+	}
+	if preview.Document == nil || preview.Document.Kind != document.KindFeed {
+		fmt.Printf("The page is best followed as %s.\n", advice)
+	}
+	for _, feed := range cmp.Or(preview.Document, &document.Document{}).Feeds {
+		fmt.Println("The page offers a feed of its own:", plain.Line(feed))
+	}
 }
 
 func printBlocks(blocks []document.Block) {

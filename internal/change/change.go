@@ -26,13 +26,15 @@ type Input struct {
 	Latest   *document.Document
 	// Again downloads the page once more, or returns nil if it cannot. It is called
 	// at most once, before a change is reported, and may be nil.
-	Again   func() *document.Document
-	Memory  []byte // from the last decision; nil at first
-	Options watch.Options
-	URL     string    // the page, for the links of entries
-	Now     time.Time // our clock
-	Date    time.Time // the server's clock, if it sent one
-	Backlog int       // how many items a first check may report
+	Again    func() *document.Document
+	Memory   []byte // from the last decision; nil at first
+	Options  watch.Options
+	URL      string             // the page, for the links of entries
+	Now      time.Time          // our clock
+	Date     time.Time          // the server's clock, if it sent one
+	Followed *document.Followed // the watch's price or number, from the last decision
+	Edited   bool               // the line has changed since the last decision
+	Backlog  int                // how many items a first check may report
 }
 
 // Verdict is what a check found.
@@ -68,7 +70,8 @@ type Decision struct {
 	// not changed since: that part may have come to rest on real news.
 	Restless bool
 	Memory   []byte
-	News     []News // oldest first
+	Followed *document.Followed // nil if the watch follows no price or number
+	News     []News             // oldest first
 	Withheld []Withheld
 }
 
@@ -85,22 +88,28 @@ type Withheld = document.Withheld
 // weighs all that has not been reported yet, and a rule that stops applying
 // gives back what it withheld.
 func Decide(in Input) (Decision, error) {
-	if in.Latest.HasItems() {
+	switch {
+	case in.Latest.HasItems():
 		return decideItems(in)
+	case in.Latest.Kind == document.KindProduct:
+		return decideProduct(in)
+	case in.Options.Below != nil || in.Options.Above != nil:
+		return decideBounded(in)
 	}
+	return decidePage(in)
+}
+
+func decidePage(in Input) (Decision, error) {
 	if err := standin.Check(in.Baseline, in.Latest, picked(in.Options), in.Options.Filter.Mode == filter.ModeAuto); err != nil {
 		return Decision{}, err
 	}
 	if in.Baseline != nil && in.Baseline.Kind == document.KindFeed {
 		return Decision{}, errors.New("the address served a feed before and now serves something else; look for its new address, or run `pagefeed purge` on it to watch the page")
 	}
-	if _, _, err := bounded(in.Options, in.Latest); err != nil {
-		return Decision{}, err
-	}
 	in.Date = cmp.Or(in.Date, in.Now)
 	switch {
 	case in.Baseline == nil || in.Baseline.HasItems():
-		return startPage(in), nil
+		return Decision{Verdict: Started, Baseline: TakeLatest, Memory: noise.NewMemory(in.Date)}, nil
 	case in.Options.Filter.Mode != filter.ModeAuto || in.Latest.Kind == document.KindFile:
 		edits := diff.Align(in.Baseline.Blocks, in.Latest.Blocks)
 		if len(edits) == 0 {
@@ -114,16 +123,6 @@ func Decide(in Input) (Decision, error) {
 // picked reports whether the user chose the part of the page that counts.
 func picked(o watch.Options) bool {
 	return o.Filter.Select != "" || o.Filter.XPath != "" || o.Filter.JQ != ""
-}
-
-// startPage decides a first check. It has news only if a bound is already passed.
-func startPage(in Input) Decision {
-	decision := Decision{Verdict: Started, Baseline: TakeLatest, Memory: noise.NewMemory(in.Date)}
-	if beyond, _, _ := bounded(in.Options, in.Latest); beyond && (in.Options.Below != nil || in.Options.Above != nil) {
-		_, line, _ := documentNumber(in.Latest)
-		decision.News = []News{{Title: conditionSample(line), Link: in.URL, HTML: diff.Excerpt(in.Latest.Blocks)}}
-	}
-	return decision
 }
 
 // decideAuto reports the differences that the noise rules let through.
@@ -150,15 +149,10 @@ func decideAuto(in Input) (Decision, error) {
 // let them through. The baseline moves either way.
 func report(in Input, decision Decision, doc *document.Document, edits []diff.Edit) (Decision, error) {
 	described := diff.Describe(in.Baseline.Blocks, doc.Blocks, edits)
-	ok, why, err := bounded(in.Options, doc)
-	if err != nil {
+	var allowance metered.Allowance
+	ok, why := reportPasses(in.Options, &allowance, described)
+	if err := allowance.Err(); err != nil {
 		return Decision{}, err
-	}
-	if ok {
-		var allowance metered.Allowance
-		if ok, why = reportPasses(in.Options, &allowance, described); allowance.Err() != nil {
-			return Decision{}, allowance.Err()
-		}
 	}
 	if !ok {
 		decision.Verdict, decision.Withheld = Noise, append(decision.Withheld, why)
@@ -175,13 +169,10 @@ func report(in Input, decision Decision, doc *document.Document, edits []diff.Ed
 // Explain returns what the rules would leave out of doc, and the error that
 // Decide would give for it at a first check.
 func Explain(doc *document.Document, o watch.Options) (leftOut []Withheld, err error) {
-	if !doc.HasItems() {
+	if !doc.HasItems() && doc.Kind != document.KindProduct {
 		if err := standin.Check(nil, doc, picked(o), o.Filter.Mode == filter.ModeAuto); err != nil {
 			return nil, err
 		}
-	}
-	if _, _, err := bounded(o, doc); err != nil {
-		return nil, err
 	}
 	if o.Filter.Mode != filter.ModeAuto {
 		return nil, nil

@@ -60,10 +60,11 @@ type check struct {
 	began   time.Time
 	source  *source
 
-	previous  seen               // the last good download; empty if newRecipe
-	newRecipe bool               // the line or pagefeed has changed since, so the same page may read differently
-	baseline  *document.Document // what the decision compared with, if anything
-	isReader  bool               // it holds a place in checker.readers
+	previous   seen               // the last good download; empty if newRecipe
+	newRecipe  bool               // the line or pagefeed has changed since, so the same page may read differently
+	baseline   *document.Document // what the decision compared with, if anything
+	newReading bool               // the price or number has moved, which the pages show
+	isReader   bool               // it holds a place in checker.readers
 }
 
 // Check checks watches that have the same Request, with one download. The results are for Commit.
@@ -71,7 +72,7 @@ func (k *Checker) Check(ctx context.Context, watches []reconcile.Watch) []*Resul
 	checks, results := make([]*check, len(watches)), make([]*Result, len(watches))
 	for i, w := range watches {
 		results[i] = &Result{Result: hashstore.Result{Watch: *w.Watch}}
-		checks[i] = &check{Result: results[i], checker: k, line: w.Line, began: time.Now()}
+		checks[i] = &check{Result: results[i], checker: k, line: withProduct(w.Line), began: time.Now()}
 		checks[i].loadPrevious()
 	}
 	request := Request(watches[0].Line)
@@ -122,7 +123,8 @@ func (c *check) run(ctx context.Context) error {
 	if err := c.archive(ctx, decision, latest); err != nil { // archive.go
 		return err
 	}
-	c.record(decision, latest) // record.go
+	c.recordReading(decision.Followed) // readings.go
+	c.record(decision, latest)         // record.go
 	return nil
 }
 

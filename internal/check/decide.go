@@ -32,6 +32,7 @@ func (c *check) decide(ctx context.Context, latest *download) (change.Decision, 
 func (c *check) input(ctx context.Context, latest *download) (input change.Input, err error) {
 	input = change.Input{
 		Latest: latest.document, Options: c.line.Options, URL: c.line.URL,
+		Followed: document.DecodeFollowed(c.Watch.Status.Followed), Edited: c.newRecipe && c.lineChanged(),
 		Now: c.began, Date: latest.date, Backlog: c.checker.Backlog,
 	}
 	if c.Watch.Status.Started.IsZero() {

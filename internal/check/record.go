@@ -49,7 +49,7 @@ func (c *check) record(decision change.Decision, latest *download) {
 func (c *check) finish(err error) {
 	now := time.Now()
 	status := &c.Watch.Status
-	c.Routine = err == nil && status.Error == "" && !status.Ended && len(c.Entries) == 0 && !status.Withheld.Equal(c.began)
+	c.Routine = err == nil && status.Error == "" && !status.Ended && len(c.Entries) == 0 && !c.newReading && !status.Withheld.Equal(c.began)
 	if status.Ended {
 		status.Ended, status.FailingSince = false, time.Time{} // a revived watch gets its full time again
 	}

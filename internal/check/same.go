@@ -54,10 +54,14 @@ func (s seen) encode() json.RawMessage {
 
 // loadPrevious forgets a download that was read with another recipe, which only costs a whole check.
 func (c *check) loadPrevious() {
-	recipe := shortHash(fmt.Sprint(filter.Version, " ", c.line.URL, " ", c.line.Options))
+	recipe := c.recipe(filter.Version)
 	if json.Unmarshal(c.Watch.Status.Seen, &c.previous) != nil || c.previous.Recipe != recipe {
 		c.previous, c.newRecipe = seen{Recipe: recipe}, true
 	}
+}
+
+func (c *check) recipe(version int) string {
+	return shortHash(fmt.Sprint(version, " ", c.line.URL, " ", c.line.Options))
 }
 
 // documentKey hashes all that a document depends on besides its body.

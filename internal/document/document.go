@@ -24,6 +24,8 @@ const (
 	KindXML  Kind = "xml"
 	KindText Kind = "text"
 	KindFile Kind = "file"
+
+	KindProduct Kind = "product" // its blocks are the price and the stock
 )
 
 // Document is the part of a page that is compared.
@@ -32,6 +34,9 @@ type Document struct {
 	Title  string
 	Blocks []Block
 	Items  []Item
+
+	Product  *Product // with ModePrice, or where Options.Product found one
+	Language string   // as the page states it. It is only a hint, and no part of the hash
 
 	Feeds          []string // addresses of the feeds that the page offers
 	ItemSelector   string   // the CSS selector that found a list's items

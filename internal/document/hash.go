@@ -17,6 +17,9 @@ func (d *Document) Hash() string {
 	if d.NeedsBrowser {
 		w.text("needs browser")
 	}
+	if p := d.Product; p != nil {
+		w.text("product", Reading{Amount: p.Price}.String(), string(p.Stock))
+	}
 	w.number(int64(len(d.Blocks)), int64(len(d.Items)))
 	for _, block := range d.Blocks {
 		w.text(block.Text, block.Heading, block.Place, block.Chrome, strconv.FormatBool(block.Ranked))

@@ -9,6 +9,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/check"
+	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 )
 
@@ -24,6 +25,7 @@ type Summary struct {
 	Outcomes map[hashstore.Outcome]int
 	Watches  int
 	Entries  int
+	Unmet    int  // of the outcome noise, those that below= or above= held back
 	Reached  bool // some server answered
 }
 
@@ -33,6 +35,9 @@ func (s *Summary) add(r Report) {
 	}
 	s.Outcomes[r.Outcome]++
 	s.Watches++
+	if Unmet(r) != "" {
+		s.Unmet++
+	}
 	s.Entries += r.Entries
 	s.Reached = s.Reached || (r.Outcome != hashstore.OutcomeSkipped && !isUnreachable(r))
 }
@@ -44,7 +49,11 @@ func (s Summary) String() string {
 		hashstore.OutcomeChanged, hashstore.OutcomeStarted, hashstore.OutcomeUnchanged,
 		hashstore.OutcomeNoise, hashstore.OutcomeFailed, hashstore.OutcomeSkipped,
 	} {
-		if n := s.Outcomes[outcome]; n > 0 {
+		n := s.Outcomes[outcome]
+		if outcome == hashstore.OutcomeNoise && s.Unmet > 0 {
+			n, counts = n-s.Unmet, append(counts, fmt.Sprint(s.Unmet, " with a condition not met"))
+		}
+		if n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", outcome))
 		}
 	}
@@ -54,7 +63,19 @@ func (s Summary) String() string {
 	return english.Plural(s.Watches, "check", "") + ": " + strings.Join(counts, ", ")
 }
 
+// Unmet returns why below= or above= held a check's change back, or "".
+func Unmet(r Report) string {
+	if r.Outcome != hashstore.OutcomeNoise {
+		return ""
+	}
+	return document.DecodeFollowed(r.Watch.Status.Followed).Unmet()
+}
+
 func (m *Monitor) logReport(r Report) {
+	if unmet := Unmet(r); unmet != "" {
+		m.Log.Info().Str("url", r.Watch.Listing.URL).Msgf("%s: %s", r.Watch.Listing.Title, unmet)
+		return
+	}
 	event := m.Log.Debug()
 	switch r.Outcome {
 	case hashstore.OutcomeFailed:

@@ -40,6 +40,7 @@ type Options struct {
 	Charset  string   // the page's encoding, whatever it says itself
 
 	Variant string // with ModePrice: text in the name or article number of the offer to follow
+	Product bool   // in other modes, read the product too if the page is plainly one's
 
 	ItemTitle, ItemLink, ItemDate string // CSS: where these are inside an item
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/document"
 	"pagefeed/internal/state/catalog"
 	"pagefeed/watch"
 )
@@ -25,6 +26,9 @@ type Watch struct {
 	Error   string         `json:"error,omitzero"`
 	MovedTo string         `json:"moved_to,omitzero"`
 	Offers  string         `json:"offers,omitzero"`
+	Price
+	Unmet   string `json:"unmet,omitzero"` // why below= or above= holds changes back
+	Reading string `json:"-"`              // the price in words
 }
 
 // Watches describes the lines. Each has its stored watch at the same index, or nil.
@@ -46,6 +50,9 @@ func newWatch(line watch.Watch, stored *hashstore.Watch, entries int) Watch {
 	row := Watch{
 		Feed: line.Feed, Title: line.Title, URL: line.URL, Groups: []string{}, Tags: line.Options.Tags(), Health: catalog.HealthOf(stored), Entries: entries,
 		Checked: status.Checked, Changed: status.Changed, Error: status.Error, MovedTo: status.MovedTo, Offers: status.Offers,
+	}
+	if followed := document.DecodeFollowed(status.Followed); followed != nil {
+		row.Price, row.Unmet, row.Reading = newPrice(followed.Last), followed.Unmet(), followed.Last.String()
 	}
 	for _, group := range line.Groups {
 		row.Groups = append(row.Groups, group.Name)

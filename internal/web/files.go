@@ -31,6 +31,8 @@ func mediaType(file string) string {
 		return "text/html; charset=utf-8"
 	case ".css":
 		return "text/css; charset=utf-8"
+	case ".csv":
+		return "text/csv; charset=utf-8"
 	case ".json":
 		return "application/json"
 	}

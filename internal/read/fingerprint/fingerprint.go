@@ -17,7 +17,7 @@ import (
 // sees it, or "" if the options read more than a fingerprint covers.
 func Of(page document.Page, o read.Options, version int) string {
 	selectors := strings.ToLower(o.Select + " " + strings.Join(o.Ignore, " "))
-	readsText := (o.Mode == read.ModeAuto || o.Mode == read.ModeText) && o.Item == "" && o.XPath == ""
+	readsText := (o.Mode == read.ModeAuto || o.Mode == read.ModeText) && o.Item == "" && o.XPath == "" && o.JQ == "" && !o.Product
 	if !readsText || strings.ContainsAny(selectors, `:*!\`) {
 		return ""
 	}

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/read/page"
+	"pagefeed/internal/read/selection"
 )
 
 // skimmedTag is what the skimmer keeps of a start tag.
@@ -75,6 +76,10 @@ func (s *skimmer) startTag(source []byte, tag *skimmedTag) {
 func (s *skimmer) attribute(tag *skimmedTag, name, value []byte) {
 	lowered := s.lower(name)
 	tested := len(s.selectors) > 0 && s.selectorsTest(lowered)
+	if s.selects && selection.HoldsValue(string(lowered)) {
+		s.write(fieldAttribute, name)
+		s.write(fieldValue, value)
+	}
 	if !tested && !tag.counts(lowered) {
 		return
 	}

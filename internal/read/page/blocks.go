@@ -185,6 +185,9 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 }
 
 func (w *blockWriter) inline(n *html.Node, s setting) {
+	if mark := centsMark(w.line.text, n); mark != "" && (!w.line.space || n.DataAtom == atom.Sup) {
+		w.line.text, w.line.space = append(w.line.text, mark...), false
+	}
 	switch {
 	case n.DataAtom == atom.A:
 		s.link, s.href = true, read.TargetURL(w.base, unprotectedLink(Attribute(n, AttrHref)))

@@ -112,7 +112,7 @@ func evaluateXPath(starts []*html.Node, expression string) (found []*html.Node, 
 		case *xpath.NodeIterator:
 			for result.MoveNext() {
 				if at := result.Current().(*meteredNavigator); at.NodeType() == xpath.AttributeNode {
-					addText(at.Value())
+					addText(cmp.Or(at.Value(), at.LocalName())) // an attribute such as disabled has no value
 				} else {
 					found = append(found, at.Current())
 				}

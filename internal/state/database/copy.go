@@ -9,7 +9,7 @@ import (
 )
 
 // tables lists every table of the state, each after those that it refers to.
-var tables = []string{"feeds", "watches", "parts", "entries", "counter", "cursors", "rests", "key_values", "versions"}
+var tables = []string{"feeds", "watches", "parts", "entries", "counter", "cursors", "rests", "key_values", "versions", "readings"}
 
 const countFeeds = `SELECT COUNT(*) FROM feeds`
 

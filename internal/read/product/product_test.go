@@ -1,0 +1,123 @@
+package product
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pagefeed/internal/document"
+	"pagefeed/internal/read"
+	"pagefeed/internal/read/page"
+	"pagefeed/internal/read/selection"
+)
+
+const buy = `<button>Add to cart</button>`
+
+func jsonLD(text string) string { return `<script type="application/ld+json">` + text + `</script>` }
+
+func declared(price, stock string) string {
+	return jsonLD(fmt.Sprintf(`{"@type":"Product","name":"Kettle","offers":{"price":%q,"priceCurrency":"USD","availability":"https://schema.org/%s"}}`, price, stock))
+}
+
+var (
+	sizes = jsonLD(`{"@type":"ProductGroup","name":"Kettle","hasVariant":[
+		{"name":"Kettle Extra Large","sku":"K-XL","offers":{"price":40,"priceCurrency":"USD","availability":"OutOfStock","url":"?size=3"}},
+		{"name":"Kettle Small","sku":"K-S","offers":{"price":20,"priceCurrency":"USD","availability":"InStock","url":"?size=1"}},
+		{"name":"Kettle Large","sku":"K-L","offers":{"price":30,"priceCurrency":"USD","availability":"InStock","url":"?size=2"}}]}`)
+	cards = `<ul>` + strings.Repeat(`<li><a href="/mug"><img src="m.png">Mug</a><p class="price">$9.00</p><span>Sold out</span></li>`, 3) + `</ul>`
+)
+
+func readPage(t *testing.T, body, query string, o read.Options) (*document.Product, bool, error) {
+	t.Helper()
+	address := "https://shop.example/kettle" + query
+	parsed, err := page.Parse(document.Page{URL: address, ContentType: "text/html; charset=utf-8", Body: []byte("<title>Kettle | Shop</title><h1>Kettle 1.7 L</h1>" + body)}, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	roots, err := selection.Roots(parsed.Tree, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Read(parsed, selection.WithValues(roots, false), address, o)
+}
+
+func TestRead(t *testing.T) {
+	for name, c := range map[string]struct {
+		body, query string
+		options     read.Options
+		want        string
+	}{
+		"shown only":            {body: `<p>$44.90</p>` + buy, want: "44.90 USD in stock"},
+		"declared only":         {body: declared("44.90", "OutOfStock"), want: "44.90 USD out of stock"},
+		"microdata":             {body: `<div itemscope itemtype="https://schema.org/Product"><div itemprop="offers" itemscope><meta itemprop="price" content="44.9"><meta itemprop="priceCurrency" content="CAD"><link itemprop="availability" href="http://schema.org/InStock"></div></div>`, want: "44.9 CAD in stock"},
+		"OpenGraph":             {body: `<meta property="product:price:amount" content="44,90"><meta property="product:price:currency" content="EUR"><meta property="og:availability" content="out of stock">`, want: "44.90 EUR out of stock"},
+		"a graph":               {body: jsonLD(`{"@graph":[{"@type":"Product","name":"Kettle","offers":{"@id":"#o"}},{"@id":"#o","priceSpecification":[{"price":60,"priceType":"ListPrice"},{"price":50,"priceCurrency":"GBP"}]}]}`), want: "50 GBP"},
+		"a ring of references":  {body: jsonLD(`{"@id":"#a","name":"Kettle","offers":[{"@id":"#a"},{"price":5}]}`), want: "5"},
+		"broken data":           {body: jsonLD(`{"price":`) + `<p class="price">€5</p>`, want: "5 EUR"},
+		"a struck list price":   {body: declared("130", "InStock") + `<p class="price"><del>$130</del> <ins>$98</ins></p>`, want: "98 USD in stock"},
+		"a named list price":    {body: declared("130", "InStock") + `<p><span class="price-old">$130</span> <span class="price">$98</span></p>`, want: "98 USD in stock"},
+		"a labelled list price": {body: declared("130", "InStock") + `<p>RRP: $130</p><p>$98</p><p>You save $32</p>`, want: "98 USD in stock"},
+		"declared before tax":   {body: declared("100", "InStock") + `<p class="price">$100 excl. VAT</p><p class="price">$120 incl. VAT</p>`, want: "120 USD in stock"},
+		"stale data":            {body: declared("50", "InStock") + `<p class="price">$45</p>`, want: "45 USD in stock"},
+		"a fee is no price":     {body: declared("50", "InStock") + `<p>Shipping: $4.99</p><p>or 4 payments of $12.50</p>`, want: "50 USD in stock"},
+		"raised cents":          {body: `<p class="price"><sup>$</sup>29<sup>99</sup></p>`, want: "29.99 USD"},
+		"cents in a box":        {body: `<div class="price"><div>1.299</div><div class="cents">50</div><div>€</div></div>`, want: "1299.50 EUR"},
+		"cents after the sign":  {body: `<p class="price">29<span>€</span><sup>99</sup></p>`, want: "29.99 EUR"},
+		"a count before it":     {body: `<p class="price"><b>3</b><b>$44</b></p>`, want: "44 USD"},
+		"the page's own mark":   {body: `<p class="price">1.299 €</p><p>Versand 4,90 €</p>`, want: "1299 EUR"},
+		"other products":        {body: cards + `<p>$44.90</p>` + buy, want: "44.90 USD in stock"},
+		"others in the data":    {body: jsonLD(`{"@type":"Product","name":"Mug","offers":{"price":9}}`) + declared("44.90", "InStock"), want: "44.90 USD in stock"},
+		"a hidden badge":        {body: `<p>$44.90</p><span hidden>Sold out</span>`, want: "44.90 USD"},
+		"a badge in a sheet":    {body: `<style>.badge{display:none}</style><p>$44.90</p><span class="badge">Sold out</span>`, want: "44.90 USD"},
+		"a badge and a button":  {body: `<p>$44.90</p><span class="badge">Sold out</span>` + buy, want: "44.90 USD in stock"},
+		"sold out, stale data":  {body: declared("44.90", "InStock") + `<button disabled>Sold out</button>`, want: "44.90 USD out of stock"},
+		"in stock, stale data":  {body: declared("44.90", "OutOfStock") + `<p>In stock</p>` + buy, want: "44.90 USD in stock"},
+		"a disabled button":     {body: `<p>$44.90</p><button disabled>Add to cart</button>`, want: "44.90 USD out of stock"},
+		"a size to choose":      {body: `<p>$44.90</p><select><option>S<option>M, sold out</select><button disabled>Add to cart</button>`, want: "44.90 USD"},
+		"stock with no price":   {body: `<p>Derzeit nicht verfügbar.</p>` + cards, want: "out of stock"},
+		"the variant shown":     {body: sizes + `<p class="price">$30</p>`, want: "30 USD in stock"},
+		"the variant addressed": {body: sizes + `<p class="price">$20</p>` + buy, query: "?size=3&ref=mail", want: "40 USD out of stock"},
+		"a variant by name":     {body: sizes, options: read.Options{Variant: "large"}, want: "30 USD in stock"},
+		"a variant by number":   {body: sizes, query: "?size=1", options: read.Options{Variant: "k-xl"}, want: "40 USD out of stock"},
+		"a selection":           {body: declared("50", "InStock") + `<p class="price">$50</p><p id="used">$35</p>`, options: read.Options{Select: "#used"}, want: "35 USD in stock"},
+		"a selected meta":       {body: `<meta name="cost" content="35.50">`, options: read.Options{Select: "meta"}, want: "35.50"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			product, _, err := readPage(t, c.body, c.query, c.options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := string(product.Stock)
+			if price := product.Price; price != nil {
+				got = price.Decimal() + " " + price.Currency + " " + got
+			}
+			if got = strings.TrimSpace(got); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestReadFailsWithAHint(t *testing.T) {
+	for _, c := range []struct{ body, variant, want string }{
+		{`<p>A history of the kettle.</p>` + cards, "", "render=browser"},
+		{sizes, "Tiny", "Kettle Small"},
+		{`<p>$5</p>`, "Tiny", "names no offers"},
+	} {
+		if _, _, err := readPage(t, c.body, "", read.Options{Variant: c.variant}); !strings.Contains(cmp.Or(err, fmt.Errorf("none")).Error(), c.want) {
+			t.Errorf("got %v, want an error with %q", err, c.want)
+		}
+	}
+}
+
+func TestAPageWithMoneyIsNotYetAShop(t *testing.T) {
+	for body, want := range map[string]bool{
+		`<p>Level 2.8 m</p><p>Parking £2.50</p>`: false, cards: false,
+		declared("5", "InStock"): true, `<p>$5</p>` + buy: true, `<p class="price">$5</p>`: true,
+	} {
+		if _, got, _ := readPage(t, body, "", read.Options{}); got != want {
+			t.Errorf("%s: got %v", body, got)
+		}
+	}
+}
