@@ -159,6 +159,23 @@ func linksOf(text string) map[string]listed {
 	return links
 }
 
+// looksRenamed reports whether a new heading has links of one that is gone. In the text
+// that is a renaming, but the headings' numbers would call it a move.
+func looksRenamed(base, text string) bool {
+	was := linksOf(base)
+	for url, now := range linksOf(text) {
+		if old := was[url].heading; old != "" && now.heading != old && now.heading != "" && !hasHeading(base, now.heading) && !hasHeading(text, old) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasHeading(text, number string) bool {
+	_, layout := watch.ParseWithLayout(text, watch.ParseOptions{})
+	return slices.ContainsFunc(layout.Headings, func(h watch.Heading) bool { return strings.HasSuffix(h.Title, " "+number) })
+}
+
 func TestTwoEditorsLoseNoLinkAndMoveNone(t *testing.T) {
 	rounds := testenv.Rounds(500, 5000)
 	clashed := 0
@@ -172,7 +189,10 @@ func TestTwoEditorsLoseNoLinkAndMoveNone(t *testing.T) {
 		for side := range texts {
 			p := person{first.Rand, slices.Clone(first.lines), first.last}
 			for range 1 + p.IntN(3) {
-				p.edit()
+				before := slices.Clone(p.lines)
+				if p.edit(); looksRenamed(base, strings.Join(p.lines, "")) {
+					p.lines = before
+				}
 			}
 			texts[side] = strings.Join(p.lines, "")
 		}
