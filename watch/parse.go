@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -100,8 +101,10 @@ func (p *parser) heading(e wikitext.Element, outer scope) scope {
 		p.report(Problem{Line: e.Line, Message: fault.Error() + " (the heading counts without this option)"})
 	}
 	title := wikitext.Title(e.Words)
-	defaults := strings.Join(append([]string{s.options.String()}, s.schedule.words()...), " ")
-	s.heading = Heading{Title: title, Line: e.Line, Defaults: strings.TrimSpace(defaults)}
+	s.heading = Heading{Title: title, Line: e.Line, Defaults: outer.heading.Defaults}
+	if slices.ContainsFunc(e.Words, func(word wikitext.Word) bool { return word.Key != "" }) {
+		s.heading.Defaults = strings.TrimSpace(s.options.String() + " " + strings.Join(s.schedule.words(), " "))
+	}
 	p.headings = append(p.headings, s.heading)
 	if name := Name(title); name != "" {
 		s.groups = append(append([]Group{}, outer.groups...), Group{Name: name, Title: plain.Cut(title, maxTitleLength)})

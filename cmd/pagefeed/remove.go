@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
+	"pagefeed/internal/watchlist/edit"
 	"pagefeed/watch"
 )
 
@@ -24,13 +26,11 @@ Example:
 
 func (c removeCommand) Run(ctx context.Context, a *app) error {
 	name := strings.Join(c.Name, " ")
-	removed := 0
-	err := a.source().Edit(ctx, func(text string) (string, error) {
-		if text, removed = watch.Remove(text, name); removed == 0 {
-			return "", fmt.Errorf("no feed in %s is named %q; `pagefeed list` shows the names", a.Watchlist, name)
-		}
-		return text, nil
-	})
+	list := edit.List{Source: a.source()}
+	removed, err := list.RemoveFeed(ctx, name)
+	if errors.Is(err, edit.ErrNotListed) {
+		return fmt.Errorf("no feed in %s is named %q; `pagefeed list` shows the names", a.Watchlist, name)
+	}
 	if err == nil {
 		fmt.Printf("Removed %s from %s. The feed stays until `pagefeed purge %s`.\n", english.Plural(removed, "link", ""), a.Watchlist, watch.Name(name))
 	}

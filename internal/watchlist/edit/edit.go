@@ -35,7 +35,7 @@ type List struct {
 	Source watch.Source
 	Lint   func(watch.List) []watch.Problem // finds the problems that only the settings reveal; may be nil
 
-	// Without these, watches have no ids, and Add is the only operation.
+	// Without these, watches have no ids, and only Add and RemoveFeed work.
 	Store  *hashstore.Store
 	Reload func(context.Context) error // brings the store in step with the list
 	Log    zerolog.Logger
@@ -130,6 +130,17 @@ func (l *List) Remove(ctx context.Context, id int64, expected *Link) error {
 		}
 		return wikitext.Apply(v.Text, edits), err
 	}, nil)
+}
+
+// RemoveFeed takes out the links of a feed, given by name or description, and returns how many they were.
+func (l *List) RemoveFeed(ctx context.Context, name string) (removed int, err error) {
+	err = l.save(ctx, func(v *Version) (text string, err error) {
+		if text, removed = watch.Remove(v.Text, name); removed == 0 {
+			err = ErrNotListed
+		}
+		return text, err
+	}, nil)
+	return removed, err
 }
 
 // Draft is the whole list as someone is editing it.

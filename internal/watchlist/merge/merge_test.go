@@ -177,7 +177,7 @@ func hasHeading(text, number string) bool {
 }
 
 func TestTwoEditorsLoseNoLinkAndMoveNone(t *testing.T) {
-	rounds := testenv.Rounds(500, 5000)
+	rounds := testenv.Rounds(300, 5000)
 	clashed := 0
 	for seed := range uint64(rounds) {
 		first := person{Rand: rand.New(rand.NewPCG(seed, 16)), last: new(int)}

@@ -31,24 +31,20 @@ type Login struct {
 
 // Admit reports whether the request, whose form is parsed, may go on. If not, it has been answered.
 func (g *Gate) Admit(w http.ResponseWriter, r *http.Request, show func(status int, form Login)) bool {
-	session, loggedIn := g.session(r)
-	loggingOut := r.URL.Path == "/edit/logout" && r.Method == http.MethodPost
-	if loggedIn && (loggingOut || r.PostForm.Has("password") && g.isPassword(r)) {
-		_ = g.sessions.Destroy(session) // memory does not fail
-	}
-	if loggingOut {
+	if r.URL.Path == "/edit/logout" && r.Method == http.MethodPost {
+		g.logOut(r)
 		setCookie(w, r, "", -1)
 		Redirect(w, "./")
 		return false
 	}
-	if g.Password == "" || !r.PostForm.Has("password") && loggedIn {
+	if _, loggedIn := g.session(r); g.Password == "" || !r.PostForm.Has("password") && loggedIn {
 		return true
 	}
 	login := Login{Here: here(r), Carried: maps.Clone(r.PostForm)}
 	login.Carried.Del("password")
 	status := http.StatusUnauthorized
 	if r.PostForm.Has("password") {
-		switch right := g.isPassword(r); {
+		switch right := SameSecret(r.PostForm.Get("password"), g.Password); {
 		case !g.guesses.allow(hostOf(r.RemoteAddr), right):
 			w.Header().Set("Retry-After", "60")
 			status, login.Problem = http.StatusTooManyRequests, "Too many wrong passwords. Try again in a minute."
@@ -75,10 +71,6 @@ func Redirect(w http.ResponseWriter, address string) {
 	w.WriteHeader(http.StatusSeeOther)
 }
 
-func (g *Gate) isPassword(r *http.Request) bool {
-	return SameSecret(r.PostForm.Get("password"), g.Password)
-}
-
 // SameSecret compares in a time that tells nothing of the secret, not even its length.
 func SameSecret(given, secret string) bool {
 	a, b := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(secret))
@@ -100,8 +92,15 @@ func (g *Gate) session(r *http.Request) (session context.Context, ok bool) {
 	return nil, false
 }
 
+func (g *Gate) logOut(r *http.Request) {
+	if session, ok := g.session(r); ok {
+		_ = g.sessions.Destroy(session) // memory does not fail
+	}
+}
+
 // logIn always starts a new session, so that a token known before the login is worth nothing.
 func (g *Gate) logIn(w http.ResponseWriter, r *http.Request) error {
+	g.logOut(r)
 	session, err := g.sessions.Load(r.Context(), "")
 	if err != nil {
 		return err
