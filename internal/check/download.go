@@ -36,10 +36,11 @@ func Request(line watch.Watch) fetch.Request {
 type source struct {
 	first, again func() (*fetch.Response, error)
 	responses    []*fetch.Response
+	share        *fetch.Share // of the first download, and stands for all that is read after it
 }
 
 func (k *Checker) newSource(ctx context.Context, request fetch.Request, checks []*check) *source {
-	s := &source{}
+	s := &source{share: k.Client.NewShare()}
 	once := func(request fetch.Request) func() (*fetch.Response, error) {
 		return sync.OnceValues(func() (*fetch.Response, error) {
 			response, err := k.get(ctx, request)
@@ -49,11 +50,14 @@ func (k *Checker) newSource(ctx context.Context, request fetch.Request, checks [
 			return response, err
 		})
 	}
-	s.first, s.again = once(withValidators(request, checks)), once(request)
+	first := withValidators(request, checks)
+	first.Share = s.share
+	s.first, s.again = once(first), once(request)
 	return s
 }
 
 func (s *source) release() {
+	s.share.Release()
 	for _, response := range s.responses {
 		response.Release()
 	}

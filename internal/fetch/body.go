@@ -26,11 +26,11 @@ const (
 var gunzippers = sync.Pool{New: func() any { return new(gunzipper) }}
 
 // readBody returns at most limit bytes of a body, decompressed, and whether there were more.
-func readBody(answer *http.Response, limit int64) (body []byte, cut bool, err error) {
+func readBody(answer *http.Response, limit int64, share *Share) (body []byte, cut bool, err error) {
 	encodings := strings.FieldsFunc(strings.ToLower(strings.Join(answer.Header["Content-Encoding"], ",")),
 		func(r rune) bool { return r == ',' || r == ' ' })
 	if len(encodings) == 0 && answer.ContentLength >= 0 {
-		return readUpTo(answer.Body, answer.ContentLength, limit)
+		return readUpTo(answer.Body, answer.ContentLength, min(limit, answer.ContentLength), share)
 	}
 	if len(encodings) > maxEncodings {
 		return nil, false, fmt.Errorf("the page is compressed %d times over", len(encodings))
@@ -49,7 +49,7 @@ func readBody(answer *http.Response, limit int64) (body []byte, cut bool, err er
 		defer decoder.Close()
 		reader = decoder
 	}
-	return readUpTo(reader, usualBody, limit)
+	return readUpTo(reader, usualBody, limit, share)
 }
 
 func decompress(reader io.Reader, encoding string, gunzip *gunzipper) (io.ReadCloser, error) {
@@ -137,12 +137,18 @@ func (r *Response) Release() {
 }
 
 // readUpTo returns at most limit bytes, and whether there were more. It expects size of them.
-func readUpTo(reader io.Reader, size, limit int64) (body []byte, cut bool, err error) {
+func readUpTo(reader io.Reader, size, limit int64, share *Share) (body []byte, cut bool, err error) {
+	if err := share.grow(min(size, limit), limit); err != nil {
+		return nil, false, err
+	}
 	reader = io.LimitReader(reader, limit+1)
 	body = newBuffer(int(min(size, limit) + 1))
 	for err == nil {
 		if len(body) == cap(body) {
 			full := body
+			if err := share.grow(min(2*int64(len(full)), limit), limit); err != nil {
+				return nil, false, err
+			}
 			body = append(newBuffer(int(min(2*int64(len(full)), limit+1))), full...)
 			recycle(full)
 		}

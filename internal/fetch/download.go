@@ -79,7 +79,7 @@ func (t *trip) step(ctx context.Context) (*Response, error) {
 		return nil, statusError(t.request, t.access, t.address, status, answer.Header)
 	}
 	response := t.newResponse(answer.Header)
-	response.Body, response.Cut, err = readBody(answer, t.client.options.MaxSize)
+	response.Body, response.Cut, err = readBody(answer, t.client.options.MaxSize, t.request.Share)
 	if err != nil {
 		return nil, t.failure(ctx, err)
 	}

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"pagefeed/hashstore"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch/browser"
@@ -45,6 +47,7 @@ type Request struct {
 	Scrolls            int    // with Browser, how often to scroll to the end
 	Data               bool   // JSON is wanted, so an API that also has pages is not asked for HTML
 	Trusted            bool   // the operator gave the URL, so its host may be private
+	Share              *Share // counts a large body against the client's budget; nil for one that is not counted
 }
 
 func (r Request) clicks() []string {
@@ -67,6 +70,7 @@ type Client struct {
 	network  *network
 	browser  *browser.Browser
 	pdfSlots chan struct{}
+	budget   *semaphore.Weighted       // the bytes of large bodies that may be held at once
 	accounts map[string]*login.Account // by the name of their credentials
 }
 
@@ -87,6 +91,7 @@ func New(o Options) *Client {
 		options:  o,
 		network:  newNetwork(o),
 		browser:  browser.New(o.Browser),
+		budget:   semaphore.NewWeighted(o.MaxSize + spareBudget),
 		pdfSlots: make(chan struct{}, pdfReaders),
 	}
 }
@@ -99,6 +104,21 @@ func (c *Client) Close() {
 
 // Get downloads a page. If ctx ends first, the error is that of ctx.
 func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
+	for {
+		response, err := c.attempt(ctx, request)
+		if err == nil {
+			request.Share.shrink(int64(len(response.Body)))
+		}
+		if err == nil || !request.Share.lacksRoom() {
+			return response, err
+		}
+		if err := request.Share.wait(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, request Request) (*Response, error) {
 	address, err := url.Parse(request.URL)
 	if err != nil || !isWeb(address) {
 		return nil, errors.New("the address is not a valid http or https URL")

@@ -22,7 +22,7 @@ func FuzzBodyKeepsToItsLimit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, encoding string, data []byte) {
 		const limit = 1000
 		answer := &http.Response{Header: http.Header{"Content-Encoding": {encoding}}, ContentLength: -1, Body: io.NopCloser(bytes.NewReader(data))}
-		if body, cut, err := readBody(answer, limit); err == nil && (len(body) > limit || cut && len(body) != limit) {
+		if body, cut, err := readBody(answer, limit, nil); err == nil && (len(body) > limit || cut && len(body) != limit) {
 			t.Errorf("got %d bytes, cut %v", len(body), cut)
 		}
 	})
