@@ -165,7 +165,7 @@ type generateCommand struct {
 
 var manSections = []manual.Section{
 	{Title: "Exit status", Text: "0 when a pass ran, even if pages failed; 1 when it could not run; 2 for wrong usage."},
-	{Title: "Environment", Text: `PAGEFEED_BASE_URL sets --base-url, and so on for every setting. PAGEFEED_EDIT_PASSWORD is the editor's password.
+	{Title: "Environment", Text: `PAGEFEED_BASE_URL sets --base-url, and so on for every setting. PAGEFEED_EDIT_PASSWORD is the editor's password, and PAGEFEED_API_TOKEN turns on the API.
 
 HTTP_PROXY, HTTPS_PROXY and NO_PROXY name a proxy, and TZ the local time.`},
 	{Title: "See also", Text: "The manual, in /usr/share/doc/pagefeed or in the docs folder of a release. Start with watchlist.md and hosting.md."},

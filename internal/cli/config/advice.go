@@ -73,6 +73,8 @@ func unknownKey(key toml.Key, settings []string) string {
 	switch {
 	case spelling == "edit-password":
 		return "the editor's password is read only from the variable PAGEFEED_EDIT_PASSWORD"
+	case spelling == "api-token":
+		return "the API's token is read only from the variable PAGEFEED_API_TOKEN"
 	case inTable && slices.Contains(table.keys(), spelling+"s"):
 		return fmt.Sprintf("%s is spelt %ss under %s", name, spelling, table.header)
 	case inTable && isSetting:

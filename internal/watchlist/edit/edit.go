@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -15,7 +16,6 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/watchlist/merge"
-	"pagefeed/internal/watchlist/wikitext"
 	"pagefeed/watch"
 )
 
@@ -124,21 +124,19 @@ func (l *List) Remove(ctx context.Context, id int64, expected *Link) error {
 		if err == nil && expected != nil && !expected.Equal(found.Link) {
 			err = ErrClash
 		}
-		var edits []wikitext.Edit
-		for _, p := range found.Places {
-			edits = append(edits, wikitext.Edit{Start: p.Start, End: p.End})
-		}
-		return wikitext.Apply(v.Text, edits), err
+		return without(v.Text, found.Places), err
 	}, nil)
 }
 
 // RemoveFeed takes out the links of a feed, given by name or description, and returns how many they were.
 func (l *List) RemoveFeed(ctx context.Context, name string) (removed int, err error) {
-	err = l.save(ctx, func(v *Version) (text string, err error) {
-		if text, removed = watch.Remove(v.Text, name); removed == 0 {
-			err = ErrNotListed
+	feed := watch.Name(name)
+	err = l.save(ctx, func(v *Version) (string, error) {
+		places := slices.DeleteFunc(slices.Clone(v.Places), func(p watch.Place) bool { return p.Feed != feed })
+		if removed = len(places); removed == 0 || feed == "" {
+			return "", ErrNotListed
 		}
-		return text, err
+		return without(v.Text, places), nil
 	}, nil)
 	return removed, err
 }

@@ -125,3 +125,12 @@ func (l *List) result(text string, at int, known []watch.Problem) (Result, error
 	}
 	return r, nil
 }
+
+// without returns text without the links at these places.
+func without(text string, places []watch.Place) string {
+	edits := make([]wikitext.Edit, len(places))
+	for i, p := range places {
+		edits[i] = wikitext.Edit{Start: p.Start, End: p.End}
+	}
+	return wikitext.Apply(text, edits)
+}

@@ -70,6 +70,7 @@ func New(o Options) http.Handler {
 	route(s, "GET /watches/{id}/versions/{when}", "Get a version", http.StatusOK, s.getVersion)
 	route(s, "GET /watches/{id}/diff", "Compare two versions", http.StatusOK, s.compareVersions)
 	route(s, "GET /entries", "List the entries", http.StatusOK, s.listEntries)
+	route(s, "POST /preview", "Preview a page", http.StatusOK, s.preview)
 	return s
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -18,6 +19,7 @@ import (
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/monitor"
+	"pagefeed/internal/report"
 	"pagefeed/internal/watchlist/edit"
 	"pagefeed/internal/web"
 	"pagefeed/publish"
@@ -230,8 +232,18 @@ func TestTheTokenIsNeeded(t *testing.T) {
 	on.wantList("")
 }
 
+func TestPreview(t *testing.T) {
+	r := newRig(t, "== Shop select=.price ==\n")
+	if p := call[report.Preview](r, 200, `POST /preview {"url": "PAGE", "group": "Shop"}`); p.Title != "Kettle" || strings.Join(p.Lines, "|") != "44.90" {
+		t.Errorf("got %+v", p)
+	}
+	r.want(422, "matches nothing", `POST /preview {"url": "PAGE", "description": "select=.gone"}`)
+	r.wantList("== Shop select=.price ==\n")
+}
+
 func TestTheAddressGuardHolds(t *testing.T) {
 	r := newRig(t, "", func(_ *Options, o *fetch.Options) { o.AllowPrivate = false })
+	r.want(422, "--allow-private", `POST /preview {"url": "PAGE"}`)
 	r.want(200, "--allow-private", fmt.Sprintf("POST /watches/%d/check", call[ListedWatch](r, 201, `POST /watches {"url": "PAGE"}`).ID))
 	if n := r.asked.Load(); n > 0 {
 		t.Errorf("a private address got %d requests", n)
@@ -248,6 +260,7 @@ func TestAListOnTheWebIsReadOnly(t *testing.T) {
 	for _, request := range []string{`POST /watches {"url": "PAGE"}`, "PATCH " + at + ` {"title": "B"}`, "DELETE " + at} {
 		r.want(403, "edit it there", request)
 	}
+	r.want(200, "44.90", `POST /preview {"url": "PAGE"}`)
 }
 
 func TestTheDescriptionHasTheFieldsOfAnAnswer(t *testing.T) {
@@ -267,4 +280,27 @@ func TestTheDescriptionHasTheFieldsOfAnAnswer(t *testing.T) {
 	if described.Paths["/watches/{id}/versions"] == nil {
 		t.Errorf("the paths are %s", described.Paths)
 	}
+}
+
+func TestEditsAtOnceKeepEachWatch(t *testing.T) {
+	const people, edits = 4, 5
+	var list, want string
+	for i := range people {
+		list += fmt.Sprintf("== Group %d ==\n* [https://%[1]d.test Page %[1]d nohtml] <!-- %[1]d -->\n", i)
+		want += fmt.Sprintf("== Group %d ==\n* [https://%[1]d.test/%d Page %[1]d %d nohtml] <!-- %[1]d -->\n", i, edits-1)
+	}
+	r := newRig(t, list)
+	var all sync.WaitGroup
+	for i, w := range call[watchPage](r, 200, "GET /watches").Watches {
+		all.Go(func() {
+			for n := range edits {
+				request := fmt.Sprintf(`PATCH /watches/%d {"url": "https://%d.test/%d", "title": "Page %[2]d %d"}`, w.ID, i, n)
+				if _, body := r.send("Bearer "+token, request); !strings.Contains(body, fmt.Sprintf(`"id":%d`, w.ID)) {
+					t.Errorf("%s gave %s", request, body)
+				}
+			}
+		})
+	}
+	all.Wait()
+	r.wantList(want)
 }

@@ -205,3 +205,23 @@ func (s *server) checkWatch(ctx context.Context, in *WatchID) (*answer[checkedWa
 	}
 	return &answer[checkedWatch]{checkedWatch{w.Body, checked.Outcome, checked.Error}}, nil
 }
+
+func (s *server) preview(ctx context.Context, in *struct{ Body newWatch }) (*answer[report.Preview], error) {
+	result, err := s.List.Try(ctx, 0, in.Body.fill)
+	if err == nil {
+		err = s.previews.Acquire(ctx, 1)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer s.previews.Release(1)
+	seen, err := s.Preview(ctx, result.Watch)
+	if seen.Document == nil {
+		return nil, huma.Error422UnprocessableEntity("the page cannot be checked: " + err.Error())
+	}
+	preview := report.NewPreview(result.Watch, seen)
+	if err != nil {
+		preview.Error = err.Error()
+	}
+	return &answer[report.Preview]{preview}, nil
+}
