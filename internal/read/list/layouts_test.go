@@ -115,6 +115,8 @@ var listLayouts = []listLayout{
 	{name: "releases without headings", link: true, title: "version 2.{n}.0",
 		item: `<div class="post"><div><a href="{link}">version 2.{n}.0</a></div><div><p>These are the changes.</p>
 			<ul><li>{text}</li><li>{text}</li><li>{text} {text}</li><li>{text}</li><li>{text}</li></ul></div></div>`},
+	{name: "jobs whose titles look like names", open: "<ul>", close: "</ul>", link: true, title: "Registered Nurse",
+		item: `<li><a href="{link}">Registered Nurse</a>, full time, since {year}</li>`},
 	{name: "Japanese news", open: "<ul>", close: "</ul>", link: true, dated: true, title: "第{n}回研究会を開催しました",
 		item: `<li><span>{japanese}</span> <a href="{link}">第{n}回研究会を開催しました</a></li>`},
 }

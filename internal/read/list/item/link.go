@@ -43,7 +43,7 @@ func (r Reader) link(nodes []*html.Node, tree, titleNode *html.Node, title strin
 				continue
 			case ButtonLabel().MatchString(label), strings.Contains(link.URL, "doi.org/10."):
 				rank = 900
-			case passing[link.URL], links > mostLinks, titleWords(label) > 1 && isOnlyNames(label) && CitationStart().MatchString(block.Text):
+			case passing[link.URL], links > mostLinks, (links > 1 || link.Start > 0) && titleWords(label) > 1 && isOnlyNames(label) && CitationStart().MatchString(block.Text):
 				continue // one of many in a long text, or an author's page
 			case asideFromItem().MatchString(label) || IsAboutOthers(link.URL):
 				rank = 1

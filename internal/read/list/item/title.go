@@ -114,7 +114,7 @@ var (
 
 	// CitationStart matches the authors that a citation begins with: "A. Author, …", "Author, A. …", "Ann Author and Bo Writer …".
 	CitationStart = plain.Pattern(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
-		`\p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}[\pL'-]+\*?(?:,| and| &) \p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}|\p{Lu}\p{Ll}+ \p{Lu}[\pL'-]+[.,:] )`)
+		`\p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}[\pL'-]+\*?(?:,| and| &) \p{Lu}[\pL-]+ (?:\p{Lu}\. )?\p{Lu}|\p{Lu}\p{Ll}+ \p{Lu}[\pL'-]+[.,:] \P{Ll})`)
 )
 
 // SaysSomething reports whether text is more than a date, a number in a list or a mark.
