@@ -66,7 +66,7 @@ func itemBounds(o watch.Options, doc *document.Document) func(*document.Item) (o
 	if bounds.IsZero() {
 		return func(*document.Item) (bool, Withheld) { return true, Withheld{} }
 	}
-	hints, amountOf, priced := amount.Hints{Near: bounds.Sizes()}, amount.Own, 0
+	hints, amountOf, priced := amount.Hints{Language: doc.Language, Near: bounds.Sizes()}, amount.Own, 0
 	text := func(item *document.Item) string { return strings.ReplaceAll(item.Title+"\n"+item.Text, "\n", " | ") }
 	for i := range doc.Items {
 		if _, found := amount.Price(text(&doc.Items[i]), hints); found {

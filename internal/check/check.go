@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/check/follow"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/watchlist/reconcile"
@@ -43,8 +44,9 @@ type Options struct {
 // Checker checks the watches of one state. It is safe for concurrent use.
 type Checker struct {
 	Options
-	readers chan struct{} // limits how many pages are parsed at once, and so the memory in use
-	rests   rests
+	readers    chan struct{} // limits how many pages are parsed at once, and so the memory in use
+	rests      rests
+	otherHosts turns // of articles that are not on their list's host
 }
 
 // New returns a Checker.
@@ -59,6 +61,7 @@ type check struct {
 	line    watch.Watch
 	began   time.Time
 	source  *source
+	list    *follow.List // nil unless a list was read
 
 	previous   seen               // the last good download; empty if newRecipe
 	newRecipe  bool               // the line or pagefeed has changed since, so the same page may read differently
@@ -104,6 +107,9 @@ func (c *check) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := c.readList(ctx, latest); err != nil { // list.go
+		return err
+	}
 	if same, err := c.stopIfSame(latest); same || err != nil { // same.go
 		return err
 	}
@@ -115,6 +121,9 @@ func (c *check) run(ctx context.Context) error {
 		return err
 	}
 	if err := c.addEntries(ctx, decision, latest.document); err != nil { // entries.go
+		return err
+	}
+	if err := c.completeItems(ctx, &decision); err != nil { // list.go
 		return err
 	}
 	if err := c.noteWithheld(ctx, decision.Withheld); err != nil { // withheld.go

@@ -35,6 +35,9 @@ type Report struct {
 
 // Commit stores results in one transaction.
 func (k *Checker) Commit(ctx context.Context, results []*Result) ([]Report, error) {
+	if err := k.dropRepeats(ctx, results); err != nil {
+		return nil, err
+	}
 	batch := hashstore.Batch{Keep: k.Keep, Results: make([]hashstore.Result, len(results))}
 	for i, r := range results {
 		batch.Results[i] = r.Result

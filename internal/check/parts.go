@@ -107,6 +107,9 @@ func (c *check) loadBaseline(ctx context.Context, latest *download) (*document.D
 // readBaseline reads the old body with today's options and address, so that an
 // edit of the line raises no alert and hides none.
 func (c *check) readBaseline(old storedBody, url string) (*document.Document, error) {
+	if c.list != nil && c.list.Baseline != nil {
+		return c.list.Baseline, nil
+	}
 	var doc document.Document
 	if old.DocumentKey == c.documentKey(url) && gob.NewDecoder(bytes.NewReader(old.document)).Decode(&doc) == nil {
 		return &doc, nil

@@ -46,11 +46,15 @@ func (k *Checker) rest(ctx context.Context, host string, wait time.Duration) {
 	}
 }
 
+func (r *rests) end(host string) time.Time {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.until[host]
+}
+
 // postponeIfResting marks the results as skipped if their host has asked us to wait.
 func (k *Checker) postponeIfResting(host string, results []*Result) bool {
-	k.rests.mu.Lock()
-	until := k.rests.until[host]
-	k.rests.mu.Unlock()
+	until := k.rests.end(host)
 	if !until.After(time.Now()) {
 		return false
 	}

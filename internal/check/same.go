@@ -15,6 +15,7 @@ import (
 
 	"pagefeed/filter"
 	"pagefeed/hashstore"
+	"pagefeed/internal/check/follow"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/watch"
@@ -45,6 +46,8 @@ type seen struct {
 	Fingerprint  string    `json:"fingerprint,omitzero"`
 	DocumentHash string    `json:"document,omitzero"`
 	IsBaseline   bool      `json:"is_baseline,omitzero"` // its document equals the baseline's
+
+	List follow.Memory `json:"list,omitzero"`
 }
 
 func (s seen) encode() json.RawMessage {

@@ -107,7 +107,8 @@ func runsOldestFirst(listed []*listedItem) bool {
 	if rises != 0 || len(listed) == 0 {
 		return rises > 0
 	}
-	return listed[0].known != nil && listed[len(listed)-1].known == nil
+	// A few known items at the top are pinned there.
+	return listed[0].known != nil && listed[len(listed)/4].known != nil && listed[len(listed)-1].known == nil
 }
 
 // withoutOtherList holds back the items of a list that has taken the place of
