@@ -117,3 +117,15 @@ func TestAmountsNeverOverlap(t *testing.T) {
 		Price(text, Hints{})
 	})
 }
+
+func FuzzFirst(f *testing.F) {
+	for _, seed := range []string{"1.299,00 €", "-$.5", "1 299.1.2", "１，２", "1e999", "1,2.3,4"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		Price(text, Hints{})
+		if _, ok := First(text, Hints{}); !ok && len(text) <= maxDigits && strings.ContainsAny(text, "0123456789") && !strings.Contains(text, "~~") {
+			t.Errorf("%q gave no number", text)
+		}
+	})
+}

@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strconv"
-	"strings"
 
 	"pagefeed/internal/diff"
-	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read/metered"
 	"pagefeed/watch"
@@ -60,63 +57,6 @@ func matchesAdded(allowance *metered.Allowance, pattern string, passages iter.Se
 		}
 	}
 	return false
-}
-
-// bounded applies below= and above= to a document's first number. With both, it
-// takes the numbers between them if there are any, and otherwise those outside.
-func bounded(o watch.Options, doc *document.Document) (ok bool, why Withheld, err error) {
-	if o.Below == nil && o.Above == nil {
-		return true, Withheld{}, nil
-	}
-	number, text, found := documentNumber(doc)
-	if !found {
-		return false, Withheld{}, fmt.Errorf("below= and above= need a number, and there is none in %q: point select= at the number", conditionSample(text))
-	}
-	var rules, bounds []string
-	var met []bool
-	if o.Above != nil {
-		rules, bounds, met = append(rules, "above="), append(bounds, "above "+formatNumber(*o.Above)), append(met, number > *o.Above)
-	}
-	if o.Below != nil {
-		rules, bounds, met = append(rules, "below="), append(bounds, "below "+formatNumber(*o.Below)), append(met, number < *o.Below)
-	}
-	ok, joint := slices.Contains(met, true), " or "
-	if len(met) == 2 && *o.Above < *o.Below {
-		ok, joint = !slices.Contains(met, false), " and "
-	}
-	if ok {
-		return true, Withheld{}, nil
-	}
-	return false, Withheld{
-		Rule:   strings.Join(rules, " "),
-		Text:   conditionSample(text),
-		Advice: fmt.Sprintf("%s is not %s. Move or remove the bound to hear of such changes.", formatNumber(number), strings.Join(bounds, joint)),
-	}, nil
-}
-
-// documentNumber returns the first number of a document's content and the line
-// that holds it, or else the first line.
-func documentNumber(doc *document.Document) (number float64, text string, found bool) {
-	var lines []string
-	for _, block := range doc.Blocks {
-		if block.Chrome == "" && block.Text != "" {
-			lines = append(lines, block.Text)
-		}
-	}
-	for _, item := range doc.Items {
-		lines = append(lines, item.Title, item.Text)
-	}
-	for _, line := range lines {
-		if number, found = firstNumber(line, doc.Kind == document.KindJSON); found {
-			return number, line, true
-		}
-		text = cmp.Or(text, line)
-	}
-	return 0, text, false
-}
-
-func formatNumber(number float64) string {
-	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
 func conditionSample(text string) string {

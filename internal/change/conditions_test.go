@@ -1,7 +1,6 @@
 package change
 
 import (
-	"math"
 	"strings"
 	"testing"
 
@@ -54,72 +53,4 @@ func TestConditionsOnAnItem(t *testing.T) {
 			t.Errorf("when=%s gave %v", pattern, ok)
 		}
 	}
-}
-
-func TestNumbersAsShopsWriteThem(t *testing.T) {
-	for text, want := range map[string]float64{
-		"40": 40, "$44.90": 44.9, "44,90 €": 44.9, "1,299.00": 1299, "1.299,00 €": 1299, "1 299": 1299,
-		"1\u00a0299,50 zł": 1299.5, "1\u202f299\u202f000": 1299000, "CHF 1'299.50": 1299.5, "1’299.–": 1299,
-		"1,299": 1299, "1.299 €": 1299, "1.299,-": 1299, "1.234.567": 1234567, "₹1,29,900": 129900, "Rs.1,299": 1299,
-		"0.125": 0.125, "0,125": 0.125, "1234.567": 1234.567, "1,234.567": 1234.567, "1 234,567": 1234.567, "3.14159": 3.14159, "$.99": 0.99,
-		"-5 °C": -5, "−5,5": -5.5, "Balance: -$12.50": -12.5, "Kettle - 40": 40, "Model A-4": 4, "10-20": 10,
-		"Only 40.": 40, "40, was 50": 40, "12 2026": 12, "5 items for 100": 5, "39.90 149.00": 39.9, "Loading...5": 5,
-		"￥１，２８０": 1280, "1,280円": 1280, "1 299kr": 1299, "١٢٫٥": 12.5, "v2.10.3": 2.1,
-	} {
-		if got, ok := firstNumber(text, false); !ok || got != want {
-			t.Errorf("%q gave %v, %v; want %v", text, got, ok, want)
-		}
-	}
-}
-
-func TestNumbersOfJSON(t *testing.T) {
-	for text, want := range map[string]float64{"1.299": 1.299, `"pm25": 12.125,`: 12.125, "rate: -1e-3": -0.001, `"1.299,00 €"`: 1299} {
-		if got, ok := firstNumber(text, true); !ok || got != want {
-			t.Errorf("%q gave %v, %v; want %v", text, got, ok, want)
-		}
-	}
-}
-
-func TestBounds(t *testing.T) {
-	for name, c := range map[string]struct {
-		options watch.Options
-		text    string
-		want    bool
-	}{
-		"no bound":           {watch.Options{}, "Sold out", true},
-		"below":              {watch.Options{Below: new(40.0)}, "Kettle\n38,50 €\n44,90 €", true},
-		"at the bound":       {watch.Options{Below: new(40.0)}, "40.00", false},
-		"above":              {watch.Options{Above: new(1000.0)}, "1.299 €", true},
-		"not above":          {watch.Options{Above: new(1000.0)}, "999", false},
-		"inside a range":     {watch.Options{Above: new(10.0), Below: new(20.0)}, "15", true},
-		"outside a range":    {watch.Options{Above: new(10.0), Below: new(20.0)}, "25", false},
-		"beyond either":      {watch.Options{Below: new(10.0), Above: new(20.0)}, "25", true},
-		"between two alarms": {watch.Options{Below: new(10.0), Above: new(20.0)}, "15", false},
-	} {
-		t.Run(name, func(t *testing.T) {
-			ok, why, err := bounded(c.options, &document.Document{Blocks: conditionLines(c.text)})
-			if err != nil || ok != c.want || !ok && (why.Rule == "" || why.Advice == "") {
-				t.Errorf("got %v, %+v, %v; want %v", ok, why, err, c.want)
-			}
-		})
-	}
-}
-
-func TestABoundNeedsANumber(t *testing.T) {
-	doc := &document.Document{Blocks: []document.Block{{Text: "Basket (0)", Chrome: "navigation"}, {Text: "Sold out"}}}
-	if _, _, err := bounded(watch.Options{Below: new(40.0)}, doc); err == nil || !strings.Contains(err.Error(), `"Sold out"`) {
-		t.Errorf("got %v, want an error that quotes the text", err)
-	}
-}
-
-func FuzzFirstNumber(f *testing.F) {
-	for _, seed := range []string{"1.299,00 €", "-$.5", "1 299.1.2", "１，２", "1e999", "1,2.3,4"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		number, ok := firstNumber(text, false)
-		if ok && (math.IsNaN(number) || math.IsInf(number, 0)) || !ok && len(text) < 300 && strings.ContainsAny(text, "0123456789") {
-			t.Errorf("%q gave %v, %v", text, number, ok)
-		}
-	})
 }

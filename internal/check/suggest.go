@@ -3,6 +3,8 @@ package check
 import (
 	"pagefeed/filter"
 	"pagefeed/internal/document"
+	"pagefeed/internal/read/list"
+	"pagefeed/internal/read/page"
 )
 
 // The modes that can be suggested for a page.
@@ -21,6 +23,9 @@ func suggest(download document.Page, charset string) string {
 	}
 	if doc.Product != nil {
 		return SuggestPrice
+	}
+	if parsed, err := page.Parse(download, o); err == nil && list.IsMain(parsed) {
+		return SuggestItems
 	}
 	return SuggestAuto
 }

@@ -97,3 +97,10 @@ func TestABoundThatAnEarlierReleaseReportedIsNotReportedAgain(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestABoundNeedsANumber(t *testing.T) {
+	doc := &document.Document{Blocks: []document.Block{{Text: "Basket (0)", Chrome: "navigation"}, {Text: "Sold out"}}}
+	if _, err := Number(Input{Latest: doc, Options: watch.Options{Below: new(40.0)}}); err == nil || !strings.Contains(err.Error(), `"Sold out"`) {
+		t.Errorf("got %v, want an error that quotes the text", err)
+	}
+}

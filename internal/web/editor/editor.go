@@ -78,6 +78,7 @@ func New(o Options) http.Handler {
 		"GET /edit/text":    e.openText,
 		"POST /edit/text":   e.submitText,
 
+		"GET /edit/readings":     e.readingsFile,
 		"GET /edit/versions":     e.withVersions(e.timeline),
 		"GET /edit/version":      e.withVersions(e.version),
 		"GET /edit/version-file": e.withVersions(e.versionFile),

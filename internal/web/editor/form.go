@@ -43,12 +43,13 @@ type watchForm struct {
 	ID            int64  // zero for a new watch
 	Was, WasGroup string // the link when editing began
 	Named         string // the address and the title, if the title was taken from the page
+	Suggested     string // the address for which a mode has been suggested
 }
 
 func (f *watchForm) byName() map[string]*string {
 	return map[string]*string{
 		"url": &f.URL, "title": &f.Title, "group": &f.Group, "mode": &f.Mode, "every": &f.Every, "select": &f.Select,
-		"ignore": &f.Ignore, "more": &f.More, "was": &f.Was, "was-group": &f.WasGroup, "named": &f.Named,
+		"ignore": &f.Ignore, "more": &f.More, "was": &f.Was, "was-group": &f.WasGroup, "named": &f.Named, "suggested": &f.Suggested,
 	}
 }
 
@@ -145,6 +146,8 @@ func (f *watchForm) applyChoice(action string, sent url.Values) (dropped []strin
 		f.Select = picked
 	case action == "ignore" && !slices.Contains(strings.Split(f.Ignore, "\n"), picked):
 		f.Ignore = strings.TrimSpace(f.Ignore + "\n" + picked)
+	case action == "price":
+		f.Mode, f.Select = "price", ""
 	case action == "item":
 		f.setOption(action, sent.Get("picked-all"))
 	case action == "title", action == "link", action == "date":

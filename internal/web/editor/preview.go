@@ -10,6 +10,7 @@ import (
 
 	"pagefeed/filter"
 	"pagefeed/internal/change"
+	"pagefeed/internal/check"
 	"pagefeed/internal/document"
 	"pagefeed/internal/watchlist/edit"
 )
@@ -27,6 +28,10 @@ type preview struct {
 	Count    int // of all lines or items
 	Unshown  int
 	LeftOut  []change.Withheld
+
+	Verdict    string // which amount was taken
+	Suggested  bool   // the form has just taken the mode that suits the page
+	OfferPrice bool   // the page is a product's, and is followed in another way
 }
 
 // preview downloads the form's page. A new watch with no name of its own takes the page's title.
@@ -36,7 +41,15 @@ func (e *editor) preview(ctx context.Context, form *watchForm) (*preview, error)
 		return nil, err
 	}
 	seen, err := e.download(ctx, d.Watch)
-	p := &preview{Result: d, Failure: err, Document: seen.Document, LeftOut: seen.LeftOut}
+	if !d.Known && form.takeSuggestion(d.Watch, seen.Suggested) {
+		p, err := e.preview(ctx, form)
+		if err == nil {
+			p.Suggested = true
+		}
+		return p, err
+	}
+	p := &preview{Result: d, Failure: err, Document: seen.Document, LeftOut: seen.LeftOut, Verdict: seen.Verdict}
+	p.OfferPrice = seen.Suggested == check.SuggestPrice && d.Watch.Options.Filter.Mode != filter.ModePrice
 	if form.needsName() && !d.Known {
 		if form.Title = ""; seen.Document != nil { // else the page may answer by the time of the save
 			e.name(form, d.Watch.URL, seen.Document.Title)

@@ -41,6 +41,7 @@ type watchScreen struct {
 	Problems    []watch.Problem // of its lines
 	OtherLinks  []string        // if it is written several times
 	Feed        feedLink
+	Chart       template.HTML
 	Bookmarklet template.URL
 }
 
@@ -188,6 +189,9 @@ func (e *editor) showWatch(w http.ResponseWriter, r *http.Request, status int, s
 		return err
 	}
 	s.Stored = &rows[0]
+	if s.Chart, err = e.chart(r.Context(), stored); err != nil {
+		return err
+	}
 	if s.Feed, err = e.feedLink(r, s.Stored.Listing.FeedID); err != nil {
 		return err
 	}
