@@ -15,6 +15,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"pagefeed/internal/testenv"
 )
 
@@ -87,6 +89,16 @@ func TestTheDemoServesNewsAndLeavesNothing(t *testing.T) {
 	await(t, "its address", func() bool {
 		address = regexp.MustCompile(`http://[^/\s]+`).FindString(demo.out.String())
 		return address != ""
+	})
+	await(t, "a change, a price, an item and noise on its first page", func() bool {
+		response, err := http.Get(address)
+		ok(t, err)
+		defer response.Body.Close()
+		if response.StatusCode != http.StatusOK {
+			t.Fatalf("the first page answered %s", response.Status)
+		}
+		page := must(goquery.NewDocumentFromReader(response.Body))
+		return !slices.ContainsFunc([]string{"#change ins", "#price h3", "#price svg", "#list h3", "#noise .badge"}, func(shown string) bool { return page.Find(shown).Length() == 0 })
 	})
 	for name, news := range map[string]string{"kettle": "started changed", "library": "started changed", "town_news": "item", "bird_log": "item"} {
 		await(t, "news of "+name, func() bool {

@@ -74,12 +74,13 @@ type Status struct {
 	Holding  bool      `json:"holding,omitzero"`  // a doubtful change is held until a later check confirms it
 	Restless bool      `json:"restless,omitzero"` // a part that often changes by itself differs from the baseline
 
-	Error        string    `json:"error,omitzero"`       // why the last check failed
-	Unreachable  bool      `json:"unreachable,omitzero"` // and no server answered at all
-	Failures     int       `json:"failures,omitzero"`    // in a row
-	FailingSince time.Time `json:"failing_since,omitzero"`
-	Failing      bool      `json:"failing,omitzero"` // the outage has had its entry
-	Ended        bool      `json:"ended,omitzero"`   // it was off the list for a day, or given up
+	Error            string    `json:"error,omitzero"`       // why the last check failed
+	Unreachable      bool      `json:"unreachable,omitzero"` // and no server answered at all
+	UnreachableSince time.Time `json:"unreachable_since,omitzero"`
+	Failures         int       `json:"failures,omitzero"` // in a row
+	FailingSince     time.Time `json:"failing_since,omitzero"`
+	Failing          bool      `json:"failing,omitzero"` // the outage has had its entry
+	Ended            bool      `json:"ended,omitzero"`   // it was off the list for a day, or given up
 
 	MovedTo string `json:"moved_to,omitzero"` // where a permanent redirect leads
 	Offers  string `json:"offers,omitzero"`   // a feed that the page has of its own

@@ -17,14 +17,8 @@ import (
 	"pagefeed/internal/state/values"
 )
 
-const (
-	// window is how long a reader may stay away from a busy feed and miss nothing.
-	window = 48 * time.Hour
-	// windowBytes ends the window early, before the file is too big for readers to accept.
-	windowBytes = 8 << 20
-	// entryBytes is about what an entry takes besides its content.
-	entryBytes = 500
-)
+// window is how long a reader may stay away from a busy feed and miss nothing.
+const window = 48 * time.Hour
 
 // feedFiles names every file of one feed.
 func feedFiles(places ...catalog.Place) []string {
@@ -103,8 +97,8 @@ func (s *site) recent(ctx context.Context, query hashstore.EntryQuery) (entries 
 		}
 		entries = slices.Grow(entries, len(batch))
 		for _, e := range batch {
-			size += len(e.HTML) + entryBytes
-			if len(entries) >= s.Entries && (size > windowBytes || entries[0].Time.Sub(e.Time) > window) {
+			size += feedfile.Size(e)
+			if len(entries) > 0 && size > feedfile.MaxSize || len(entries) >= s.Entries && entries[0].Time.Sub(e.Time) > window {
 				return entries, true, nil
 			}
 			entries = append(entries, e)

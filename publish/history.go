@@ -22,6 +22,8 @@ type historyPage struct {
 	feedView
 	Place    catalog.Place
 	Charts   []chartView
+	Section  section
+	Address  string // of its Atom file, if that is known
 	Entries  []entryView
 	More     bool // older entries are stored
 	Withheld []withheldView
@@ -33,7 +35,7 @@ type entryView struct {
 	Category            hashstore.Category
 	Time                moment
 	Content             template.HTML
-	Files               []string
+	Files, AlsoIn       []string
 }
 
 type withheldView struct {
@@ -48,9 +50,13 @@ func (s *site) historyPage(ctx context.Context, feed catalog.Feed, file feedfile
 	if page.Charts, err = s.writeReadings(ctx, feed); err != nil {
 		return nil, err
 	}
-	for _, e := range file.Entries {
-		entry := viewOfEntry(file, e)
-		entry.Content = balanced(e.HTML)
+	page.Section = sectionOf(feed)
+	if file.Self != "" {
+		page.Address = file.Self + feedfile.AtomExt
+	}
+	for _, story := range catalog.Stories(file.Entries) {
+		entry := viewOfEntry(file, story.Entry)
+		entry.Content = balanced(feedfile.Content(story.Entry))
 		page.Entries = append(page.Entries, entry)
 	}
 	for i, w := range feed.Current() {
@@ -76,7 +82,7 @@ func (s *site) historyPage(ctx context.Context, feed catalog.Feed, file feedfile
 
 func viewOfEntry(file feedfile.Feed, e hashstore.Entry) entryView {
 	view := entryView{
-		Anchor: "entry-" + strings.TrimPrefix(e.ID, "urn:uuid:"), Feed: e.Feed,
+		Anchor: catalog.Anchor(e), Feed: e.Feed,
 		Title: file.EntryTitle(e), Link: feedfile.Public(e.Link), Author: e.Author,
 		Category: e.Category, Time: momentOf(feedfile.Date(e)),
 	}

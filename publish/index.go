@@ -17,19 +17,22 @@ import (
 )
 
 const (
-	feedsPerPage  = 500
-	latestShown   = 5
-	troubledShown = 10
-	indexPattern  = "index-*.html"
+	feedsPerPage   = 500
+	latestShown    = 5
+	troubledNamed  = 10 // in the warning; the list that opens below it has more
+	troubledListed = 500
+	indexPattern   = "index-*.html"
 )
 
 type indexPage struct {
-	Count    string // of feeds, in words
-	OPML     bool
-	Troubled []feedView
-	Others   int // troubled feeds beyond those
-	Latest   []entryView
-	Sections []section
+	Count                  string // of feeds, in words
+	OPML                   bool
+	Unreachable            moment // since when nothing could be reached
+	Troubled, MoreTroubled []feedView
+	Others                 int            // troubled feeds beyond those
+	Contents               []contentsLink // to the sections of all pages
+	Latest                 []entryView
+	Sections               []section
 
 	Number         int
 	Previous, Next string
@@ -41,6 +44,54 @@ type section struct {
 	Groups  []hashstore.Group
 	Removed bool
 	Feeds   []feedView
+}
+
+func sectionOf(feed catalog.Feed) section {
+	if feed.Removed() {
+		return section{Removed: true}
+	}
+	return section{Groups: feed.Groups()}
+}
+
+// ID is the section's anchor.
+func (s section) ID() string {
+	if s.Removed {
+		return "removed"
+	}
+	id := "feeds"
+	for _, group := range s.Groups {
+		id += "." + group.Name
+	}
+	return id
+}
+
+// Title is the section's heading.
+func (s section) Title() string {
+	if s.Removed {
+		return "No longer watched"
+	}
+	titles := make([]string, len(s.Groups))
+	for i, group := range s.Groups {
+		titles[i] = plain.Line(group.Title)
+	}
+	return cmp.Or(strings.Join(titles, " · "), "Feeds")
+}
+
+type contentsLink struct {
+	File, ID, Title string
+	Feeds           int
+}
+
+// contents lists the sections, each with the page on which it starts.
+func contents(rows []row) (links []contentsLink) {
+	for i, row := range rows {
+		if i == 0 || row.section != rows[i-1].section {
+			section := sectionOf(*row.Feed)
+			links = append(links, contentsLink{File: indexFileOf(i/feedsPerPage + 1), ID: section.ID(), Title: section.Title()})
+		}
+		links[len(links)-1].Feeds++
+	}
+	return links
 }
 
 type pageLink struct{ File, From string }
@@ -60,7 +111,8 @@ func indexFileOf(page int) string {
 }
 
 func (s *site) writeIndex(ctx context.Context) {
-	chunks := slices.Collect(slices.Chunk(s.rows(), feedsPerPage))
+	all := s.rows()
+	chunks := slices.Collect(slices.Chunk(all, feedsPerPage))
 	if len(chunks) == 0 {
 		chunks = [][]row{nil}
 	}
@@ -73,10 +125,13 @@ func (s *site) writeIndex(ctx context.Context) {
 		}
 	}
 	shared := stampOfJSON(common)
+	first := common
+	first.Contents, first.Unreachable = contents(all), momentOf(catalog.UnreachableSince(s.feeds))
 	// The first page goes last, once the others that it links to are there.
 	for i, rows := range slices.Backward(chunks) {
-		source := shared
+		page, source := common, shared
 		if i == 0 {
+			page, source = first, stampOfJSON(first)
 			// Its news and its warning are about all feeds.
 			for _, feed := range s.feeds {
 				source = source.with(s.stampsOf[feed.ID].shown).with(s.stampsOf[feed.ID].entries)
@@ -86,7 +141,7 @@ func (s *site) writeIndex(ctx context.Context) {
 				source = source.with(s.stampsOf[row.ID].shown)
 			}
 		}
-		s.refresh(ctx, source, []string{indexFileOf(i + 1)}, func() error { return s.writeIndexPage(ctx, common, i+1, rows) })
+		s.refresh(ctx, source, []string{indexFileOf(i + 1)}, func() error { return s.writeIndexPage(ctx, page, i+1, rows) })
 	}
 	s.fail(removeUnwanted(s.Dir, indexPattern, wanted))
 }
@@ -130,7 +185,7 @@ func (s *site) writeIndexPage(ctx context.Context, page indexPage, number int, r
 	}
 	for i, row := range rows {
 		if i == 0 || row.section != rows[i-1].section {
-			page.Sections = append(page.Sections, section{Groups: row.Groups(), Removed: row.removed})
+			page.Sections = append(page.Sections, sectionOf(*row.Feed))
 		}
 		last := &page.Sections[len(page.Sections)-1]
 		last.Feeds = append(last.Feeds, viewOf(*row.Feed))
@@ -146,16 +201,21 @@ func (s *site) addOverview(ctx context.Context, page *indexPage) error {
 	for _, feed := range s.feeds {
 		switch view := viewOf(feed); {
 		case !slices.ContainsFunc(view.Pages, pageView.Troubled):
-		case len(page.Troubled) < troubledShown:
+		case len(page.Troubled) < troubledNamed:
 			page.Troubled = append(page.Troubled, view)
+		case len(page.MoreTroubled) < troubledListed:
+			page.MoreTroubled = append(page.MoreTroubled, view)
 		default:
 			page.Others++
 		}
 	}
-	news, err := s.store.Entries(ctx, hashstore.EntryQuery{NewsOnly: true, NewestFirst: true, Limit: latestShown})
-	for _, e := range news {
-		view := viewOfEntry(feedfile.Feed{}, e)
-		view.Time = momentOf(e.Time) // an item's own date would put the list out of order
+	const copies = 4 // leaves enough when several watches found the same news
+	news, err := s.store.Entries(ctx, hashstore.EntryQuery{NewsOnly: true, NewestFirst: true, Limit: copies * latestShown})
+	stories := catalog.Stories(news)
+	for _, story := range stories[:min(len(stories), latestShown)] {
+		view := viewOfEntry(feedfile.Feed{}, story.Entry)
+		view.AlsoIn = story.AlsoIn
+		view.Time = momentOf(story.Time) // an item's own date would put the list out of order
 		page.Latest = append(page.Latest, view)
 	}
 	return err

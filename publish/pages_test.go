@@ -1,10 +1,12 @@
 package publish_test
 
 import (
+	"fmt"
 	"net/url"
 	"path"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/PuerkitoBio/goquery"
 
@@ -117,4 +119,46 @@ func TestIndexIsPaged(t *testing.T) {
 	s.write()
 	same(t, "a second page", s.files()["index-2.html"] != nil, false)
 	s.hides("index.html", "index-2")
+}
+
+func TestTheIndexAndStatusSayWhenNothingCanBeReached(t *testing.T) {
+	s := sampleSite(t)
+	s.write()
+	s.hides("index.html", "could be reached")
+	s.hides("status.json", "unreachable_since")
+	since := start.AddDate(0, 0, 1)
+	for id := range int64(3) {
+		s.check(id+1, func(r *hashstore.Result) {
+			r.Watch.Status.Checked, r.Watch.Status.Unreachable, r.Watch.Status.UnreachableSince = since, true, since
+		})
+	}
+	s.write()
+	s.shows("index.html", `Nothing could be reached since <time datetime="`+since.Format(time.RFC3339))
+	s.shows("status.json", `"unreachable_since":"`+since.Format(time.RFC3339)+`","watches"`)
+}
+
+func TestAChangeOfAPageListedTwiceShowsOnce(t *testing.T) {
+	s := newSite(t)
+	for _, name := range []string{"Hall", "Town hall"} {
+		s.log(s.add(name, "https://example.org/"), hashstore.Entry{Category: hashstore.Changed, Time: start, Title: name + ": open", Link: "https://example.org/", HTML: "<ins>open</ins>"})
+	}
+	s.write()
+	latest := texts(s.page("index.html").Find(".latest li"))
+	if len(latest) != 1 || !strings.Contains(latest[0], "also in Hall") {
+		t.Errorf("the latest news is %q", latest)
+	}
+}
+
+func TestGroupsAndFailingFeedsAreEasyToFind(t *testing.T) {
+	s := sampleSite(t)
+	for i := range 12 {
+		s.check(s.add(fmt.Sprint("Down ", 10+i), "https://example.org/"), func(r *hashstore.Result) {
+			r.Watch.Status.Failing, r.Watch.Status.Error = true, "502 Bad Gateway"
+		})
+	}
+	s.write()
+	index := s.page("index.html")
+	same(t, "the list of groups", texts(index.Find(".contents a")), []string{"Feeds 13", "Reading 1", "Shopping 1"})
+	same(t, "the eleventh failing feed and on", texts(index.Find(".notice li")), []string{"Down 20 502 Bad Gateway", "Down 21 502 Bad Gateway"})
+	same(t, "a history page's group", texts(s.page("history/kettle.html").Find(`header nav a[href*="#"]`)), []string{"Shopping"})
 }

@@ -76,7 +76,7 @@ func TestWhatAnEditRewrites(t *testing.T) {
 		},
 		"a second group": {
 			func(s *site) { s.relist(1, func(l *hashstore.Listing) { l.Groups = append(l.Groups, reading) }) },
-			"groups/reading.rss groups/reading.xml index.html",
+			"groups/reading.rss groups/reading.xml history/kettle.html index.html",
 		},
 		"a line taken off the list": {
 			func(s *site) { s.relist(1, func(l *hashstore.Listing) { l.Removed = later }) },

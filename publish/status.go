@@ -25,7 +25,11 @@ type watchStatus struct {
 
 // writeStatus puts each watch on a line of its own, for grep and for diffs.
 func (s *site) writeStatus() {
-	out := bytes.NewBufferString(`{"generator":"pagefeed","watches":[`)
+	out := bytes.NewBufferString(`{"generator":"pagefeed",`)
+	if since := catalog.UnreachableSince(s.feeds); !since.IsZero() {
+		out.WriteString(`"unreachable_since":"` + momentOf(since).ISO() + `",`)
+	}
+	out.WriteString(`"watches":[`)
 	out.Grow(256 * len(s.feeds))
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"path/filepath"
 	"slices"
 
@@ -31,6 +32,7 @@ type app struct {
 
 	store  *hashstore.Store
 	client *fetch.Client
+	home   http.Handler // if set, it is served in place of the index at /
 }
 
 func newApp(s settings, file config.File) *app {

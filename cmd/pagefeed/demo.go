@@ -52,7 +52,12 @@ func (c demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err := os.WriteFile(a.Watchlist, []byte(demo.Watchlist(siteURL(sample))), 0o644); err != nil {
 		return err
 	}
-	fmt.Printf("Open %s to see the feeds fill. The sample site is at %s\nPress Ctrl-C to stop.\n", siteURL(listener), siteURL(sample))
+	store, err := a.openStore(ctx)
+	if err != nil {
+		return err
+	}
+	a.home = demo.Tour(store)
+	fmt.Printf("Open %s to see it work. The sample site is at %s\nPress Ctrl-C to stop.\n", siteURL(listener), siteURL(sample))
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return web.Serve(ctx, sample, demo.Site(time.Now())) })

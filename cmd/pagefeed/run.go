@@ -122,7 +122,7 @@ func (a *app) site(m *monitor.Monitor, listener net.Listener) (http.Handler, err
 		return check.Look(ctx, m.Client, line)
 	}
 	return web.Handler(web.Options{
-		Store: m.Store, Dir: a.Out, BaseURL: string(a.BaseURL), Entries: int(a.Entries), Log: a.log,
+		Store: m.Store, Dir: a.Out, BaseURL: string(a.BaseURL), Entries: int(a.Entries), Log: a.log, Home: a.home,
 		Editor: editor.New(editor.Options{
 			List: list, Store: m.Store, Log: a.log, Preview: preview, CheckNow: m.CheckNow,
 			Password: os.Getenv(variableFor("edit-password")), BaseURL: string(a.BaseURL), Listen: listener.Addr().String(),

@@ -68,6 +68,11 @@ func (c *check) finish(err error) {
 		}
 		status.Error, status.Unreachable, status.Failures, status.FailingSince, status.Failing = "", false, 0, time.Time{}, false
 	}
+	if !status.Unreachable {
+		status.UnreachableSince = time.Time{}
+	} else if status.UnreachableSince.IsZero() {
+		status.UnreachableSince = c.began
+	}
 	status.Checked, status.LinkHash = now, shortHash(c.Watch.Listing.Link)
 	c.Watch.Due = c.checker.NextCheck(&c.Watch, c.line.Schedules, now)
 }

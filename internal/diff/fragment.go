@@ -76,7 +76,8 @@ func (d description) fragment(c comparison) string {
 		directive{prefix: before[len(before)-1].last(nearTokens).term(), start: slices.Concat(lead, l[from:to]).term()},
 		directive{start: slices.Concat(l[from:to], trail).term(), suffix: after[0].first(nearTokens).term()})
 	for _, candidate := range candidates {
-		if candidate.start != "" && page.hasOnce(candidate.prefix+candidate.start+candidate.suffix) {
+		bareCell := to-from <= 2 && d.after[index].Cells != nil && candidate.prefix+candidate.suffix == ""
+		if candidate.start != "" && !bareCell && page.hasOnce(candidate.prefix+candidate.start+candidate.suffix) {
 			return candidate.String()
 		}
 	}

@@ -30,6 +30,7 @@ type Options struct {
 	Entries int          // the most that a client gets at once
 	Editor  http.Handler // mounted at /edit and /edit/; may be nil
 	API     http.Handler // mounted at /api/; may be nil
+	Home    http.Handler // replaces the index at /; may be nil
 	Log     zerolog.Logger
 }
 
@@ -46,6 +47,9 @@ func Handler(options Options) http.Handler {
 	}
 	public := http.NewServeMux()
 	public.HandleFunc("GET /", s.published)
+	if s.Home != nil {
+		public.Handle("GET /{$}", s.Home)
+	}
 	public.HandleFunc("POST /clients", s.newClient)
 	public.HandleFunc("GET /healthz", s.healthz)
 	public.HandleFunc("GET /metrics", s.metrics)

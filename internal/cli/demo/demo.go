@@ -1,5 +1,5 @@
-// Package demo is a small site that changes every few seconds, for trying
-// pagefeed without a network.
+// Package demo is for trying pagefeed without a network: a small site that changes
+// every few seconds, and a page that shows what pagefeed makes of it.
 package demo
 
 import (
@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -29,16 +30,18 @@ func Watchlist(baseURL string) string {
 	return strings.ReplaceAll(watchlist, "http://demo.example", strings.TrimSuffix(baseURL, "/"))
 }
 
+var pages = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(pagesSource)) })
+
+func show[T any](w http.ResponseWriter, name string, data T) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	_ = pages().ExecuteTemplate(w, name, data) // fails only if the client has gone
+}
+
 // Site returns the sample site, whose story begins at start. Its links are
 // relative, so it may be served under any path.
 func Site(start time.Time) http.Handler {
-	pages := template.Must(template.New("").Parse(pagesSource))
 	now := func() town { return town{start: start, now: time.Now()} }
-	show := func(w http.ResponseWriter, name string, data any) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Cache-Control", "no-store")
-		_ = pages.ExecuteTemplate(w, name, data) // fails only if the client has gone
-	}
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { show(w, "home", now()) })
@@ -63,7 +66,7 @@ func Site(start time.Time) http.Handler {
 	mux.HandleFunc("GET /birds.xml", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/atom+xml; charset=utf-8")
 		fmt.Fprint(w, xml.Header)
-		_ = pages.ExecuteTemplate(w, "birds", now())
+		_ = pages().ExecuteTemplate(w, "birds", now())
 	})
 	mux.HandleFunc("GET /style.css", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/css; charset=utf-8")

@@ -93,8 +93,7 @@ func TestEveryWatchHasNewsWithinFifteenSeconds(t *testing.T) {
 func TestTheStory(t *testing.T) {
 	const ferry = "Island ferry: Status "
 	for feed, want := range map[string][]string{
-		"kettle":  {"44.90 → 38.50", "38.50 → 41.00", "41.00 → 36.95", "36.95 → 42.50", "42.50 → 39.90", "39.90 → 47.00"},
-		"ferries": {ferry + "On time → Delayed by fog", ferry + "Delayed by fog → On time", ferry + "On time → Cancelled", ferry + "Cancelled → On time"},
+		"ferries": slices.Repeat([]string{ferry + "On time → Delayed by fog", ferry + "Delayed by fog → On time", ferry + "On time → Cancelled", ferry + "Cancelled → On time"}, 2),
 		"library": {"Mondays → Tuesdays", "Tuesdays → Wednesdays"},
 	} {
 		t.Run(feed, func(t *testing.T) {
@@ -110,7 +109,9 @@ func TestTheStory(t *testing.T) {
 }
 
 func TestTheNoisyPageChangesAtEveryCheck(t *testing.T) {
-	if got := len(follow(t, watches(t)["library_with_its_noise"], 20*time.Second)); got != 10 {
+	library := watches(t)["library"]
+	library.Options.Filter.Mode = filter.ModeText
+	if got := len(follow(t, library, 20*time.Second)); got != 10 {
 		t.Errorf("got %d entries from 10 checks", got)
 	}
 }

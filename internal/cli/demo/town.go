@@ -6,12 +6,12 @@ import (
 	"time"
 )
 
-// How often each page has news. All are slower than two checks, and they differ
-// so that the entries do not arrive in step.
+// How often each page has news. None is faster than two checks, and they differ
+// so that the entries do not arrive together.
 const (
-	priceEvery   = 6 * time.Second
-	ferryEvery   = 9 * time.Second
-	storyEvery   = 11 * time.Second
+	priceEvery   = 4 * time.Second
+	ferryEvery   = 5 * time.Second
+	storyEvery   = 7 * time.Second
 	libraryEvery = 24 * time.Second
 
 	listed = 5 // stories on a page
@@ -45,7 +45,7 @@ func (t town) ClosingDay() string {
 	return cycle(int(t.libraryAge()/libraryEvery), "Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays")
 }
 
-// libraryAge gives the library a head start, so that its first news comes soon.
+// libraryAge starts halfway through a period, so that the first news comes soon.
 func (t town) libraryAge() time.Duration { return max(t.now.Sub(t.start), 0) + libraryEvery/2 }
 
 // The rest of the library's page is noise.
@@ -53,7 +53,7 @@ func (t town) libraryAge() time.Duration { return max(t.now.Sub(t.start), 0) + l
 // Now is the time that the page prints.
 func (t town) Now() time.Time { return t.now.UTC() }
 
-// Views is a counter that never rests.
+// Views is a counter that always rises.
 func (t town) Views() int { return 1200 + t.turn(time.Second/3) }
 
 // Age is how long ago the notice was posted.

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"pagefeed/hashstore"
 )
@@ -143,4 +144,33 @@ func HealthOf(w *hashstore.Watch) Health {
 		return Waiting
 	}
 	return OK
+}
+
+// UnreachableSince returns since when nothing could be reached, or the zero time if that is not so.
+// It takes most watches to have gone silent after the last answer: a few dead hosts say nothing about the rest.
+func UnreachableSince(feeds []Feed) (since time.Time) {
+	var checked []*hashstore.Status
+	var lastAnswer time.Time
+	for _, feed := range feeds {
+		for _, w := range feed.Watches {
+			if health := HealthOf(w); w.Status.Checked.IsZero() || health == Removed || health == Broken || health == Paused {
+				continue
+			}
+			if checked = append(checked, &w.Status); !w.Status.Unreachable && w.Status.Checked.After(lastAnswer) {
+				lastAnswer = w.Status.Checked
+			}
+		}
+	}
+	var silent []time.Time
+	for _, status := range checked {
+		if status.Unreachable && status.UnreachableSince.After(lastAnswer) {
+			silent = append(silent, status.UnreachableSince)
+		}
+	}
+	if 2*len(silent) <= len(checked) {
+		return time.Time{}
+	}
+	// The middle one is not moved by a host that died long before, or by a watch added since.
+	slices.SortFunc(silent, time.Time.Compare)
+	return silent[len(silent)/2]
 }

@@ -49,3 +49,25 @@ func TestTheSameNewsShowsOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestUnreachableSince(t *testing.T) {
+	at := func(hour int) time.Time { return time.Date(2026, 3, 1, hour, 0, 0, 0, time.UTC) }
+	answered := func(hour int) *hashstore.Watch { return &hashstore.Watch{Status: hashstore.Status{Checked: at(hour)}} }
+	silent := func(hour int) *hashstore.Watch {
+		return &hashstore.Watch{Status: hashstore.Status{Checked: at(12), Unreachable: true, UnreachableSince: at(hour)}}
+	}
+	for name, c := range map[string]struct {
+		watches []*hashstore.Watch
+		want    time.Time
+	}{
+		"nothing checked":                {[]*hashstore.Watch{{}}, time.Time{}},
+		"all silent, one for long":       {[]*hashstore.Watch{silent(1), silent(9), silent(9), {}}, at(9)},
+		"a weekly watch was not tried":   {[]*hashstore.Watch{answered(1), silent(9), silent(9)}, at(9)},
+		"dead hosts beside a living one": {[]*hashstore.Watch{answered(11), silent(9), silent(9)}, time.Time{}},
+		"the last two checks failed":     {[]*hashstore.Watch{answered(8), answered(8), silent(9), silent(9)}, time.Time{}},
+	} {
+		if got := UnreachableSince([]Feed{{Watches: c.watches}}); !got.Equal(c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
