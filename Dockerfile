@@ -1,14 +1,13 @@
 # docker build -t pagefeed .                           the program alone
 # docker build -t pagefeed:browser --target browser .  with Chromium and poppler, for render=browser and PDF
 
-FROM --platform=$BUILDPLATFORM docker.io/library/golang:1.26 AS build
+FROM docker.io/library/golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-ARG TARGETARCH
 ARG VERSION=devel
-RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath -ldflags="-s -w -X main.release=$VERSION" -o /out/pagefeed ./cmd/pagefeed \
+RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w -X main.release=$VERSION" -o /out/pagefeed ./cmd/pagefeed \
     && cp /etc/ssl/certs/ca-certificates.crt /out/ \
     && mkdir /out/empty
 

@@ -6,15 +6,11 @@ services:
       target: plain # or browser, for render=browser and PDF
     # With the browser target, so that Chromium can make its own sandbox:
     # security_opt: [seccomp=unconfined]
-    image: pagefeed
-    pull_policy: build
     init: true
     restart: unless-stopped
     ports:
       - "8080:8080"
-    env_file:
-      - path: .env
-        required: false
+    env_file: .env
     environment:
       PAGEFEED_EDIT_PASSWORD: ${PAGEFEED_EDIT_PASSWORD:?choose a password for the editor}
     volumes:

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -227,7 +228,7 @@ func TestOnlyTelegramsOwnYesCountsAsDelivered(t *testing.T) {
 		}
 		err = telegram.GetErrorResponse(jsonclient.ErrorBody(err))
 		contains(t, errorText(t, err), want)
-		if f := new(service).explain(err).(*failure); (f.wait == 7*time.Second) != (want == "retry after 7") {
+		if f, _ := errors.AsType[*failure](new(service).explain(err)); (f.wait == 7*time.Second) != (want == "retry after 7") {
 			t.Errorf("%v gave a wait of %s", err, f.wait)
 		}
 	}
