@@ -51,6 +51,9 @@ func readHTML(download Page, o Options) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := parsed.CheckFrames(); err != nil && o.Mode != ModeExact && o.Select == "" && o.XPath == "" {
+		return nil, err
+	}
 	doc := parsed.Document()
 	doc.Language = product.Language(parsed.Tree, parsed.Base)
 	err = fill(doc, parsed, download.URL, o)

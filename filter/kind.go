@@ -100,7 +100,7 @@ func checkOptionsFit(kind Kind, o Options) error {
 	switch {
 	case o.JQ != "" && kind != KindJSON:
 		return fmt.Errorf("jq= reads JSON, and this page is %s%s", name, instead)
-	case (o.Select != "" || o.XPath != "") && kind != KindXML:
+	case (o.Select != "" || o.XPath != "") && kind != KindXML && o.JQ == "": // with jq= they say where the JSON is, and here it is the page
 		return fmt.Errorf("select= and xpath= read HTML and XML, and this page is %s%s", name, instead)
 	case o.Mode == ModePrice && kind == KindFeed:
 		return errors.New("mode=price reads one product's page, and this is a feed; use below= alone")

@@ -45,7 +45,7 @@ func readData(kind Kind, download Page, o Options) (*Document, error) {
 // readEmbeddedJSON runs jq= on the JSON inside the selected elements.
 func readEmbeddedJSON(d *Document, roots []*html.Node, o Options) error {
 	o.Charset = "utf-8"
-	inner, err := readData(KindJSON, Page{Body: selection.Text(roots)}, o)
+	inner, err := readData(KindJSON, Page{Body: selection.JSON(roots)}, o)
 	if err != nil {
 		return fmt.Errorf("in the selected part: %w", err)
 	}

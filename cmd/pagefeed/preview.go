@@ -78,7 +78,7 @@ func printDocument(preview check.Preview, line watch.Watch) {
 		fmt.Printf("The items were found by item=\"%s\"\n", plain.Line(doc.ItemSelector))
 	}
 	if doc.AssumedCharset != "" {
-		fmt.Printf("The page names no encoding, so %s was assumed. If its text looks wrong, add charset=.\n", doc.AssumedCharset)
+		fmt.Printf("The page names no encoding at its start, so %s was assumed. If its text looks wrong, add charset=.\n", doc.AssumedCharset)
 	}
 	if doc.NeedsBrowser && !line.Options.Browser {
 		fmt.Println("The page has next to no text without its scripts. Try render=browser.")

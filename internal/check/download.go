@@ -29,6 +29,7 @@ func Request(line watch.Watch) fetch.Request {
 	return fetch.Request{
 		URL: line.URL, Auth: line.Options.Auth, Browser: line.Options.Browser, Wait: line.Options.Wait,
 		Clicks: strings.Join(line.Options.Click, "\n"), Scrolls: line.Options.Scroll,
+		Data: line.Options.Filter.JQ != "" && line.Options.Filter.Select == "" && line.Options.Filter.XPath == "",
 	}
 }
 

@@ -62,7 +62,7 @@ func startedEntry(w *hashstore.Watch, doc *document.Document, now time.Time) has
 		body += "<p>The page also offers a feed of its own: " + anchor(doc.Feeds[0]) + "</p>\n"
 	}
 	if doc.AssumedCharset != "" {
-		body += paragraph("The page names no encoding in its header or its first 1,024 bytes, so it was read as " + doc.AssumedCharset +
+		body += paragraph("The page names no encoding at its start, so it was read as " + doc.AssumedCharset +
 			". If its text looks wrong, add charset= to its line.")
 	}
 	return event(w, hashstore.Started, now, "now watching", body+diff.Excerpt(doc.Blocks))
