@@ -36,9 +36,10 @@ func (c importCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	var added []importer.Line
+	var edited string
 	merge := func(text string) (string, error) {
-		text, added = importer.Merge(text, found)
-		return text, nil
+		edited, added = importer.Merge(text, found)
+		return edited, nil
 	}
 	verb := "Added"
 	if c.DryRun {
@@ -47,7 +48,7 @@ func (c importCommand) Run(ctx context.Context, a *app) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		_, added = importer.Merge(text, found)
+		edited, added = importer.Merge(text, found)
 		printLines(added)
 	} else if err := a.source().Edit(ctx, merge); err != nil {
 		return err
@@ -60,6 +61,10 @@ func (c importCommand) Run(ctx context.Context, a *app) error {
 		reason = ", which has them already"
 	}
 	fmt.Printf("%s %s from %s to %s%s.\n", verb, english.Plural(len(added), "link", ""), found.Format, a.Watchlist, reason)
+	if len(found.Targets) > 0 {
+		fmt.Printf("\nFor the same notifications, add this to pagefeed.toml, and set each variable to the secret that %s has:\n%s",
+			found.Format, found.Settings(edited))
+	}
 	return nil
 }
 

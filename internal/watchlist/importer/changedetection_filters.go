@@ -13,15 +13,15 @@ var (
 	jqName         = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
-// addIncludes carries over all the filters or none, since some alone would hide changes.
-func (d *draft) addIncludes(filters []string) {
+// addIncludes carries over all the filters or none, since some alone would hide changes. It reports whether none is left out.
+func (d *draft) addIncludes(filters []string, isJSON bool) bool {
 	var kind string
 	var values []string
 	for _, filter := range filters {
 		key, value := readFilter(filter)
 		if value == "" || kind != "" && key != kind {
 			d.omit("include_filters " + strings.Join(filters, ", ") + " (they cannot be written as one select=, xpath= or jq=)")
-			return
+			return false
 		}
 		if kind = key; key == "jq" && len(filters) > 1 {
 			value = "(" + value + ")"
@@ -32,7 +32,12 @@ func (d *draft) addIncludes(filters []string) {
 	if kind == "xpath" {
 		joint = " | "
 	}
-	d.set("include_filters", kind, strings.Join(values, joint))
+	value := strings.Join(values, joint)
+	if kind != "jq" || isJSON {
+		return d.set("include_filters", kind, value) || len(filters) == 0
+	}
+	// On an HTML page, the query is tried on each script that holds JSON. On a JSON page, select= does nothing.
+	return d.set("include_filters", "jq", "("+value+")? | values") && d.set("include_filters", "select", "script")
 }
 
 // readFilter returns the option for a filter. The value is empty if there is none.
@@ -107,8 +112,8 @@ func anyOf(texts []string) string {
 	return strings.Join(patterns, "|")
 }
 
-// addConditions carries over a single bound on the page's number.
-func (d *draft) addConditions(w record) {
+// addConditions carries over a single bound on the page's number, if that is read from the same text as before.
+func (d *draft) addConditions(w record, sameText bool) {
 	conditions := slices.DeleteFunc(field[[]record](w, "conditions"), func(c record) bool {
 		return c.text("operator") == "" || c.text("operator") == "None" // an empty row of the form
 	})
@@ -117,7 +122,7 @@ func (d *draft) addConditions(w record) {
 	}
 	c := conditions[0]
 	key := map[string]string{"<": "below", ">": "above"}[c.text("operator")]
-	if len(conditions) > 1 || c.text("field") != "extracted_number" || key == "" {
+	if len(conditions) > 1 || c.text("field") != "extracted_number" || key == "" || !sameText {
 		d.omit("conditions")
 		return
 	}

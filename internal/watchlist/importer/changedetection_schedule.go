@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ func (store datastore) addSchedule(d *draft, w record) {
 		d.set("time_between_check", "every", duration.Format(every))
 	}
 	if week.has("enabled") {
-		d.addWeek(week)
+		d.addWeek(week, store.Settings.Application.text("scheduler_timezone_default"))
 	}
 }
 
@@ -40,7 +41,7 @@ func durationOf(r record) time.Duration {
 }
 
 // addWeek carries over the daily windows, joining days that have the same one.
-func (d *draft) addWeek(week record) {
+func (d *draft) addWeek(week record, defaultZone string) {
 	var clauses []string
 	first, previous := "", ""
 	for i := range 7 {
@@ -61,7 +62,7 @@ func (d *draft) addWeek(week record) {
 		return
 	}
 	d.set("time_schedule_limit", "during", strings.Join(clauses, "; "))
-	if zone := week.text("timezone"); zone != "" {
+	if zone := cmp.Or(week.text("timezone"), defaultZone); zone != "" {
 		d.omit("the time zone " + zone + " (during= is in local time)")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -16,6 +17,9 @@ const (
 	zipMagic     = "PK\x03\x04"
 	settingsFile = "changedetection.json"
 	legacyFile   = "url-watches.json"
+
+	// restockKey holds a tag's price settings. Those of a watch are in a file, and are put under this key too.
+	restockKey = "processor_config_restock_diff"
 
 	// maxDatastoreBytes bounds what a small archive can unpack to.
 	maxDatastoreBytes = 256 << 20
@@ -77,7 +81,14 @@ func (im *Import) readDatastore(files fs.FS) error {
 	store.tags = map[string]record{}
 	maps.Copy(store.tags, field[map[string]record](store.Settings.Application, "tags"))
 	maps.Copy(store.tags, tags)
+	restocks, err := im.readRecords(files, "restock_diff.json")
+	if err != nil {
+		return err
+	}
 	for id, w := range store.Watching {
+		if settings := restocks[id]["restock_diff"]; isSet(settings) && w != nil {
+			w[restockKey] = settings
+		}
 		if _, err := fs.Stat(files, path.Join(id, "headers.txt")); err == nil && w != nil {
 			w["headers"] = json.RawMessage("true")
 		}
@@ -139,8 +150,8 @@ func (im *Import) addDatastore(store datastore) {
 		d.place = fmt.Sprintf("watch %.40s", id)
 		im.add(d)
 	}
-	if store.Settings.Application.has("notification_urls") {
-		im.note("the settings: imported without notification_urls (set up [notify] in pagefeed.toml)")
+	for _, address := range store.Settings.Application.list("notification_urls") {
+		im.addAppriseTarget(address, "")
 	}
 	if isSet(store.Settings.Headers) {
 		im.note("the settings: imported without headers (use auth=)")
@@ -189,6 +200,15 @@ func (r record) list(key string) []string {
 		}
 	}
 	return values
+}
+
+// amount returns a number that may be stored as a string, or "" for zero or none.
+func (r record) amount(key string) string {
+	number, _ := strconv.ParseFloat(strings.Trim(string(r[key]), `" `), 64)
+	if number <= 0 {
+		return ""
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
 func (r record) has(key string) bool {

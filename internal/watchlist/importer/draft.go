@@ -13,7 +13,10 @@ import (
 	"pagefeed/watch"
 )
 
-const maxTitleLength = 200
+const (
+	maxTitleLength = 200
+	priceMode      = "mode=price"
+)
 
 var (
 	userInfo    = regexp.MustCompile(`^([a-zA-Z]+://)[^/?#]*@`)
@@ -26,21 +29,31 @@ type draft struct {
 	place      string     // where it is in the file, for a note on one with no title
 	groups     [][]string // each a path of headings, outermost first
 	words      []string   // tags and options, in wikitext
+	addresses  []string   // of notifications, in Apprise's form
 	omitted    []string   // what is not carried over
 	refusal    string     // why the watch is not imported at all
 }
 
-// set carries over a setting as an option, if the watchlist accepts its value.
-func (d *draft) set(setting, key, value string) {
+// set carries over a setting as an option, and reports whether the watchlist accepts its value.
+func (d *draft) set(setting, key, value string) bool {
 	if strings.TrimSpace(value) == "" {
-		return
+		return false
 	}
-	word := wikitext.Option(key, value)
-	if problems := withWords("[https://example.org]", word).Problems; len(problems) > 0 {
+	word, context := wikitext.Option(key, value), ""
+	if slices.Contains(d.words, priceMode) {
+		context = priceMode // which some options need
+	}
+	if problems := withWords("[https://example.org]", context, word).Problems; len(problems) > 0 {
 		d.omit(fmt.Sprintf("%s (%s)", setting, problems[0].Message))
-		return
+		return false
 	}
 	d.words = append(d.words, word)
+	return true
+}
+
+// omitTrigger names a rule for which when= is the nearest option, but would hide some of the changes that it reports.
+func (d *draft) omitTrigger(setting, pattern string) {
+	d.omit(fmt.Sprintf("%s (every change is reported; to hear only when such text is added, add %s)", setting, wikitext.Option("when", pattern)))
 }
 
 func withWords(link string, words ...string) watch.List {
@@ -74,6 +87,9 @@ func (im *Import) add(d draft) {
 		im.note("%s: imported without %s", d.label(), strings.Join(d.omitted, "; "))
 	}
 	im.addLines(Line{Link: link}, d.groups)
+	for _, address := range d.addresses {
+		im.addAppriseTarget(address, link)
+	}
 }
 
 func (im *Import) addLines(line Line, groups [][]string) {

@@ -3,7 +3,7 @@
 //
 // What cannot be carried over is named in a note. Where a rule has no equivalent, it
 // is left out, so that the watch reports too much rather than too little. No
-// password, header, cookie or command reaches a link or a note.
+// password, header, cookie or command reaches a link, a target or a note.
 package importer
 
 import (
@@ -36,9 +36,10 @@ var (
 
 // Import is what was read from another program's list.
 type Import struct {
-	Format string
-	Lines  []Line
-	Notes  []string // what could not be carried over, one line each
+	Format  string
+	Lines   []Line
+	Targets []Target
+	Notes   []string // what could not be carried over, one line each
 }
 
 // Line is a link to add. A source in several groups has a line for each.

@@ -53,7 +53,7 @@ func read(t *testing.T, path string) Import {
 // outcome is the list that an import makes from nothing, then its notes.
 func outcome(im Import) string {
 	text, _ := Merge("", im)
-	return fmt.Sprintf("%s\nFrom %s:\n%s\n", text, im.Format, strings.Join(im.Notes, "\n"))
+	return fmt.Sprintf("%s\nFrom %s:\n%s\n%s", text, im.Format, strings.Join(im.Notes, "\n"), im.Settings(text))
 }
 
 func TestFormats(t *testing.T) {

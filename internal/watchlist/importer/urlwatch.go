@@ -29,10 +29,10 @@ func (im *Import) readJobs(text, dir string) error {
 			im.Format = "webchanges"
 		}
 	}
-	defaults := im.jobDefaults(dir)
+	defaults := im.readSettings(dir)
 	for i, job := range jobs {
 		kind := "url"
-		if job.has("navigate") || job.is("use_browser", true) {
+		if usesBrowser(job) {
 			kind = "browser"
 		}
 		merged := mapping{}
@@ -68,20 +68,22 @@ func decodeJobs(text string) (jobs []mapping, lines []int, err error) {
 	}
 }
 
-// jobDefaults reads the keys that the settings beside a job file give to every job.
-func (im *Import) jobDefaults(dir string) map[string]mapping {
+// readSettings adds the reporters in the settings beside a job file, and returns the keys that those give to every job.
+func (im *Import) readSettings(dir string) map[string]mapping {
 	defaults := map[string]mapping{}
 	for _, name := range []string{"config.yaml", "urlwatch.yaml"} {
 		text, err := readTextFile(os.DirFS(dir), name)
-		if err != nil || !strings.Contains(text, "job_defaults") {
+		if err != nil || !strings.Contains(text, "job_defaults") && !strings.Contains(text, "report") {
 			continue
 		}
 		var settings struct {
-			Defaults mapping `yaml:"job_defaults"`
+			Defaults  mapping `yaml:"job_defaults"`
+			Reporters mapping `yaml:"report"`
 		}
 		if yaml.Unmarshal([]byte(text), &settings) != nil {
-			im.note("%s: not valid YAML, so its job_defaults are left out", name)
+			im.note("%s: not valid YAML, so its job_defaults and reporters are left out", name)
 		}
+		im.addReporters(settings.Reporters)
 		for kind, node := range settings.Defaults {
 			defaults[kind], _ = asMapping(node) // what is not a mapping gives no defaults
 		}
@@ -104,14 +106,16 @@ func draftJob(job mapping, markdown bool) draft {
 	case job.has("data") || method != "" && method != "GET":
 		d.refuse("it sends data, and pagefeed only makes GET requests")
 	}
-	if job.has("navigate") || job.is("use_browser", true) {
+	if usesBrowser(job) {
 		d.set("the browser", "render", "browser")
-		d.set("wait_for", "wait", cmp.Or(job.text("wait_for"), job.text("wait_for_selector")))
+		d.addWait(job)
 	}
 	d.addParams(job["params"])
 	d.set("encoding", "charset", job.text("encoding"))
-	if job.is("additions_only", true) {
-		d.set("additions_only", "only", "added")
+	if value := job.text("additions_only"); job.has("additions_only") && strings.Trim(value, "0.") != "" {
+		if d.set("additions_only", "only", "added"); value != "disable_safeguard" {
+			d.omit("the safeguard of additions_only, which reports that most of the page is gone")
+		}
 	}
 	d.addFilters(append(steps(job["filter"]), steps(job["filters"])...), markdown)
 	d.addDiffFilters(append(steps(job["diff_filter"]), steps(job["diff_filters"])...))
@@ -131,6 +135,24 @@ func draftJob(job mapping, markdown bool) draft {
 		}
 	}
 	return d
+}
+
+// usesBrowser also takes a browser's name for use_browser.
+func usesBrowser(job mapping) bool {
+	return job.has("navigate") || job.has("use_browser") || job.text("kind") == "browser"
+}
+
+// addWait carries over one wait for an element to appear, which is a selector or Playwright's arguments.
+func (d *draft) addWait(job mapping) {
+	for _, key := range []string{"wait_for", "wait_for_selector"} {
+		arguments, _ := asMapping(job[key]) // what is not a mapping is named below
+		selector := cmp.Or(job.text(key), arguments.text("selector"))
+		if state := arguments.text("state"); job.has(key) && (selector == "" || state == "hidden" || state == "detached") {
+			d.omit(key + " (wait= takes one selector, of an element that appears)")
+		} else {
+			d.set(key, "wait", selector)
+		}
+	}
 }
 
 // addParams puts webchanges' params into the address.

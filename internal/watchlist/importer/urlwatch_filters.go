@@ -11,9 +11,14 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+const maxSelectors = 8
+
 var (
-	cssName       = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
-	additionsOnly = regexp.MustCompile(`^\^(?:\\\+|\[@?\\?\+@?\])(?:\.\*)?$`)
+	tagName = regexp.MustCompile(`^(?:[\w-]+|\*)`)
+	// simpleSelector has no comma, and no space or combinator inside brackets.
+	simpleSelector = regexp.MustCompile(`^[^,\[(\\>+~\s](?:[^,\[(\\]|\[[^\]\s,>+~]*\]|\([\w-]*\))*$|^(?:\[[^\]\s,>+~]*\])+$`)
+	cssName        = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+	additionsOnly  = regexp.MustCompile(`^\^(?:\\\+|\[@?\\?\+@?\])(?:\.\*)?$`)
 )
 
 // A step is one filter of a job's pipeline.
@@ -63,29 +68,51 @@ func steps(node yaml.Node) []step {
 }
 
 // A selection is the part of a page that a pipeline has narrowed it to.
-type selection struct{ key, value string }
+type selection struct {
+	css       []string // any of these
+	xpath, jq string
+}
 
-// narrow applies a further selector, where the two can be written as one.
+// narrow applies a further selector, where it can be written together with the earlier ones.
 func (s *selection) narrow(key, value string) bool {
 	switch {
-	case value == "":
+	case value == "", s.xpath != "", s.jq != "" && key != "jq", key == "xpath" && s.css != nil:
 		return false
-	case s.key == "":
-		s.key, s.value = key, value
-	case s.key == "select" && key == "select" && !strings.Contains(s.value+value, ","):
-		s.value += " " + value
-	case s.key == "jq" && key == "jq":
-		s.value += " | " + value
+	case key == "xpath":
+		s.xpath = value
+	case key == "jq":
+		s.jq = strings.TrimPrefix(s.jq+" | "+value, " | ")
+	case s.css == nil:
+		s.css = []string{value}
+	case len(s.css) > maxSelectors/2 || !simpleSelector.MatchString(s.css[0]) || !simpleSelector.MatchString(value):
+		return false
 	default:
-		return false
+		var all []string
+		for _, outer := range s.css {
+			all = append(all, within(outer, value)...)
+		}
+		s.css = all
 	}
 	return true
+}
+
+// within returns the selectors for inner in what outer selects. There, inner can also match the selected element itself.
+func within(outer, inner string) []string {
+	split := strings.LastIndexAny(outer, " >+~") + 1
+	tag, innerTag := tagName.FindString(outer[split:]), tagName.FindString(inner)
+	if innerTag == "html" || innerTag == "body" { // the parser there puts these around every selection
+		return []string{outer}
+	}
+	selectors := []string{outer + " " + inner}
+	if tag == "" || innerTag == "" || tag == innerTag || tag == "*" || innerTag == "*" {
+		selectors = append(selectors, outer[:split]+cmp.Or(strings.Trim(tag, "*"), innerTag)+outer[split+len(tag):]+inner[len(innerTag):])
+	}
+	return selectors
 }
 
 // addFilters carries over a pipeline. Markdown says that html2text keeps links by default.
 func (d *draft) addFilters(pipeline []step, markdown bool) {
 	var part selection
-	isText, hasTrigger := false, false
 	for _, s := range pipeline {
 		carried := true
 		switch s.name {
@@ -95,21 +122,18 @@ func (d *draft) addFilters(pipeline []step, markdown bool) {
 			attribute := strings.TrimPrefix(s.name, "element-by-")
 			carried = part.narrow("select", elementSelector(attribute, s.value(attribute)))
 		case "jq":
-			carried, isText = part.narrow("jq", s.value("query")), true
+			carried = part.narrow("jq", s.value("query"))
 		case "html2text":
 			method := s.value("method")
 			if method == "" && !markdown || method == "re" || method == "bs4" || method == "strip_tags" {
 				d.words = append(d.words, "nohtml")
 			}
-			isText = true
 		case "pdf2text", "pypdf":
-			carried, isText = !s.options.has("password"), true
+			carried = !s.options.has("password")
 		case "grep", "keep_lines_containing":
-			// A pattern for markup would never match the text, and hide every change.
-			if carried = isText && !hasTrigger && s.linePattern() != ""; carried {
-				d.set("the filter "+s.name, "when", wholeLine(s.linePattern()))
-				d.omit("alerts for lines that " + s.name + " no longer finds (when= looks at added text)")
-				hasTrigger = true
+			// when= misses a line that goes away, and never matches a pattern for HTML, Markdown or JSON.
+			if carried = s.linePattern() != ""; carried {
+				d.omitTrigger("the filter "+s.name, wholeLine(s.linePattern()))
 			}
 		case "grepi", "delete_lines_containing":
 			if carried = s.linePattern() != ""; carried {
@@ -129,7 +153,9 @@ func (d *draft) addFilters(pipeline []step, markdown bool) {
 			d.omit(fmt.Sprintf("the filter %.40s", s.name))
 		}
 	}
-	d.set("its selector", part.key, part.value)
+	d.set("its selector", "select", strings.Join(part.css, ", "))
+	d.set("its selector", "xpath", part.xpath)
+	d.set("its selector", "jq", part.jq)
 }
 
 func (d *draft) addSelector(s step, part *selection) bool {
