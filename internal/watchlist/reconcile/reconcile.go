@@ -140,6 +140,6 @@ func listing(line watch.Watch) hashstore.Listing {
 }
 
 func sameListing(a, b hashstore.Listing) bool {
-	return a.FeedID == b.FeedID && a.Link == b.Link && a.URL == b.URL && a.Title == b.Title && a.Broken == b.Broken && a.Unselected == b.Unselected &&
+	return a.FeedID == b.FeedID && a.Link == b.Link && a.Broken == b.Broken && a.Unselected == b.Unselected &&
 		a.Removed.Equal(b.Removed) && slices.Equal(a.Groups, b.Groups)
 }
