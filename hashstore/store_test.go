@@ -30,6 +30,7 @@ var suite = map[string]func(*testing.T, *hashstore.Store){
 	"cursors are found by prefix":             testCursors,
 	"a lock has one holder":                   testLocks,
 	"a long list yields its troubled watches": testTroubled,
+	"private feeds are given only when asked": testPrivateFeeds,
 	"due times and rests":                     testTimes,
 }
 

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"pagefeed/internal/plain"
 	"pagefeed/internal/report"
+	"pagefeed/internal/state/catalog"
 	"pagefeed/internal/watchlist/reconcile"
 )
 
@@ -72,6 +74,9 @@ func printWatches(rows []report.Watch) error {
 			}
 		}
 		note("now:", cmp.Or(row.Unmet, row.Reading))
+		if strings.HasPrefix(row.Address, catalog.PrivateDir+"/") {
+			note("private, at", row.Address)
+		}
 		note("fails:", row.Error)
 		note("has moved to", row.MovedTo)
 		note("offers a feed of its own:", row.Offers)

@@ -8,6 +8,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/document"
+	"pagefeed/internal/output/feedfile"
 	"pagefeed/internal/state/catalog"
 	"pagefeed/watch"
 )
@@ -26,6 +27,7 @@ type Watch struct {
 	Error   string         `json:"error,omitzero"`
 	MovedTo string         `json:"moved_to,omitzero"`
 	Offers  string         `json:"offers,omitzero"`
+	Address string         `json:"address,omitzero"` // of the Atom file, under --out; empty until it is known whether the feed is private
 	Price
 	Unmet   string `json:"unmet,omitzero"` // why below= or above= holds changes back
 	Reading string `json:"-"`              // the price in words
@@ -37,10 +39,21 @@ func Watches(ctx context.Context, store *hashstore.Store, lines []watch.Watch, s
 	if err != nil {
 		return nil, err
 	}
+	feeds, err := store.AllFeeds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	places := make(map[string]catalog.Place, len(feeds))
+	for _, feed := range feeds {
+		places[feed.ID] = catalog.Place{Name: feed.Name, Secret: feed.Secret}
+	}
 	rows := make([]Watch, len(lines))
 	for i, line := range lines {
 		w := cmp.Or(stored[i], &hashstore.Watch{})
 		rows[i] = newWatch(line, w, counts[w.ID])
+		if place, known := places[w.Listing.FeedID]; known || !line.Options.Private && line.Options.Auth == "" {
+			rows[i].Address = cmp.Or(place, catalog.Place{Name: line.Feed}).Stem() + feedfile.AtomExt
+		}
 	}
 	return rows, nil
 }

@@ -77,6 +77,8 @@ func unknownKey(key toml.Key, settings []string) string {
 		return "the API's token is read only from the variable PAGEFEED_API_TOKEN"
 	case inTable && slices.Contains(table.keys(), spelling+"s"):
 		return fmt.Sprintf("%s is spelt %ss under %s", name, spelling, table.header)
+	case table.header == loginSyntax.header && slices.Contains(tableSyntaxes["auth"].keys(), spelling):
+		return fmt.Sprintf("%s belongs under [auth.NAME], above %s", spelling, table.header)
 	case inTable && isSetting:
 		return fmt.Sprintf("%s is a setting, so it belongs above the first [table]; %s", spelling, table.help())
 	case inTable:

@@ -94,3 +94,16 @@ func TestAnUpgradeMakesEachBaselineAVersion(t *testing.T) {
 		}
 	})
 }
+
+func TestAnUpgradeMarksTheWatchesThatWereNeverChecked(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, location string) {
+		db := upgraded(t, location, `INSERT INTO feeds VALUES ('f', 'f', 'F', 'null', 1);
+			INSERT INTO watches VALUES (1, 0, 'f', '', '', '', 'null', FALSE, 0, '{}', 0, 0),
+				(2, 0, 'f', '', '', '', 'null', FALSE, 0, '{"checked":"2026-01-01T00:00:00Z"}', 0, 0),
+				(3, 0, 'f', '', '', '', 'null', FALSE, 0, '{}', 0, 7)`)
+		got, err := Collect(t.Context(), db, func(id *int64) []any { return []any{id} }, `SELECT id FROM watches WHERE unselected`)
+		if err != nil || !slices.Equal(got, []int64{1}) {
+			t.Errorf("got %v (%v)", got, err)
+		}
+	})
+}
