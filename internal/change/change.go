@@ -35,6 +35,9 @@ type Input struct {
 	Followed *document.Followed // the watch's price or number, from the last decision
 	Edited   bool               // the line has changed since the last decision
 	Backlog  int                // how many items a first check may report
+
+	Moved      bool // the baseline is from another address
+	SeenBefore bool // the last check downloaded the same bytes
 }
 
 // Verdict is what a check found.
@@ -88,6 +91,9 @@ type Withheld = document.Withheld
 // weighs all that has not been reported yet, and a rule that stops applying
 // gives back what it withheld.
 func Decide(in Input) (Decision, error) {
+	if in.Moved && in.Baseline != nil && standin.IsAnotherPage(in.Baseline, in.Latest) {
+		in.Baseline, in.Followed = nil, nil
+	}
 	switch {
 	case in.Latest.HasItems():
 		return decideItems(in)
@@ -128,7 +134,8 @@ func picked(o watch.Options) bool {
 // decideAuto reports the differences that the noise rules let through.
 func decideAuto(in Input) (Decision, error) {
 	result := noise.Judge(noise.Input{
-		Baseline: in.Baseline, Latest: in.Latest, Again: in.Again, Memory: in.Memory, Picked: picked(in.Options), Now: in.Now, Date: in.Date,
+		Baseline: in.Baseline, Latest: in.Latest, Again: in.Again, Memory: in.Memory,
+		SeenBefore: in.SeenBefore, Picked: picked(in.Options), Now: in.Now, Date: in.Date,
 	})
 	decision := Decision{Holding: result.Holding, Restless: result.Restless, Memory: result.Memory, Withheld: result.Withheld}
 	switch {
@@ -161,6 +168,7 @@ func report(in Input, decision Decision, doc *document.Document, edits []diff.Ed
 	if in.Options.OnlyAdded {
 		described = diff.DescribeAdditions(in.Baseline.Blocks, doc.Blocks, edits)
 	}
+	described = entry.LeadWithStories(described, in.Baseline.Blocks, doc.Blocks, edits)
 	decision.Verdict = Changed
 	decision.News = []News{entry.OfChange(described, in.URL, doc.Kind == document.KindPage && in.Options.Filter.Mode != filter.ModeExact)}
 	return decision, nil
@@ -177,5 +185,5 @@ func Explain(doc *document.Document, o watch.Options) (leftOut []Withheld, err e
 	if o.Filter.Mode != filter.ModeAuto {
 		return nil, nil
 	}
-	return noise.Explain(doc, picked(o)), nil
+	return noise.Explain(doc), nil
 }

@@ -182,6 +182,9 @@ func TestTimeThatStaysIsContent(t *testing.T) {
 
 	w.wantNews("March", page("Last updated 9 March 2026"))
 	w.in.Now = w.in.Now.AddDate(0, 0, 1)
+	for range shortWait {
+		w.wantQuiet(page("Last updated 10 March 2026"))
+	}
 	w.wantNews("10", page("Last updated 10 March 2026"))
 }
 

@@ -134,8 +134,8 @@ func TestNewsRoundVaryingWordsIsReportedOnceItHasLasted(t *testing.T) {
 	w.wantQuietFor(10, serve)
 	price = 12
 	w.wantQuietFor(longWait, serve)
-	if !w.last.Holding {
-		t.Error("not holding")
+	if !w.last.Restless {
+		t.Error("the next check would not be decided")
 	}
 	if entry := w.poll(serve); !strings.Contains(entry, "<ins>12") {
 		t.Fatalf("the price is not in %q", entry)

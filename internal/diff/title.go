@@ -23,7 +23,7 @@ const (
 
 func (d description) rank(c comparison) rank {
 	switch {
-	case d.block(c.Edit).Chrome != "":
+	case d.block(c.Edit).Region != document.Main:
 		return rankAny
 	case slices.ContainsFunc(c.new, isNewText):
 		return rankNewText

@@ -1,8 +1,12 @@
 // Package noise tells which differences between two versions of a page are news.
-// It does no I/O and reads no clock.
+//
+// It finds the differences (compare.go), has the rules give each a wait (rules.go), and
+// counts the waits in a ledger (ledger.go). It does no I/O and reads no clock.
 package noise
 
 import (
+	"slices"
+	"sync"
 	"time"
 
 	"pagefeed/internal/change/standin"
@@ -16,60 +20,98 @@ type Input struct {
 	Again            func() *document.Document // as in change.Input
 	Memory           []byte
 	Picked           bool      // the user chose the part of the page that counts
+	SeenBefore       bool      // the last check downloaded the same bytes
 	Now, Date        time.Time // our clock, and the server's
 }
 
 // Result is the news, and what was withheld.
 type Result struct {
 	Document          *document.Document // the download that has news, or nil
-	Edits             []diff.Edit        // from the baseline to Document
+	Edits             []diff.Edit        // from the baseline to Document, those in the main region first
 	Holding, Restless bool               // as in change.Decision
 	Memory            []byte
 	Withheld          []document.Withheld
 }
 
 // NewMemory returns the memory of a page whose baseline was taken at date.
-func NewMemory(date time.Time) []byte { return pageMemory{Taken: date.Unix()}.encode() }
+func NewMemory(date time.Time) []byte { return (&memory{Taken: date.Unix()}).encode() }
 
-// Judge applies the rules.
-func Judge(in Input) Result {
-	memory := decodePageMemory(in.Memory, in.Now)
-	c := compare(in, in.Latest, memory)
-	if !in.Picked && in.Again != nil && c.needsSecondLook(memory) {
-		// A second download that was turned away is no evidence of anything.
-		if again := in.Again(); again != nil && !again.HasItems() && standin.Check(in.Baseline, again, false, true) == nil {
-			c = askTwice(c, compare(in, again, memory), memory)
+// Judge applies the rules. When one difference falls due, the others go out with it,
+// except those that are held for good or are in a restless place.
+func Judge(in Input) (result Result) {
+	c := compare(in, in.Latest)
+	if !in.Picked && in.Again != nil && c.needsSecondDownload() {
+		c = c.withSecondDownload(in)
+	}
+	if slices.ContainsFunc(c.differences, c.isDue) {
+		result.Document = c.doc
+		for _, d := range c.release() {
+			result.Edits = append(result.Edits, d.Edit)
 		}
+		result.Restless = len(c.memory.Unreported) > 0
+	} else {
+		soon, later := c.count()
+		result.Holding, result.Restless = soon, later && !soon
 	}
-	ripe, holding := c.age(memory)
-	if !ripe {
-		return Result{Holding: holding, Restless: len(c.edits) > 0 && !holding, Memory: memory.encode(), Withheld: c.withheld()}
+	var held notes
+	for _, d := range c.differences {
+		held.add(d.hold, d.line())
 	}
-	edits := c.publish(memory)
-	memory.Taken = in.Date.Unix()
-	return Result{Document: c.doc, Edits: edits, Memory: memory.encode(), Withheld: c.withheld()}
+	result.Memory, result.Withheld = c.memory.encode(), append(held.all, c.notes.all...)
+	return result
 }
 
-// Explain returns what the rules would leave out of doc.
-func Explain(doc *document.Document, picked bool) []document.Withheld {
+// compare applies every rule that needs only one download.
+func compare(in Input, doc *document.Document) *comparison {
+	m := decodeMemory(in.Memory, in.Now)
+	c := &comparison{
+		doc: doc, before: newVersion(in.Baseline.Blocks), after: newVersion(doc.Blocks),
+		then: time.Unix(m.Taken, 0).UTC(), now: in.Date.UTC(), memory: m,
+		isPage: doc.Kind == document.KindPage, picked: in.Picked,
+	}
+	c.dialogAsks = sync.OnceValue(func() bool { return hasRequest(doc.Blocks) })
+	if m.Taken == 0 {
+		c.then = c.now
+	}
+	c.exact = c.isPage && in.Picked && isExact(in.Baseline.Blocks) && isExact(doc.Blocks)
+	c.findDifferences()
+	c.judge()
+	if m.isOld {
+		c.acceptOldNoise(in.SeenBefore)
+	}
+	return c
+}
+
+// isExact reports whether a selection is a few lines, or the same field of many records.
+func isExact(lines []document.Block) bool {
+	const few = 3
+	return len(lines) <= few || !slices.ContainsFunc(lines, func(line document.Block) bool { return line.Field != lines[0].Field || len(line.Text) > 60 })
+}
+
+// withSecondDownload keeps what two downloads agree on. It goes on with the
+// one that has less of its own, since that would be reported along with any news.
+func (c *comparison) withSecondDownload(in Input) *comparison {
+	doc := in.Again()
+	// One that was turned away is no evidence of anything.
+	if doc == nil || doc == in.Latest || doc.Kind != in.Latest.Kind || standin.Check(in.Baseline, doc, false, true) != nil {
+		return c
+	}
+	second := compare(in, doc)
+	own, theirs := c.unconfirmed(second), second.unconfirmed(c)
+	c.confirm(own, theirs)
+	if second.confirm(theirs, own); len(theirs) < len(own) && slices.ContainsFunc(second.differences, second.isDue) {
+		return second
+	}
+	return c
+}
+
+// Explain returns the lines of doc that are not compared like the others: its boilerplate.
+func Explain(doc *document.Document) []document.Withheld {
 	var found notes
-	v := newVersion(doc, picked)
-	for i, block := range doc.Blocks {
-		if block.Chrome != "" {
-			found.add(rule(block.Chrome), block)
-		} else if _, by := v.maskedText(i); len(by) > 0 {
-			found.add(by[0], block)
+	for i, line := range doc.Blocks {
+		if line.Chrome != "" {
+			found.add(forGood(rule(line.Chrome)), &doc.Blocks[i])
 		}
 	}
-	return found
-}
-
-// WithoutAges replaces phrases such as "5 minutes ago" with a space.
-func WithoutAges(text string) string {
-	for _, m := range textMasks() {
-		if m.rule == ruleRelativeTime {
-			text = m.pattern.ReplaceAllString(text, "$1 ")
-		}
-	}
-	return text
+	return found.all
 }

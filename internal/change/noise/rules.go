@@ -1,106 +1,187 @@
 package noise
 
 import (
-	"cmp"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
-	"pagefeed/internal/document"
-	"pagefeed/internal/plain"
+	"pagefeed/internal/change/standin"
 )
 
-// rule is the name of a reason to withhold a difference. Users see it.
-type rule string
-
-// Rules that drop a difference. Each kind of page furniture is one too.
+// How many more checks must see a difference before it is news.
 const (
-	ruleRelativeTime rule = "relative-time"
-	ruleCounter      rule = "counter"
-	ruleToken        rule = "token"
-	ruleCopyright    rule = "copyright"
-	ruleDateFormat   rule = "date-format"
-	ruleTracking     rule = "tracking"
-	ruleFiller       rule = "filler"
-	ruleOrder        rule = "order"
-	ruleLayout       rule = "layout"
+	shortWait      = 2
+	longWait       = 8
+	whileItApplies = math.MaxInt - 1 // time alone may make news of it, as when a clock stops
+	forever        = math.MaxInt
 )
 
-// Rules that hold a difference until it has lasted.
-const (
-	ruleClock     rule = "clock"
-	ruleCountdown rule = "countdown"
-	ruleVaries    rule = "varies"
-	ruleOneServer rule = "one-download"
-	ruleRemoval   rule = "removal"
-	ruleFlicker   rule = "flicker"
-	ruleTarget    rule = "target"
-	ruleReplaced  rule = "replaced"
-	ruleOlderCopy rule = "older-copy"
-	ruleFurniture rule = "furniture"
-)
+// A hold is what a rule says of a difference. The zero hold says that it is news.
+type hold struct {
+	rule  rule
+	wait  int           // checks
+	still time.Duration // and the time for which it must last
 
-// advice says why the rule applied to something in the given place, and how to override it.
-func (r rule) advice(place string) string {
-	const useText = " Use mode=text to hear of it."
-	const held = " It is reported once it has lasted; mode=text reports it at once."
-	pick := " To hear of it, pick it with select=, or use mode=text."
-	if place != "" {
-		pick = ` To hear of it, pick it with select="` + place + `", or use mode=text.`
-	}
-	switch r {
-	case ruleRelativeTime:
-		return "A time such as “5 minutes ago” changes by itself." + pick
-	case ruleCounter:
-		return "It counts views, likes or visitors." + pick
-	case ruleToken:
-		return "It identifies a request or a server, or says how long the page took." + pick
-	case ruleCopyright:
-		return "The year of a copyright notice is no news." + useText
-	case ruleDateFormat:
-		return "It is the same date in another form." + useText
-	case ruleTracking:
-		return "An address differs only in tracking, signature or cache parameters." + useText
-	case ruleFiller:
-		return "It is a logo, a spacer or a label such as “Advertisement”." + useText
-	case ruleOlderCopy:
-		return "The page went back to what it said before, as a slow cache makes it do." + held
-	case ruleOrder:
-		return "It only moved." + useText
-	case ruleLayout:
-		return "The same words have other spaces, line breaks or quotation marks." + useText
-	case ruleClock:
-		return "It shows the current date or time, and is reported if it stops doing so." + useText
-	case ruleCountdown:
-		return "It counts down with the time, and is reported if its end is moved or reached." + useText
-	case ruleVaries:
-		return "It differs between two downloads moments apart." + pick
-	case ruleOneServer:
-		return "Only one of two downloads had it. It is reported once both do; mode=text reports it at once."
-	case ruleRemoval:
-		return "Text that goes with nothing in its place is often back at the next check." + held
-	case ruleFlicker:
-		return "It has come and gone before." + held
-	case ruleTarget:
-		return "Only a link or an image differs, in a way that often does not last." + held
-	case ruleFurniture:
-		return "It is in the page's furniture, such as a footer or a dialog, but may be news." + held
-	case ruleReplaced:
-		return "Nearly all of the page differs, as when another page is served by mistake." + held
-	}
-	return "It is part of the page's furniture (" + string(r) + "), not of its content." + pick
+	// A held difference goes out with other news, as the next baseline would hide it. One
+	// that is held for good does not. These are the exceptions.
+	withNews bool // it goes out all the same
+	leftOut  bool // it stays out of the entry
+	restless bool // it stays out of the entry, and goes on waiting
 }
 
-// notes are what was withheld: one sample for each rule and place, and few for each rule.
-type notes []document.Withheld
+func forGood(r rule) hold { return hold{rule: r, wait: forever} }
 
-func (n *notes) add(r rule, block document.Block) {
-	const perRule, sampleLength = 5, 120
-	same := slices.DeleteFunc(slices.Clone(*n), func(w document.Withheld) bool { return w.Rule != string(r) })
-	if len(same) == perRule || slices.ContainsFunc(same, func(w document.Withheld) bool { return w.Place == block.Place }) {
+// judge gives each difference the hold of the first rule that has one for it.
+func (c *comparison) judge() {
+	c.readValues()
+	c.learnCounters()
+	rules := []func(*difference) hold{c.varyingRule}
+	if c.isPage {
+		rules = []func(*difference) hold{c.stampRule, c.valueRule, c.varyingRule, c.regionRule, c.targetRule, c.removalRule}
+	} else if !c.picked {
+		rules = []func(*difference) hold{c.valueRule, c.varyingRule}
+	}
+	if c.exact {
+		rules = []func(*difference) hold{c.targetRule, c.removalRule}
+	}
+	for _, d := range c.differences {
+		for _, rule := range rules {
+			if h := rule(d); h.wait > d.wait {
+				d.hold = h
+			}
+			// Outside the main region, a doubtful value has to wait for its region too.
+			if d.wait >= whileItApplies || d.wait > 0 && d.inMain() {
+				break
+			}
+		}
+	}
+	c.holdRestlessPlaces()
+	c.limitVarying()
+	if c.isPage {
+		c.releaseMenuSection()
+		c.holdOlderCopy()
+		c.holdCollapse()
+	}
+}
+
+// targetRule holds a change of links or images alone, unless it is a plain one.
+// One that only takes them away waits longest: it gives a reader nothing to follow.
+func (c *comparison) targetRule(d *difference) hold {
+	if !d.inMain() {
+		return hold{}
+	}
+	if !d.isRewrite() {
+		switch {
+		case d.line().Text != "":
+			return hold{}
+		case d.new == nil:
+			return hold{rule: ruleTarget, wait: longWait}
+		}
+		return hold{rule: ruleTarget, wait: shortWait}
+	}
+	oldWords, was := c.before.split(d.Old)
+	newWords, is := c.after.split(d.New)
+	switch {
+	case oldWords != newWords || plainlyRetargeted(c.before.key(d.Old), c.after.key(d.New)):
+		return hold{}
+	case d.inStory() && len(d.new.Images) > 0 && c.before.hasRecord(c.after.recordID(d.New)):
+		return forGood(ruleTarget) // another picture for the same story
+	case is == "" || strings.Count(is, "\n") < strings.Count(was, "\n"):
+		return hold{rule: ruleTarget, wait: longWait}
+	}
+	return hold{rule: ruleTarget, wait: shortWait}
+}
+
+// removalRule holds text that goes, and text that comes back after it went without lasting. Text that
+// replaces other text is never held for having been seen before: open, closed, open is news each time.
+func (c *comparison) removalRule(d *difference) hold {
+	if !d.inMain() || d.isRewrite() || d.new != nil && d.replaces {
+		return hold{}
+	}
+	d.place = digestOf("line", c.key(d))
+	e, known := c.memory.Places[d.place]
+	switch {
+	case e.Count > 0:
+		return hold{rule: ruleFlicker, wait: longWait}
+	case known:
+		return hold{rule: ruleFlicker, wait: shortWait}
+	case d.new == nil:
+		return hold{rule: ruleRemoval, wait: shortWait}
+	}
+	return hold{}
+}
+
+// holdOlderCopy holds a change that only brings back lines which the page had before, if it looks like
+// a copy from a stale cache: a date differs, or many passages do at once, or only teasers do.
+// A status or a price that returns has none of these signs.
+func (c *comparison) holdOlderCopy() {
+	const manyGaps = 5
+	gaps, teasers, otherDate := map[int]bool{}, true, false
+	news := slices.DeleteFunc(slices.Clone(c.differences), func(d *difference) bool { return d.wait > 0 && d.rule != ruleClock || d.wait > longWait })
+	for _, d := range news {
+		if _, was := c.memory.Former[digestOf(c.key(d))]; !was {
+			return
+		}
+		gaps[d.gap], teasers = true, teasers && isAllLink(d.new) && (isSentence(d.new.Text) || d.inList())
+		otherDate = otherDate || d.isRewrite() && datesIn(d.old.Text) != datesIn(d.new.Text)
+	}
+	for _, d := range news {
+		if otherDate || teasers || len(gaps) >= manyGaps {
+			d.hold = hold{rule: ruleOlderCopy, wait: shortWait}
+		}
+	}
+}
+
+func datesIn(text string) (found string) {
+	for _, p := range parts(text[:min(len(text), longestValueLine)]) {
+		if p.moment != nil && p.moment.numbers != nil {
+			found += p.text
+		}
+	}
+	return found
+}
+
+// holdCollapse holds everything when the main region has lost half of its text, or when
+// hardly a line of the page is left, as when a site serves another page or language.
+func (c *comparison) holdCollapse() {
+	const shortPage, longPage, manyLines = 200, 1500, 40 // bytes, bytes and lines
+	was, is := standin.Measure(c.before.blocks, c.after.blocks), standin.Measure(c.after.blocks, nil)
+	// A short page may well halve, as a list of free rooms does, if the rest of it stays.
+	halved := 2*is.Main < was.Main && (was.Main >= longPage || was.Main >= shortPage && 2*was.RestKept < was.Rest) ||
+		was.Lines >= manyLines && 2*is.Lines < was.Lines && 2*len(c.differences) > was.Lines
+	replaced := was.Main >= longPage && 10*was.MainKept <= was.Main && 2*was.RestKept <= was.Rest && c.sharesFewWords()
+	if !halved && !replaced {
 		return
 	}
-	text := block.Text
-	if text == "" && len(block.Images) > 0 {
-		text = cmp.Or(block.Images[0].Alt, block.Images[0].URL)
+	wait := shortWait
+	if 5*(is.Main+is.Rest) < was.Main+was.Rest {
+		wait *= 2
 	}
-	*n = append(*n, document.Withheld{Rule: string(r), Place: block.Place, Text: plain.Line(plain.Cut(text, sampleLength)), Advice: r.advice(block.Place)})
+	// What has to last is that the baseline is gone: a page may be all new each day.
+	for _, d := range c.differences {
+		if d.wait < whileItApplies {
+			d.rule, d.wait, d.marks, d.place = ruleReplaced, wait, []digest{digestOf(string(ruleReplaced), strconv.FormatBool(halved))}, 0
+		}
+	}
+}
+
+// sharesFewWords reports whether most words of the baseline are nowhere on the page.
+func (c *comparison) sharesFewWords() bool {
+	vocabulary := map[string]bool{}
+	for _, line := range c.after.blocks {
+		for word := range strings.FieldsSeq(line.Text) {
+			vocabulary[word] = true
+		}
+	}
+	balance := 0
+	for _, line := range c.before.blocks {
+		for word := range strings.FieldsSeq(line.Text) {
+			if balance++; vocabulary[word] {
+				balance -= 2
+			}
+		}
+	}
+	return balance > 0
 }

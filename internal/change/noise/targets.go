@@ -14,12 +14,14 @@ import (
 
 var (
 	// Parameters that track the visitor, sign the address or defeat a cache.
-	idleParameter = plain.Pattern(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref|ref_|ref_src|referr?er|spm|` +
+	idleParameter = plain.Pattern(`(?i)^(?:(?:utm|mc|pk|mtm|hsa|x-amz|x-goog)[_-].*|_.*|\w*clid|[gw]braid|igshid|mkt_tok|ref_|ref_src|referr?er|spm|` +
 		`gad_\w+|srsltid|trk|tracking_?id|hsctatracking|(?:anonymous|visitor|device|distinct|request|correlation)_?id|ajs_\w+|` +
 		`\w*sess(?:ion)?_?id|cfid|\w*token|\w*nonce|csrf\w*|code_challenge|sig|signature|hmac|hdnts|expires?|key-pair-id|awsaccesskeyid|googleaccessid|` +
 		`cb|cache\w*|nocache|bust|rand|random|rnd|ts|timestamp|itok|dpl|hl)$`)
 	// Parameters that do so if their value is long: session=2025 is a parliament's, and sid=812 a story's.
 	idleIfLong = plain.Pattern(`(?i)^(?:sid|\w*sess(?:ion)?|policy|state|si|s[et]|sk[et])=.{16,}$`)
+	// ref=home says where a visitor came from, and ref=v1.2 what they get.
+	idleIfWord = plain.Pattern(`(?i)^ref=\D*$`)
 	// Parameters that choose how a picture is delivered.
 	deliveryParameter = plain.Pattern(`(?i)^(?:[whq]|width|height|quality|size|fit|crop|format|fm|auto|dpr)$`)
 	// Parameters that defeat a cache if their value is a hash or a time, and choose the content otherwise.
@@ -57,7 +59,7 @@ func LinkTarget(address string) string {
 	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + pageSuffix().ReplaceAllString(pathSession().ReplaceAllString(u.Path, ""), "")
 	parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(parameter string) bool {
 		name, _, _ := strings.Cut(parameter, "=")
-		return name == "" || idleParameter().MatchString(name) || idleIfLong().MatchString(parameter) || versionParameter().MatchString(parameter)
+		return name == "" || idleParameter().MatchString(name) || idleIfLong().MatchString(parameter) || idleIfWord().MatchString(parameter) || versionParameter().MatchString(parameter)
 	})
 	if slices.Sort(parameters); len(parameters) > 0 {
 		target += "?" + strings.Join(parameters, "&")

@@ -2,6 +2,7 @@
 package standin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -80,9 +81,13 @@ func Check(baseline, doc *document.Document, picked, auto bool) error {
 	if !auto || picked && (baseline == nil || baseline.Title == doc.Title) {
 		return nil
 	}
-	text, short := shortText(doc)
-	if !short || baseline != nil && !isGone(baseline, doc, len(text)) {
+	const shortPage, formPage = 1200, 4000 // bytes; a form has its small print
+	text := mainText(doc, formPage)
+	if len(text) > formPage || baseline != nil && !isGone(baseline, doc, len(text)) {
 		return nil
+	}
+	if err := checkStructure(baseline, doc, text); err != nil || len(text) > shortPage {
+		return err
 	}
 	for _, kind := range standInKinds() {
 		if baseline == nil && !kind.plain {
@@ -95,28 +100,66 @@ func Check(baseline, doc *document.Document, picked, auto bool) error {
 	return nil
 }
 
-// shortText returns the title and content of a document, a line each, unless they
-// are too long for a stand-in.
-func shortText(doc *document.Document) (text string, short bool) {
-	const longest = 1200 // bytes
+// mainText returns the title and the main region of a document, a line each. It stops once it is past a limit.
+func mainText(doc *document.Document, limit int) string {
 	var lines strings.Builder
 	lines.WriteString(doc.Title)
 	for _, block := range doc.Blocks {
-		if block.Chrome == "" && block.Text != "" {
-			if lines.Len()+len(block.Text) > longest {
-				return "", false
-			}
+		if block.Region == document.Main && block.Text != "" && lines.Len() <= limit {
 			lines.WriteString("\n" + block.Text)
 		}
 	}
-	return lines.String(), true
+	return lines.String()
+}
+
+var (
+	cookieWord = plain.Pattern(`(?i)cookie|куки|çerez|eväste|クッキー|쿠키`)
+	// A status code in the title, or in the heading that the text starts with.
+	statusCode = plain.Pattern(`\A(?:.*\n)?(?:[^\d\p{Sc}\n]{0,24}[ (])?(?:40[0-4]|410|429|50[0-4])(?:[ :)][^\d\p{Sc}\n]{0,60})?(?:\n|\z)`)
+)
+
+// checkStructure recognises a login form, a challenge, a cookie wall and an error page in any language.
+func checkStructure(baseline, doc *document.Document, text string) error {
+	const formOnly, manyCookies = 300, 2
+	isNew := baseline != nil && baseline.Gate != doc.Gate || baseline == nil && len(text) < formOnly
+	switch {
+	case doc.Gate == document.GatePassword && isNew:
+		return errors.New("the site served a login form; give the watch a login with auth=, or use mode=text if this is the page itself")
+	case baseline == nil:
+		return nil
+	case doc.Gate == document.GateCaptcha && isNew:
+		return errors.New("the site served a challenge page; a feed that the site offers may work, or render=browser")
+	case len(cookieWord().FindAllString(text, manyCookies)) == manyCookies && !cookieWord().MatchString(mainText(baseline, 1<<16)):
+		return errors.New("the site served a cookie wall; send its consent cookie with auth=, or use mode=text if this is the page itself")
+	case baseline.Title != doc.Title && len(text) < 4*formOnly && statusCode().MatchString(text):
+		return fmt.Errorf("the site served an error page (%q); see whether the address still works, or use mode=text if this is the page itself",
+			plain.Cut(plain.Line(statusCode().FindString(text)), 60))
+	}
+	return nil
+}
+
+// IsAnotherPage reports whether two documents have so little in common that they are not versions of one page.
+func IsAnotherPage(a, b *document.Document) bool {
+	const shortPage = 200 // bytes
+	lines := func(doc *document.Document) []document.Block {
+		all := doc.Blocks[:len(doc.Blocks):len(doc.Blocks)]
+		for _, item := range doc.Items {
+			all = append(all, document.Block{Text: cmp.Or(item.Title, item.Text)})
+		}
+		return all
+	}
+	was, is := Measure(lines(a), lines(b)), Measure(lines(b), nil)
+	smaller := min(was.Main, is.Main)
+	// A line or two may well be all new, and then only the title can tell.
+	return 4*was.MainKept < smaller && (smaller > shortPage || a.Title != b.Title || a.HasItems())
 }
 
 // isGone reports whether most of the baseline is missing from doc. Of a page
 // that was short itself, such as a status page, not even a heading may be left.
 func isGone(baseline, doc *document.Document, length int) bool {
 	const shortPage = 300 // bytes
-	size, kept := Survival(baseline.Blocks, doc.Blocks)
+	measured := Measure(baseline.Blocks, doc.Blocks)
+	size, kept := measured.Main, measured.MainKept
 	switch {
 	case baseline.HasItems():
 		return true
@@ -128,19 +171,28 @@ func isGone(baseline, doc *document.Document, length int) bool {
 	return kept == 0 && size > 0
 }
 
-// Survival returns the bytes of text in the content before, and how many of them
-// are in lines that are still there after.
-func Survival(before, after []document.Block) (size, kept int) {
-	lines := make(map[string]bool, len(after))
-	for _, block := range after {
+// Size is how much text a page has in its main region and in the rest, and how
+// much of that is in lines that another version has too.
+type Size struct {
+	Main, MainKept int // bytes
+	Rest, RestKept int
+	Lines          int // in the main region
+}
+
+// Measure returns the size of a page, as compared with another version of it.
+func Measure(page, other []document.Block) (size Size) {
+	lines := make(map[string]bool, len(other))
+	for _, block := range other {
 		lines[block.Text] = true
 	}
-	for _, block := range before {
-		if block.Chrome == "" {
-			if size += len(block.Text); lines[block.Text] {
-				kept += len(block.Text)
-			}
+	for _, block := range page {
+		all, kept := &size.Rest, &size.RestKept
+		if block.Region == document.Main {
+			all, kept, size.Lines = &size.Main, &size.MainKept, size.Lines+1
+		}
+		if *all += len(block.Text); lines[block.Text] {
+			*kept += len(block.Text)
 		}
 	}
-	return size, kept
+	return size
 }

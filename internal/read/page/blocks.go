@@ -67,14 +67,14 @@ func (w *blockWriter) analyse() {
 		w.findBoilerplate()
 	}
 	for i, owner := range w.owners {
-		w.blocks[i].Chrome, w.blocks[i].Field = w.elements[owner].kind, w.elements[owner].field
+		w.blocks[i].Field = w.elements[owner].field
 	}
 	w.findRecords()
 	if w.regions {
 		w.findSide()
 	}
 	for i, owner := range w.owners {
-		w.blocks[i].Region = w.elements[owner].region
+		w.blocks[i].Region, w.blocks[i].Chrome = w.elements[owner].region, w.elements[owner].kind
 	}
 }
 
@@ -111,7 +111,7 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 		s.element = w.open(n, s.element)
 		e := &w.elements[s.element]
 		if w.regions {
-			e.kind, e.guessed = chromeKind(n, s.item, s.main && w.heading != "")
+			e.kind, e.guessed = chromeKind(n, s.item, s.main, w.heading != "")
 		}
 		if e.kind != "" {
 			w.chrome(n, s)

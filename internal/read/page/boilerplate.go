@@ -32,7 +32,8 @@ const (
 // footer of an article or a list item. inText says that the element follows a
 // heading and is inside <main>, where <footer> and <nav> belong to the text unless
 // their names say otherwise.
-func chromeKind(n *html.Node, inItem, inText bool) (kind string, guessed bool) {
+func chromeKind(n *html.Node, inItem, inMain, afterHeading bool) (kind string, guessed bool) {
+	inText := inMain && afterHeading
 	switch n.DataAtom {
 	case atom.Html, atom.Body, atom.Main, atom.Td, atom.Th:
 		return "", false
@@ -45,7 +46,7 @@ func chromeKind(n *html.Node, inItem, inText bool) (kind string, guessed bool) {
 	case atom.Dialog:
 		return chromeDialog, false
 	}
-	var names nameWords
+	names := nameWords{afterHeading: afterHeading}
 	hiddenAs := ""
 	for _, a := range n.Attr {
 		switch {

@@ -7,10 +7,11 @@ import (
 
 // nameWords is what the words in an element's id and classes suggest.
 type nameWords struct {
-	kind   string // of boilerplate
-	vendor bool   // the name is that of a product for asking consent
-	folds  bool   // content that is hidden until the reader unfolds it
-	ofItem bool   // a part of a card or a product, not of the page
+	kind         string // of boilerplate
+	vendor       bool   // the name is that of a product for asking consent
+	folds        bool   // content that is hidden until the reader unfolds it
+	afterHeading bool   // set by the caller: the page's text has begun
+	ofItem       bool   // a part of a card or a product, not of the page
 }
 
 // A hint is what one word of a name says. Most words are ambiguous alone: "share"
@@ -18,6 +19,7 @@ type nameWords struct {
 type hint struct {
 	kind    string
 	certain bool // the word needs no other
+	early   bool // it counts only above the text: a "menu" further down may list dishes
 	alone   bool // the word is enough if it is the whole name
 	part    bool // the word names a piece of an interface, and so confirms another
 	item    bool
@@ -27,8 +29,10 @@ type hint struct {
 
 func hintOf(word string) hint {
 	switch word {
-	case "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "breadcrumb", "breadcrumbs", "pagination", "pager", "toc":
+	case "nav", "navbar", "navigation", "megamenu", "submenu", "breadcrumb", "breadcrumbs", "pagination", "pager", "toc":
 		return hint{kind: chromeNavigation, certain: true}
+	case "menu":
+		return hint{kind: chromeNavigation, certain: true, early: true}
 	case "footer":
 		return hint{kind: chromeFooter, certain: true}
 	case "onetrust", "cookiebot", "didomi", "usercentrics", "osano", "truste", "cky", "cmplz",
@@ -93,7 +97,7 @@ func (n *nameWords) readName(name string) {
 		if h.denies {
 			return
 		}
-		if words++; h.kind != "" && (first.kind == "" || h.certain && !first.certain) {
+		if words++; h.kind != "" && (!h.early || !n.afterHeading) && (first.kind == "" || h.certain && !first.certain) {
 			first = h
 		} else {
 			confirmed = confirmed || h.part

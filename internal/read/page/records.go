@@ -153,11 +153,13 @@ func (l *Layout) name(record *document.Record, lines []int32) {
 	var heading, linkText, firstText, headingLink string
 	for _, i := range lines {
 		block := l.blocks[i]
-		if block.Chrome != l.elements[l.elements[l.owners[i]].record].kind {
+		if e := &l.elements[l.owners[i]]; e.kind != l.elements[e.record].kind {
 			continue // its share buttons, or a hidden label
 		}
 		link := longestLink(block)
-		if text := block.Text[link.Start:link.End]; link.URL != "" && (record.Link == "" || len(text) > len(linkText)) {
+		// A link in a sentence below a heading is not where the record leads.
+		inProse := heading != "" && 2*(link.End-link.Start) < len(block.Text)
+		if text := block.Text[link.Start:link.End]; link.URL != "" && !inProse && (record.Link == "" || len(text) > len(linkText)) {
 			linkText, record.Link = text, link.URL
 		}
 		if l.headings[i] && (heading == "" || headingLink == "" && link.URL != "") {

@@ -1,10 +1,14 @@
 package page
 
 import (
+	"cmp"
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
 )
 
 // findSide moves what stands around the page's subject from the main region to the side.
@@ -14,7 +18,7 @@ func (l *Layout) findSide() {
 	l.weigh()
 	total := l.elements[0].content
 	var moved []int32
-	for _, find := range []func() []int32{l.asides, l.outsideMain, l.beforeTitle, l.linksAfterText, l.aroundList} {
+	for _, find := range []func() []int32{l.asides, l.suggestions, l.outsideMain, l.beforeTitle, l.menus, l.linksAfterText, l.aroundList} {
 		found := find()
 		for _, root := range found {
 			for i := root; i < l.elements[root].end; i++ {
@@ -61,9 +65,37 @@ func (l *Layout) asides() (found []int32) {
 		if tag == atom.Article || tag == atom.Section || isMain(e.node) {
 			sectionEnd = max(sectionEnd, e.end) // a header in there is its own
 		}
-		named := tag == atom.Aside || role == "complementary" || role == "banner" || tag == atom.Header && i >= sectionEnd && e.record == 0
+		header := tag == atom.Header || Attribute(e.node, AttrID) == "header" || role == "banner"
+		named := tag == atom.Aside || role == "complementary" || header && i >= sectionEnd && e.record == 0
 		if named && !e.hasMain && 2*e.content < l.elements[0].content {
 			found, skipTo = append(found, i), e.end
+		}
+	}
+	return found
+}
+
+var suggestionHeading = plain.Pattern(`(?i)^(?:(?:related|popular|recommended|trending|similar|suggested) (?:articles|posts|stories|reads|topics|content|products)|` +
+	`most (?:read|viewed|popular|shared)|trending(?: now)?|recommended for you|you (?:may|might|should) also (?:like|enjoy|read)|read next|` +
+	`recently viewed(?: articles| items| products)?|(?:customers|people) also (?:bought|viewed|read)|meistgelesen|ähnliche (?:artikel|beiträge)|les plus lus|` +
+	`articles (?:similaires|associés)|(?:à )?lire aussi|lo más leído|art[ií](?:cul|g)os relacionados|mais lidas|читайте также|похожие статьи|相关文章|猜你喜欢|関連記事|人気記事):?$`)
+
+// suggestions returns the links under a heading such as "Most read", unless they are much of the page.
+func (l *Layout) suggestions() (found []int32) {
+	const shortest, longest = 8, 40 // bytes
+	for i, block := range l.blocks[:max(len(l.blocks)-1, 0)] {
+		if len(block.Text) < shortest || len(block.Text) > longest || len(block.Links) > 0 || block.Record != nil && !l.headings[i] || !suggestionHeading().MatchString(block.Text) {
+			continue
+		}
+		// The box is the outermost element that starts with the heading, or else with the line after it.
+		box := l.owners[i+1]
+		for box > 0 && l.elements[l.elements[box].parent].first >= int32(i) {
+			box = l.elements[box].parent
+		}
+		if e := &l.elements[box]; 3*e.linked > e.text && 3*e.content < l.elements[0].content {
+			found = append(found, box)
+			for j := box; j < e.end; j++ {
+				l.elements[j].kind = cmp.Or(l.elements[j].kind, chromeRelated)
+			}
 		}
 	}
 	return found
@@ -106,6 +138,40 @@ func (l *Layout) beforeTitle() []int32 {
 	return nil
 }
 
+// menus returns the long runs of short links that no element calls navigation: the one that
+// the page starts with, and small ones such as a list of topics.
+func (l *Layout) menus() (found []int32) {
+	const manyLines, shortLine = 8, 25               // bytes
+	total, before := l.elements[0].content, int32(0) // the main text before element i
+	for i := int32(1); i < int32(len(l.elements)); i++ {
+		e := &l.elements[i]
+		lines := l.blocks[e.first:e.last]
+		if e.content == 0 {
+			i = e.end - 1
+			continue
+		}
+		leads := before == 0 && 4*e.content < 3*total && l.elements[e.parent].content > e.content
+		if len(lines) >= manyLines && int(e.text) < shortLine*len(lines) && 3*e.linked > 2*e.text && (leads || 10*e.content < total) && isMenu(lines) {
+			found, i = append(found, i), e.end-1
+		}
+		if e.end-1 == i || len(lines) == 1 {
+			before += e.content
+		}
+	}
+	return found
+}
+
+// isMenu is false if many lines have numbers, as versions do, or share a link, as those of a card do.
+func isMenu(lines []document.Block) bool {
+	others := 0
+	for i, line := range lines {
+		if link := longestLink(line).URL; strings.ContainsAny(line.Text, "0123456789") || i > 0 && link != "" && link == longestLink(lines[i-1]).URL {
+			others++
+		}
+	}
+	return 4*others < len(lines)
+}
+
 // core returns the innermost element that has three quarters of the main text.
 func (l *Layout) core() (core int32) {
 	for i := range l.elements {
@@ -137,17 +203,23 @@ func (l *Layout) aroundList() []int32 {
 	if 4*listed < 3*l.elements[core].content {
 		return nil
 	}
-	return l.around(core, func(i int32) bool { return i > core || !l.hasHeadline(&l.elements[i]) })
+	return l.around(core, func(i int32) bool { return l.isLoose(&l.elements[i]) })
 }
 
-// hasHeadline reports whether an element has a heading that is a link, as a lead story does.
-func (l *Layout) hasHeadline(e *element) bool {
+// isLoose reports whether an element has only labels and links, such as filters and a count
+// of results. A sentence may be a notice, and a title that is a link may be the lead story, or another list.
+func (l *Layout) isLoose(e *element) bool {
+	const sentence = 40 // bytes
 	for i := e.first; i < e.last; i++ {
-		if link := longestLink(l.blocks[i]); l.headings[i] && link.End-link.Start >= minTitleLink && l.elements[l.owners[i]].region == document.Main {
-			return true
+		link := longestLink(l.blocks[i])
+		linked := link.End - link.Start
+		record := l.blocks[i].Record
+		isCard := record != nil && record.Link != "" && i > e.first && l.blocks[i-1].Record == record
+		if l.elements[l.owners[i]].region == document.Main && (len(l.blocks[i].Text)-linked >= sentence || linked >= minTitleLink && (l.headings[i] || isCard)) {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // around returns the siblings of an element and of its ancestors that pass a test.

@@ -1,0 +1,155 @@
+package noise
+
+import (
+	"strings"
+	"time"
+
+	"pagefeed/internal/plain"
+)
+
+var (
+	updateLabel = plain.Pattern(`(?i)updat|modif|revis|effective|publi|posted|edited|added|checked|seen|refresh|generated|rendered|cached|retrieved|as of|\bstand\b|` +
+		`aktualis|mise? à jour|ac?tualiz|aggiorn|bijgewerkt|обновл|更新`)
+	// A cache serves these too late for them to be known as clocks.
+	stampLabel = plain.Pattern(`(?i)(?:^|\b(?:page|site)(?: was)? )(?:generated|rendered|cached|retrieved)\b|\b(?:server|current) time`)
+	limitWords = plain.Pattern(`(?i)\b(?:at (?:least|most)|up to|or (?:more|less|longer|earlier))\b`)
+)
+
+// ticksToLearn is how often a date must have kept up with the time before it counts as a clock.
+const ticksToLearn = 3
+
+// judgeMoment judges a date, a time or an age that has changed.
+func (c *comparison) judgeMoment(d *difference, was, is *moment) hold {
+	labelled := updateLabel().MatchString(d.new.Text)
+	if labelled && !isSentence(d.new.Text) { // "Posted: 11 min"
+		was.past, is.past = was.past || !was.left, is.past || !is.left
+	}
+	otherClock := was.hasClock && is.hasClock && was.clock != is.clock
+	switch {
+	case is.hasClock && stampLabel().MatchString(d.new.Text):
+		return forGood(ruleToken)
+	case is.unit == time.Minute && strings.Contains(strings.ToLower(d.new.Text), "order within"):
+		return forGood(ruleRelativeTime) // it starts again each day
+	case was.isAge() && !otherClock:
+		return c.judgeAge(d, was, is, labelled)
+	case was.weekday && was.numbers == nil && was.hasClock && is.numbers != nil && !otherClock:
+		return forGood(ruleRelativeTime) // "Monday, 10:15" has become a date
+	case was.unit > 0 && is.unit > 0 && !was.dayWord:
+		return c.judgeSpan(d, was, is)
+	}
+	h := c.judgeClock(d, was, is, labelled)
+	h.withNews = !is.hasClock && d.words > 2 // the date in "Figures for 21 March" belongs to the figures
+	return h
+}
+
+// judgeAge holds an age that still names the same event. One that went back names a new event.
+func (c *comparison) judgeAge(d *difference, was, is *moment, labelled bool) hold {
+	event := c.then.Add(-was.span)
+	if !is.isAge() {
+		date, hasDate := is.instant(c.now)
+		if hasDate && date.Before(event.Add(day)) && (date.Before(c.now.Truncate(day)) || date.Truncate(day).Equal(event.Truncate(day))) || !hasDate && is.weekday && was.span > 0 {
+			return forGood(ruleRelativeTime)
+		}
+		return hold{}
+	}
+	// Caches serve old ages, and ages are rounded.
+	moved, unit := c.now.Add(-is.span).Sub(event), max(was.unit, is.unit)
+	switch {
+	case is.span+is.unit <= was.span || is.span < was.span && is.unit <= was.unit, moved > day+unit:
+	case moved < -unit && is.unit >= day && !d.inStory() && (d.words > 6 || limitWords().MatchString(d.new.Text)):
+		return hold{} // a rule that is worded with "ago"
+	default:
+		return forGood(ruleRelativeTime)
+	}
+	// Its words keep changing, so what has to last is the hour or day of the new event.
+	latest, step := c.now.Add(-is.span), max(is.unit, time.Hour)
+	for _, t := range []time.Time{latest, latest.Add(-is.unit)} {
+		d.marks = append(d.marks, digestOf(d.shape, t.Truncate(step).String()))
+	}
+	if labelled || was.span < time.Hour {
+		return c.unlessRestless(d, ruleRelativeTime, longWait)
+	}
+	return hold{rule: ruleRelativeTime, wait: shortWait}
+}
+
+// judgeSpan holds a length of time that has grown or shrunk by the time that passed.
+func (c *comparison) judgeSpan(d *difference, was, is *moment) hold {
+	elapsed, slack := c.now.Sub(c.then), max(was.unit, is.unit, 2*time.Minute)
+	switch {
+	case was.left && is.left && is.span < was.span && (was.span-is.span-elapsed).Abs() < slack:
+		return hold{rule: ruleCountdown, wait: whileItApplies}
+	case d.inStory() && is.span > was.span && (was.unit < day || (is.span-was.span-elapsed).Abs() < slack):
+		return forGood(ruleRelativeTime) // a story's "2h" is its age
+	case ((is.span-was.span).Abs()-elapsed).Abs() < slack && elapsed > slack/2 && c.ticks(d) >= ticksToLearn:
+		return hold{rule: ruleClock, wait: whileItApplies}
+	}
+	return hold{}
+}
+
+// judgeClock holds a date or a time of day that has moved with the time.
+func (c *comparison) judgeClock(d *difference, was, is *moment, labelled bool) hold {
+	before, hadDate := was.instant(c.then)
+	after, hasDate := is.instant(c.now)
+	// 06/10 and 06/11 are a day apart or a month, and the time that has passed tells which.
+	for _, other := range was.readings(c.then) {
+		if next, _ := is.instant(other.Add(c.now.Sub(c.then))); (next.Sub(other) - c.now.Sub(c.then)).Abs() < (after.Sub(before) - c.now.Sub(c.then)).Abs() {
+			before, after = other, next
+		}
+	}
+	if hadDate != hasDate || was.hasClock != is.hasClock || !hasDate && !is.hasClock {
+		return hold{}
+	}
+	if is.dayWord && before.Equal(after) {
+		return forGood(ruleRelativeTime)
+	}
+	// In some time zone, and perhaps a few hours late, it showed the time then and does now.
+	isNear := func(t, clock time.Time) bool {
+		return t.After(clock.Add(-36*time.Hour)) && t.Before(clock.Add(14*time.Hour))
+	}
+	wasCurrent := isNear(before, c.then) && (after.After(before) || !hasDate)
+	current := wasCurrent && isNear(after, c.now)
+	drift := after.Sub(before) - c.now.Sub(c.then)
+	switch {
+	case is.hasClock && current && isMultiple(drift, 12*time.Hour) && isMultiple(after.Sub(c.now), 15*time.Minute):
+		return hold{rule: ruleClock, wait: whileItApplies}
+	case !hasDate && !labelled:
+		return hold{}
+	case !is.hasClock && current && !labelled && drift.Abs() < day:
+		return hold{rule: ruleClock, wait: whileItApplies}
+	case wasCurrent && after.Before(c.now.Add(day)) && c.memory.Places[d.tickKey()].Count >= ticksToLearn:
+		c.ticks(d)
+		return forGood(ruleClock)
+	case !current && (is.hasClock || !after.After(before) || drift.Abs() >= day):
+		return hold{}
+	case c.ticks(d) >= ticksToLearn:
+		return hold{rule: ruleClock, wait: whileItApplies}
+	case current || after.Sub(before) <= 3*day:
+		return hold{rule: ruleClock, wait: shortWait}
+	}
+	return hold{}
+}
+
+// isMultiple reports whether a duration is a multiple of period, give or take two minutes.
+func isMultiple(duration, period time.Duration) bool {
+	return (duration - duration.Round(period)).Abs() <= 2*time.Minute
+}
+
+func (d *difference) tickKey() digest { return digestOf("ticks", d.shape) }
+
+// ticks counts this reading of a line that keeps up with the time, and returns how many there
+// have been in a row. A date that moves once a week is no clock.
+func (c *comparison) ticks(d *difference) int {
+	const longestPause = 4 * day
+	e, reading := c.memory.Places[d.tickKey()], digestOf(d.new.Text)
+	if e.State != reading {
+		if e.Count < ticksToLearn && c.now.Sub(time.Unix(e.Ticked, 0)) > longestPause {
+			e.Count = 0
+		}
+		e.State, e.Count, e.Ticked, e.Seen = reading, e.Count+1, c.now.Unix(), c.memory.now
+	}
+	if c.memory.hadClocks {
+		e.Count = max(e.Count, ticksToLearn)
+	}
+	c.memory.Places[d.tickKey()] = e
+	return e.Count
+}

@@ -1,0 +1,156 @@
+package noise
+
+import (
+	"slices"
+	"strings"
+
+	"pagefeed/internal/plain"
+)
+
+const (
+	longestValueLine = 400  // bytes; in a longer line, values are part of the prose
+	mostValueLines   = 5000 // reading them is slow, and a change so large is news
+)
+
+// A pair is the old and the new reading of one value of a line.
+type pair struct {
+	old, new part
+	index    int // among the new line's parts
+}
+
+// readValues finds the lines that differ in their values alone.
+func (c *comparison) readValues() {
+	read := 0
+	for _, d := range c.differences {
+		newField := d.old == nil && d.inList() && c.before.hasRecord(c.after.recordID(d.New))
+		if d.new == nil || d.old == nil && !newField || len(d.new.Text) > longestValueLine || read == mostValueLines {
+			continue
+		}
+		read++
+		before := ""
+		if d.old != nil {
+			if before = d.old.Text; len(before) > 2*longestValueLine || !c.sameTargets(d) {
+				continue
+			}
+		}
+		is := parts(d.new.Text)
+		shapes := []string{d.field()}
+		for _, p := range is {
+			if shapes = append(shapes, p.shape()); !p.isValue() && isWord(p.text) {
+				d.words++
+			}
+		}
+		was := parts(d.withNewTime(before))
+		if newField && d.words <= 2 { // "Votes: 1", where nothing was shown for none
+			was = slices.DeleteFunc(slices.Clone(is), func(p part) bool { return p.isNumber })
+		}
+		d.shape, d.values = strings.Join(shapes, " "), pairValues(was, is)
+	}
+}
+
+// withNewTime returns the old text with the new words of its <time> element, if that still names the same instant.
+func (d *difference) withNewTime(before string) string {
+	if d.old == nil || d.old.Time.Value == "" || d.old.Time.Value != d.new.Time.Value {
+		return before
+	}
+	// A datetime may give the day alone, while the words give the hour.
+	was, is := clockInText().FindString(d.old.Time.Text), clockInText().FindString(d.new.Time.Text)
+	if was != "" && is != "" && was != is {
+		return before
+	}
+	d.sameInstant = strings.Replace(before, d.old.Time.Text, d.new.Time.Text, 1) == d.new.Text
+	return strings.Replace(before, d.old.Time.Text, d.new.Time.Text, 1)
+}
+
+var clockInText = plain.Pattern(`\d:\d\d`)
+
+// pairValues returns the values in which two lines differ, or nil if their words differ too.
+// One number may be new, or stand where a word stood, as "1 comment" does for "discuss".
+func pairValues(was, is []part) (pairs []pair) {
+	for i, p := range is {
+		var old part
+		isNew := p.isNumber && len(was) == len(is)-i-1 && (len(was) == 0 || was[0].shape() != p.shape())
+		if !isNew && len(was) > 0 {
+			old, was = was[0], was[1:]
+		}
+		switch {
+		case old.text == p.text && old.unit == p.unit:
+		case p.isNumber && old.text != p.text, p.moment != nil && old.moment != nil:
+			pairs = append(pairs, pair{old, p, i})
+		default:
+			return nil
+		}
+	}
+	if len(was) > 0 {
+		return nil
+	}
+	return pairs
+}
+
+// valueRule holds a line if it holds each value that changed, and for the shortest of their waits.
+func (c *comparison) valueRule(d *difference) (shortest hold) {
+	if d.sameInstant {
+		return forGood(ruleRelativeTime)
+	}
+	varying := c.memory.Places[digestOf("values", d.shape)].Varying
+	doubtful := []string{d.shape}
+	for i, p := range d.values {
+		var h hold
+		switch {
+		case p.index < 64 && varying&(1<<p.index) != 0:
+			h = forGood(ruleVaries)
+		case p.new.moment != nil:
+			h = c.judgeMoment(d, p.old.moment, p.new.moment)
+		case !c.isPage || c.exact:
+		case d.inList() && !c.picked && isRank(d, p):
+			h = forGood(ruleOrder)
+		default:
+			h = c.judgeCount(d, p)
+		}
+		if h.wait < whileItApplies {
+			doubtful = append(doubtful, p.new.text)
+		}
+		if i == 0 || h.wait < shortest.wait {
+			shortest = h
+		}
+	}
+	if len(doubtful) > 1 && len(doubtful) <= len(d.values) {
+		d.marks[0] = digestOf(doubtful...) // so that a clock beside it does not start the wait again
+	}
+	return shortest
+}
+
+var rankInText = plain.Pattern(`^#?\d{1,3}(?:[.)](?: |$)| \|)`)
+
+// isRank reports whether a value is a story's number in its list.
+func isRank(d *difference, p pair) bool {
+	return p.old.isNumber && p.new.start <= 1 && rankInText().MatchString(d.new.Text)
+}
+
+var (
+	copyrightYears = plain.Pattern(`(?:19|20)\d\d(?: ?[-–—,] ?(?:19|20)?\d\d)*`)
+	copyrightLine  = plain.Pattern(`(?i)©|^(?:\(c\)|copyright)|all rights reserved`)
+	requestLine    = plain.Pattern(`(?i)\b(?:(?:request|trace|ray|session|correlation|visitor|instance)[ _-]?id|your ip|served by|(?:load|render|generation|execution) time|` +
+		`(?:generated|rendered|loaded|served|executed|processed|created) in [\d.,]+ ?(?:ms|millisec|s\b|sec))`)
+	longID       = plain.Pattern(`\b(?:[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]{16,32})\b`)
+	checksumLine = plain.Pattern(`(?i)\b(?:sha|md5|checksum|commit|digest|hash|fingerprint|key|revision|version|release|iban|\d{16,}\b)`)
+)
+
+// stampRule holds the year of a copyright notice, and what identifies a request or a server.
+func (c *comparison) stampRule(d *difference) hold {
+	if c.exact || !d.isRewrite() || len(d.new.Text) > longestValueLine || d.old.Text == d.new.Text {
+		return hold{}
+	}
+	was, is := d.old.Text, d.new.Text
+	sameWithout := func(pattern func(string, string) string) bool { return pattern(was, "") == pattern(is, "") }
+	switch {
+	case !slices.Equal(withoutIDs(was), withoutIDs(is)) && !copyrightLine().MatchString(is):
+	case copyrightLine().MatchString(is) && sameWithout(copyrightYears().ReplaceAllString):
+		return forGood(ruleCopyright)
+	case requestLine().MatchString(is) && !isSentence(strings.Join(withoutIDs(requestLine().ReplaceAllString(is, "")), " ")):
+		return forGood(ruleToken)
+	case sameWithout(longID().ReplaceAllString) && !checksumLine().MatchString(is):
+		return c.unlessRestless(d, ruleToken, longWait)
+	}
+	return hold{}
+}
