@@ -22,7 +22,7 @@ func frontPage(from int, detail func(story int) string) string {
 }
 
 func TestCountsBesideStoriesAreNoise(t *testing.T) {
-	for _, format := range []string{"%d komentářů", "Ozviny: %d", "%d", "(%d)", "1.%03d puntos", "コメント%d件", "duela %d minutu"} {
+	for _, format := range []string{"%d komentářů", "Ozviny: %d", "%d", "(%d)", "1.%03d puntos", "コメント%d件", "%d iruzkin"} {
 		t.Run(format, func(t *testing.T) {
 			w := newWatcher(t, filter.Options{})
 			counts := func(round int) func(int) string {

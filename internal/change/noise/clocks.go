@@ -67,7 +67,9 @@ func (c *comparison) judgeAge(d *difference, was, is *moment, labelled bool) hol
 		d.marks = append(d.marks, digestOf(d.shape, t.Truncate(step).String()))
 	}
 	if labelled || was.span < time.Hour {
-		return c.unlessRestless(d, ruleRelativeTime, longWait)
+		h := c.unlessRestless(d, ruleRelativeTime, longWait)
+		h.leftOut = true // it only says when the page was last refreshed
+		return h
 	}
 	return hold{rule: ruleRelativeTime, wait: shortWait}
 }

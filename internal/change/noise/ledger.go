@@ -132,7 +132,9 @@ func (m *memory) encode() []byte {
 func (c *comparison) isDue(d *difference) bool {
 	return !c.memory.Held[d.marks[0]].Accepted && slices.ContainsFunc(d.marks, func(mark digest) bool {
 		entry := c.memory.Held[mark]
-		return entry.Checks >= d.wait && (d.still == 0 || time.Duration(c.memory.now-entry.Since)*time.Second >= d.still)
+		lasted := time.Duration(c.memory.now-entry.Since) * time.Second
+		// Where checks are a day apart, one is enough for a short wait.
+		return entry.Checks >= d.wait && (d.still == 0 || lasted >= d.still) || entry.Checks > 0 && d.wait <= shortWait && lasted >= 20*time.Hour
 	})
 }
 
