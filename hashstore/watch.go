@@ -2,6 +2,7 @@ package hashstore
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -46,8 +47,14 @@ type Listing struct {
 
 // Group is a heading of the watchlist.
 type Group struct {
-	Name  string `json:"name"`
-	Title string `json:"title"`
+	Name       string `json:"name"`
+	Title      string `json:"title"`
+	FormerName string `json:"former_name,omitzero"` // by which it still goes
+}
+
+// HasName reports whether the group goes by one of the names.
+func (g Group) HasName(names ...string) bool {
+	return slices.Contains(names, g.Name) || g.FormerName != "" && slices.Contains(names, g.FormerName)
 }
 
 // Outcome is how a check ended.

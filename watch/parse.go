@@ -107,7 +107,11 @@ func (p *parser) heading(e wikitext.Element, outer scope) scope {
 	}
 	p.headings = append(p.headings, s.heading)
 	if name := Name(title); name != "" {
-		s.groups = append(append([]Group{}, outer.groups...), Group{Name: name, Title: plain.Cut(title, maxTitleLength)})
+		group := Group{Name: name, Title: plain.Cut(title, maxTitleLength)}
+		if former := Name(e.Former); former != name {
+			group.FormerName = former
+		}
+		s.groups = append(slices.Clip(outer.groups), group)
 	}
 	return s
 }

@@ -258,3 +258,16 @@ func BenchmarkParse(b *testing.B) {
 		}
 	}
 }
+
+func TestAGroupKeepsTheNameThatItsMarkupGaveIt(t *testing.T) {
+	// The former names are those that the first release gives.
+	for heading, want := range map[string]watch.Group{
+		"[[Team:Papers|Our papers]]":            {Name: "our_papers", Title: "Our papers", FormerName: "teampapersour_papers"},
+		`<span style="color:red">News</span> x`: {Name: "news_x", Title: "News x", FormerName: "span_x"},
+		"<b>[[News]]</b>":                       {Name: "news", Title: "News"},
+	} {
+		if got := parse("== " + heading + " ==\n[https://a.test A]").Watches[0].Groups[0]; got != want {
+			t.Errorf("%s gives %+v, want %+v", heading, got, want)
+		}
+	}
+}

@@ -31,6 +31,8 @@ type Watch struct {
 type Group struct {
 	Name  string // safe as a file name
 	Title string
+	// FormerName is the name that the first release made from the heading's markup, if that differs. It still works.
+	FormerName string
 }
 
 // Schedule says how often a watch is checked, and in which hours.

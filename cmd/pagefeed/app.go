@@ -108,7 +108,7 @@ func (a *app) source() watch.Source {
 		if err != nil {
 			return document.Page{}, err
 		}
-		response, err := client.Get(ctx, fetch.Request{URL: url, Trusted: true})
+		response, err := client.Get(ctx, fetch.Request{URL: url, Trusted: true, Auth: client.SectionFor(url)})
 		if err != nil {
 			return document.Page{}, err
 		}
@@ -135,7 +135,7 @@ func (a *app) groups() []string {
 // inGroups reports whether --group lets a watch through.
 func (a *app) inGroups(line watch.Watch) bool {
 	groups := a.groups()
-	return len(groups) == 0 || slices.ContainsFunc(line.Groups, func(g watch.Group) bool { return slices.Contains(groups, g.Name) })
+	return len(groups) == 0 || slices.ContainsFunc(line.Groups, func(g watch.Group) bool { return hashstore.Group(g).HasName(groups...) })
 }
 
 func (a *app) publishing() publish.Options {

@@ -58,7 +58,7 @@ func (c Config) Problems(list watch.List) []string {
 	for _, w := range list.Watches {
 		feeds[w.Feed] = true
 		for _, group := range w.Groups {
-			groups[group.Name] = true
+			groups[group.Name], groups[cmp.Or(group.FormerName, group.Name)] = true, true
 		}
 	}
 	for _, problem := range list.Problems {
@@ -162,5 +162,5 @@ func (r route) withRenamed(feeds []hashstore.Feed) route {
 
 func (r route) wants(feed string, groups []hashstore.Group) bool {
 	return len(r.groups)+len(r.feeds) == 0 || slices.Contains(r.feeds, feed) ||
-		slices.ContainsFunc(groups, func(g hashstore.Group) bool { return slices.Contains(r.groups, g.Name) })
+		slices.ContainsFunc(groups, func(g hashstore.Group) bool { return g.HasName(r.groups...) })
 }

@@ -84,7 +84,7 @@ func Watches(ctx context.Context, store *hashstore.Store, groups []string) ([]ha
 
 // InGroups reports whether any of the groups has one of the names. With no names, it is true.
 func InGroups(groups []hashstore.Group, names []string) bool {
-	return len(names) == 0 || slices.ContainsFunc(groups, func(g hashstore.Group) bool { return slices.Contains(names, g.Name) })
+	return len(names) == 0 || slices.ContainsFunc(groups, func(g hashstore.Group) bool { return g.HasName(names...) })
 }
 
 // Removed reports whether all of the feed's watches have left the list.

@@ -61,7 +61,7 @@ func Groups(siteID string, feeds []Feed) map[string]*Channel {
 	groups := map[string]*Channel{}
 	for i, feed := range feeds {
 		for _, w := range feed.Watches {
-			for _, group := range w.Listing.Groups {
+			for _, group := range withFormerNames(w.Listing.Groups) {
 				channel := groups[group.Name]
 				if channel == nil {
 					channel = &Channel{
@@ -73,6 +73,16 @@ func Groups(siteID string, feeds []Feed) map[string]*Channel {
 				channel.include(&feeds[i])
 				channel.Query.Watches = append(channel.Query.Watches, w.ID)
 			}
+		}
+	}
+	return groups
+}
+
+// withFormerNames adds a group for each former name, so that its address goes on.
+func withFormerNames(groups []hashstore.Group) []hashstore.Group {
+	for _, group := range groups {
+		if group.FormerName != "" && !slices.ContainsFunc(groups, func(g hashstore.Group) bool { return g.Name == group.FormerName }) {
+			groups = append(slices.Clip(groups), hashstore.Group{Name: group.FormerName, Title: group.Title})
 		}
 	}
 	return groups
