@@ -128,7 +128,7 @@ func Listed(w *hashstore.Watch) bool { return w.Listing.Removed.IsZero() && !w.L
 
 // InGroups reports whether a watch is in one of the named groups. With no names, every watch is.
 func InGroups(w *hashstore.Watch, names []string) bool {
-	return len(names) == 0 || slices.ContainsFunc(w.Listing.Groups, func(g hashstore.Group) bool { return slices.Contains(names, g.Name) })
+	return len(names) == 0 || slices.ContainsFunc(w.Listing.Groups, func(g hashstore.Group) bool { return g.HasName(names...) })
 }
 
 func listing(line watch.Watch) hashstore.Listing {
