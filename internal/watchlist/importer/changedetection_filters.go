@@ -126,5 +126,9 @@ func (d *draft) addConditions(w record, sameText bool) {
 		d.omit("conditions")
 		return
 	}
-	d.set("conditions", key, strings.Trim(string(c["value"]), `" `))
+	// There, a percentage is never the number, so "50% off, now 35" is below 40.
+	if d.set("conditions", key, strings.Trim(string(c["value"]), `" `)) {
+		d.set("conditions", "mask", `\d(?:\d|\.|,)*%`)
+		d.omit("changes of percentages alone (they are masked, so that none is taken for the number)")
+	}
 }

@@ -61,6 +61,7 @@ func TestAnImportedWatchReadsWhatItReadBefore(t *testing.T) {
 		{job("filter: [{css: div.a}, {css: body p}]"), page, "One Two"},
 		{job("filter: [{css: 'script[type*=ld]'}, html2text, {jq: .offers.price}]"), page, "38.50"},
 		{changedetection(`"include_filters": ["json:$..price"]`), page, "38.50"},
+		{changedetection(`"conditions": [{"field": "extracted_number", "operator": "<", "value": 40}]`), "<html><p>12.5% off, now 35", "off, now 35"},
 		{changedetection(`"include_filters": ["json:$.offers.price"]`), page, "38.50"},
 		{changedetection(`"include_filters": ["json:$..price"]`), `{"price": "38.50"}`, "38.50"},
 	} {
