@@ -17,6 +17,8 @@ import (
 	"pagefeed/internal/read/page"
 )
 
+const maxJSON = 4 << 20 // bytes of JSON-LD that are read of a page
+
 // A thing is an object of schema.org, from JSON-LD, microdata or RDFa.
 type thing struct {
 	text   string // of a plain value
@@ -76,6 +78,7 @@ func (t *thing) fromJSON(value any) *thing {
 type declarations struct {
 	root thing // what stands at the top of JSON-LD and microdata, as "@graph"
 	meta thing // OpenGraph, by whole names
+	size int   // bytes of JSON-LD so far
 }
 
 func readDeclarations(tree *html.Node) *declarations {
@@ -121,6 +124,9 @@ func (d *declarations) visit(n *html.Node, scope *thing) {
 }
 
 func (d *declarations) addJSON(script string) {
+	if d.size += len(script); d.size > maxJSON {
+		return
+	}
 	// Shops wrap the data in comments, and leave line breaks in its strings.
 	script = strings.Map(func(r rune) rune { return max(r, ' ') }, script)
 	start := max(0, strings.IndexAny(strings.Replace(script, "[CDATA[", "       ", 1), "{["))
@@ -157,7 +163,7 @@ func (d *declarations) listings(h amount.Hints) []listing {
 	for queue := []*thing{&d.root}; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
 		tops, byID[t.get("@id")] = append(tops, t), t
-		queue = slices.Concat(queue, t.fields["@graph"], t.fields["mainentity"], t.fields["object"], t.fields["itemreviewed"])
+		queue = append(queue, slices.Concat(t.fields["@graph"], t.fields["mainentity"], t.fields["object"], t.fields["itemreviewed"])...)
 	}
 	delete(byID, "")
 	for _, t := range tops {
@@ -173,9 +179,10 @@ func (d *declarations) listings(h amount.Hints) []listing {
 	return found
 }
 
-// resolve returns the thing that a bare reference stands for.
+// resolve returns the thing that a bare reference stands for. It gives each only once, which bounds the work.
 func resolve(t *thing, byID map[string]*thing) *thing {
 	if whole := byID[t.get("@id")]; whole != nil && len(t.fields) < len(whole.fields) {
+		delete(byID, t.get("@id"))
 		return whole
 	}
 	return t

@@ -7,6 +7,7 @@
 package product
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"net/url"
@@ -57,6 +58,7 @@ func Read(parsed *page.Parsed, roots []*html.Node, address string, o read.Option
 	if err != nil {
 		return nil, false, err
 	}
+	offers = whole.bySelection(offers)
 	for _, offer := range offers {
 		if offer.price != nil {
 			hints.Currency = cmp.Or(hints.Currency, offer.price.Currency)
@@ -135,7 +137,10 @@ func (s *shown) best(offers []offer) (best *shownPrice) {
 	// A list price, or one before tax, gives way to the price beside it.
 	for _, p := range s.beside(*best) {
 		lower := p.Value.LessThan(best.Value) && amount.Ratio(p.Value, best.Value.InexactFloat64()) < 10
-		if lower && (best.role == amount.Former || best.marks&struck != 0 || p.marks&^best.marks&current != 0) || best.role == amount.Rate {
+		// Of two prices with nothing between them, a style sheet strikes out the higher.
+		between := s.text[min(p.End, best.End):max(p.Start, best.Start, min(p.End, best.End))]
+		touches := len(bytes.Trim(between, " \t")) == 0 && p.run != best.run && amount.Ratio(p.Value, best.Value.InexactFloat64()) < 4
+		if lower && (touches || best.role == amount.Former || best.marks&struck != 0 || p.marks&^best.marks&current != 0) || best.role == amount.Rate {
 			p.score = best.score
 			return &p
 		}
@@ -145,8 +150,14 @@ func (s *shown) best(offers []offer) (best *shownPrice) {
 
 // beside returns the prices right next to one that could take its place.
 func (s *shown) beside(price shownPrice) []shownPrice {
-	return keep(s.prices, func(p shownPrice) bool {
-		return p.role == amount.Asked && p.IsMoney() && p.marks&(struck|hidden|choice) == 0 && max(p.run-price.run, price.run-p.run) <= 4 && !s.inCard(p.run)
+	from := func(run int) int {
+		i, _ := slices.BinarySearchFunc(s.prices, run, func(p shownPrice, run int) int { return p.run - run })
+		return i
+	}
+	const reach, most = 4, 12 // runs, and prices
+	near := s.prices[from(price.run-reach):from(price.run+reach+1)]
+	return keep(near[:min(len(near), most)], func(p shownPrice) bool {
+		return p.role == amount.Asked && p.IsMoney() && p.marks&(struck|hidden|choice) == 0 && !s.inCard(p.run)
 	})
 }
 

@@ -53,6 +53,7 @@ func newShown(roots []*html.Node, address *url.URL, names []string, selected boo
 	s.findTitle(names)
 	if !selected {
 		s.findCards(page.Analyse(roots[0]))
+		s.findOtherSections()
 	}
 	return s
 }
@@ -175,6 +176,25 @@ func (s *shown) findCards(layout *page.Layout) {
 				s.cards[previous], s.cards[b] = true, true
 			}
 			previous = b
+		}
+	}
+}
+
+// findOtherSections marks what stands under a heading such as "You may also like", up to the next heading of its rank.
+func (s *shown) findOtherSections() {
+	var heading, within *box
+	for _, b := range s.boxes {
+		if heading != nil && (b.first >= within.end || isHeading(b.node) && b.node.Data <= heading.node.Data) {
+			heading = nil
+		}
+		switch {
+		case s.hasTitle && b.holds(s.title):
+		case heading != nil:
+			s.cards[b] = true
+		case isHeading(b.node) && b.size() <= priceRuns && otherWords().MatchString(s.textOf(b)):
+			for heading, within = b, b; within.parent != nil && within.end == b.end; {
+				within = within.parent
+			}
 		}
 	}
 }

@@ -32,7 +32,8 @@ func (s *shown) isOwn(run int) bool {
 // buttons returns the product's buy buttons, the nearest to the title first.
 func (s *shown) buttons() (found []button) {
 	for i, r := range s.runs {
-		if len(r.text) < noticeBytes && s.isOwn(i) && buyWords().MatchString(r.text) {
+		isMenu := i < s.title && r.box.inLinkAway()
+		if len(r.text) < noticeBytes && !isMenu && s.isOwn(i) && buyWords().MatchString(r.text) {
 			control := controlOf(r.box)
 			found = append(found, button{run: i, disabled: control != nil && isDisabled(control.node)})
 		}

@@ -9,17 +9,21 @@ import (
 	"unicode"
 
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/page"
 )
 
 // mainOffers returns the offers of the listings that are named like the page.
 // A page may declare its product twice, or once for each variant.
 func mainOffers(listings []listing, heading string) (name string, offers []offer) {
-	const alike = 0.15
+	const alike, unlike = 0.15, 0.4
 	best := 0.0
 	for _, l := range listings {
 		if score := likeness(l.name, heading); score > best || name == "" {
 			best, name = score, l.name
 		}
+	}
+	if best < unlike && slices.ContainsFunc(listings, func(l listing) bool { return l.name != name && l.name != "" }) && len(listings) > 2 {
+		return "", nil // the page lists them
 	}
 	for _, l := range listings {
 		if l.name == "" && (len(listings) <= 2 || name == "") || likeness(l.name, heading) >= best-alike {
@@ -32,10 +36,6 @@ func mainOffers(listings []listing, heading string) (name string, offers []offer
 // byVariant returns the offers that variant= names. A whole name counts for more than
 // words of one, and those for more than letters, so that "L" is not taken for "XL".
 func byVariant(offers []offer, variant string) ([]offer, error) {
-	words := func(text string) string {
-		apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), apart), " ") + " "
-	}
 	for _, holds := range []func(name string) bool{
 		func(name string) bool { return strings.EqualFold(name, variant) },
 		func(name string) bool { return strings.Contains(words(name), words(variant)) },
@@ -87,6 +87,32 @@ func byAddress(offers []offer, address *url.URL) []offer {
 		return nil
 	}
 	return named
+}
+
+// bySelection returns the offers whose names hold what the page's menus and radio buttons have selected, or else all.
+func (s *shown) bySelection(offers []offer) []offer {
+	const maxChoices = 20
+	seen := 0
+	for _, b := range s.boxes {
+		if len(offers) < 2 || seen == maxChoices || !hasAttribute(b.node, "selected") && !hasAttribute(b.node, "checked") {
+			continue
+		}
+		seen++
+		label := cmp.Or(s.textOf(b), page.Attribute(b.node, "value"))
+		if !strings.ContainsFunc(label, unicode.IsLetter) {
+			continue // a quantity
+		}
+		if found := keep(offers, func(o offer) bool { return strings.Contains(words(o.name()), words(label)) }); len(found) > 0 {
+			offers = found
+		}
+	}
+	return offers
+}
+
+// words returns the words of a text in lower case, with a space on both sides of each.
+func words(text string) string {
+	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), apart), " ") + " "
 }
 
 func (o offer) name() string {

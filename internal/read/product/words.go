@@ -24,6 +24,12 @@ var (
 	inStockWords = plain.Pattern(`(?i)(?:^|\PL)(?:in stock|only \d+ left|auf lager|sofort (?:lieferbar|verfügbar)|vorrätig|en stock|disponibilità immediata|em (?:estoque|stock)|op voorraad|i lager|på lager|` +
 		`varastossa|w magazynie|skladem|skladom|na sklade|raktáron|[iî]n stoc|stokta|в наличии|в наявності|במלאי)(?:\PL|$)|在庫あり|有货|有貨`)
 
+	// otherWords head a section of other products.
+	otherWords = plain.Pattern(`(?i)(?:may|might) also|also (?:bought|viewed|like)|(?:related|similar|other|more|recommended) (?:products|items)|bought together|recently viewed|recommended for|` +
+		`kauften auch|ähnliche (?:produkte|artikel)|auch (?:gefallen|interessieren)|produits (?:similaires|associés)|aimerez aussi|pro[dt]u?c?tos relacionados|prodotti (?:correlati|simili)|gerelateerde producten|podobn[eé] produkty|похожие товары`)
+
+	basketName = plain.Pattern(`(?i)(?:cart|basket)[-_]*(?:sub)?(?:total|sum|drawer|preview)|(?:mini|header)[-_]*(?:cart|basket)`)
+
 	// conditionWords make a sentence about stock a general one.
 	conditionWords = plain.Pattern(`(?i)(?:^|\PL)(?:if|almost|nearly|before|until|wenn|falls|fast|si|se|casi|quasi|bientôt|presque|stores?|pick-?up|delivery|shipping|collection|image|video|reviews?)(?:\PL|$)|\?`)
 )
@@ -47,7 +53,7 @@ var marksOfWords = func() map[string]marks {
 	table := map[string]marks{}
 	for mark, words := range map[marks]string{
 		struck:  "strike strikethrough strikeout striked struck linethrough through crossed crossedout slashed barre",
-		aside:   "related recommended recommendations recommendation recommend similar upsell upsells crosssell carousel recently minicart sponsored accessories suggestions footer breadcrumb breadcrumbs navbar megamenu reviews",
+		aside:   "related recommended recommendations recommendation recommend similar upsell upsells crosssell carousel recently sponsored accessories suggestions footer breadcrumb breadcrumbs navbar megamenu reviews",
 		priced:  "price prices pricing preis prix precio prezzo preco prijs pris cena",
 		current: "current final sale sales special now new our actual offer",
 		former:  "old was compare original previous before list msrp rrp uvp regular",
@@ -81,6 +87,9 @@ func marksOfName(name string) (found marks) {
 	}
 	if found&priced == 0 && marksOfWords[name] == 0 {
 		found &^= former | current // as in "list-item"
+	}
+	if basketName().MatchString(name) {
+		found |= aside
 	}
 	if hidingClass().MatchString(name) {
 		found |= hidden
