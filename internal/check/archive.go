@@ -20,6 +20,9 @@ func (c *check) archive(ctx context.Context, decision change.Decision, latest *d
 	if !reported && (staysBaseline || c.baseline == nil || sameWords(c.baseline, latest.document)) {
 		return nil
 	}
+	if decision.Verdict == change.Changed && c.baseline != nil && c.baseline.Hash() == latest.seen.DocumentHash {
+		return nil // the news came from an edit of the line, such as a new below=
+	}
 	page := latest.page
 	version := archive.Version{
 		Time: c.began, URL: page.URL, ContentType: page.ContentType, Cut: page.Cut, Summary: summary(decision),

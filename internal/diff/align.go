@@ -127,15 +127,17 @@ func (a *aligner) rewrites(before, after []document.Block) []pair {
 		return nil
 	}
 	const enough, placeBonus = 50, 15
+	// Of very many blocks, fewer words each are compared.
+	sample := min(max(500_000/max(len(before), len(after)), 12), 200)
 	candidates := make([][]uint32, len(after))
 	for j, block := range after {
-		candidates[j] = a.sortedWords(block)
+		candidates[j] = a.sortedWords(block, sample)
 	}
 	// A partner may be as far off as one side is longer.
 	width := reach(len(before)) + min(max(len(after)-len(before), len(before)-len(after)), 20_000/len(before))
 	links := newChain(len(after))
 	for i, block := range before {
-		words := a.sortedWords(block)
+		words := a.sortedWords(block, sample)
 		from, to := band(int(int64(i)*int64(len(after))/int64(len(before))), width, len(after))
 		for j := to - 1; j >= from; j-- {
 			score := resemblance(words, candidates[j])
@@ -152,11 +154,10 @@ func (a *aligner) rewrites(before, after []document.Block) []pair {
 
 // sortedWords returns hashes of the first words of a block, sorted. A block that moved has
 // none, so that it is not taken for a rewrite of its new neighbour.
-func (a *aligner) sortedWords(block document.Block) []uint32 {
+func (a *aligner) sortedWords(block document.Block, sample int) []uint32 {
 	if a.moved[key(block)] {
 		return nil
 	}
-	const sample = 200
 	words := make([]uint32, 0, min(sample, len(block.Text)/5))
 	for w := range split(block.Text) {
 		if len(words) == sample {

@@ -54,15 +54,17 @@ func (t *Timeline) Blocks(ctx context.Context, v archive.Version) ([]document.Bl
 	}
 	blocks := doc.Blocks
 	for _, item := range doc.Items {
-		title := document.Block{Text: item.Title, Place: item.Link}
-		if item.Link != "" {
-			title.Links = []document.Link{{URL: item.Link, End: len(item.Title)}}
-		}
-		blocks = append(blocks, title)
-		for text := range strings.Lines(item.Text) {
-			if text = strings.TrimSpace(text); text != "" && text != item.Title {
+		first := len(blocks)
+		// The text of a list's item often starts with its title.
+		for text := range strings.Lines(item.Title + "\n" + item.Text) {
+			if text = strings.TrimSpace(text); len(blocks) == first+1 && strings.HasPrefix(text, blocks[first].Text) {
+				blocks[first].Text = text
+			} else if text != "" {
 				blocks = append(blocks, document.Block{Text: text, Heading: item.Title, Place: item.Link})
 			}
+		}
+		if len(blocks) > first && item.Link != "" {
+			blocks[first].Links = []document.Link{{URL: item.Link, End: len(blocks[first].Text)}}
 		}
 	}
 	return blocks, nil
