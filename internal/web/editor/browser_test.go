@@ -2,13 +2,13 @@ package editor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -23,10 +23,12 @@ import (
 
 type step = chromedp.Action[chromedp.Void]
 
-// chromium is started by the first test that needs it, and shared.
+// chromium is started by the first test that needs it. The tests take turns in
+// its one tab, since a new tab costs more than most of them.
 var chromium struct {
-	sync.Mutex
 	ctx context.Context
+	// warnings counts the warnings against leaving a screen. The answer is always to leave.
+	warnings atomic.Int64
 }
 
 func TestMain(m *testing.M) {
@@ -36,38 +38,36 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// browser is one tab of a real Chromium, with cookies of its own.
-type browser struct {
-	t   *testing.T
-	ctx context.Context
-	// warnings counts the warnings against leaving a screen. The answer is always to leave.
-	warnings *atomic.Int64
-}
-
-func newBrowser(t *testing.T) browser {
-	path := testenv.Program(t, "chromium")
-	chromium.Lock()
-	defer chromium.Unlock()
-	if chromium.ctx == nil {
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1100, 900))
-		chromium.ctx, _ = chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(options...)) // TestMain ends it
-		must(t, chromedp.Do(chromium.ctx))
-	}
-	ctx, stop := chromedp.NewContext(chromium.ctx, chromedp.WithNewBrowserContext())
-	t.Cleanup(stop)
-	must(t, chromedp.Do(ctx))
-	ctx, stop = context.WithTimeout(ctx, 3*time.Minute)
-	t.Cleanup(stop)
-	b, dialogs := browser{t, ctx, new(atomic.Int64)}, chromedp.Events(ctx, page.JavascriptDialogOpening)
+func startChromium(t *testing.T) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1100, 900))
+	chromium.ctx, _ = chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(options...)) // TestMain ends it
+	must(t, chromedp.Do(chromium.ctx))
+	dialogs := chromedp.Events(chromium.ctx, page.JavascriptDialogOpening)
 	go func() {
 		for _, err := range dialogs {
 			if err == nil {
-				b.warnings.Add(1)
-				_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+				chromium.warnings.Add(1)
+				_, _ = chromedp.Call(chromium.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 			}
 		}
 	}()
-	return b
+}
+
+// browser is a real Chromium, for the time of one test.
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func newBrowser(t *testing.T) browser {
+	if chromium.ctx == nil {
+		startChromium(t)
+	}
+	ctx, stop := context.WithTimeout(chromium.ctx, 3*time.Minute)
+	t.Cleanup(stop)
+	_, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{})
+	must(t, errors.Join(err, chromedp.Do(ctx, chromedp.ResetViewport())))
+	return browser{t, ctx}
 }
 
 func (b browser) do(steps ...step) {

@@ -133,11 +133,12 @@ func TestBrowserSavesOnce(t *testing.T) {
 func TestBrowserKeepsWhatWasTyped(t *testing.T) {
 	r, b := newRig(t, "["+newSite(t).put("/", shop("1", ""))+" A]\n"), newBrowser(t)
 	b.openWatch(r, "A")
+	chromium.warnings.Store(0)
 	b.load(200, chromedp.SendKeys(chromedp.CSS("[name=every]"), "2h"), button("check"))
 	b.want("outcome.innerText", "started")
 	b.want(`document.querySelector("[name=every]").value`, "2h")
 	b.load(200, click("nav a[href=text]"))
-	if n := b.warnings.Load(); n != 1 {
+	if n := chromium.warnings.Load(); n != 1 {
 		t.Errorf("there were %d warnings, want one for the link", n)
 	}
 	r.stop()
