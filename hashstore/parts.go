@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"pagefeed/internal/state/database"
+
 	"github.com/klauspost/compress/zstd"
 )
 
@@ -76,7 +78,7 @@ func (s *Store) Part(ctx context.Context, watchID int64, name string) ([]byte, e
 	}
 	data, err := decompressor.DecodeAll(packed, nil)
 	if err != nil {
-		return nil, s.db.Explain(fmt.Errorf("the %s of watch %d is damaged: %w", name, watchID, err))
+		return nil, s.db.Explain(fmt.Errorf("the %s of watch %d is %w: %w", name, watchID, database.ErrDamaged, err))
 	}
 	return data, nil
 }
@@ -84,6 +86,9 @@ func (s *Store) Part(ctx context.Context, watchID int64, name string) ([]byte, e
 // Withheld returns the differences that were lately kept out of a watch's feed, newest first.
 func (s *Store) Withheld(ctx context.Context, watchID int64) ([]Withheld, error) {
 	data, err := s.Part(ctx, watchID, withheldPart)
+	if errors.Is(err, database.ErrDamaged) {
+		return nil, nil // they are samples, which the next check replaces
+	}
 	if data == nil {
 		return nil, err
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/output/prose"
+	"pagefeed/internal/passage"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/watchlist/reconcile"
 )
@@ -17,7 +19,8 @@ type historyCommand struct {
 }
 
 func (historyCommand) Help() string {
-	return `The newest entry comes last.
+	return `The newest entry comes last. Each changed passage of the latest ones has the
+ignore= option that would leave it out from now on.
 
 Example:
 
@@ -44,6 +47,10 @@ func (c historyCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	passages, err := passagesOf(ctx, store, entries)
+	if err != nil {
+		return err
+	}
 	for _, entry := range entries {
 		fmt.Printf("%s  %s  %s\n", localTime(entry.Time), entry.Category, plain.Line(entry.Title))
 		for line := range strings.Lines(prose.Text(entry.HTML) + "\n" + entry.Link) {
@@ -51,9 +58,37 @@ func (c historyCommand) Run(ctx context.Context, a *app) error {
 				fmt.Println("   ", line)
 			}
 		}
+		for _, p := range passages[entry.ID] {
+			fmt.Printf("    To ignore changes at “%s”: %s\n", plain.Cut(p.Text, 40), p.Option())
+		}
 		fmt.Println()
 	}
 	return printHeldBack(ctx, store, feed)
+}
+
+// passagesOf returns the changed passages of each watch's latest entries, by entry id.
+func passagesOf(ctx context.Context, store *hashstore.Store, entries []hashstore.Entry) (map[string][]passage.Passage, error) {
+	var ids []int64
+	for _, entry := range entries {
+		if entry.Category == hashstore.Changed && !slices.Contains(ids, entry.WatchID) {
+			ids = append(ids, entry.WatchID)
+		}
+	}
+	if ids == nil {
+		return nil, nil
+	}
+	watches, err := store.Watches(ctx, hashstore.WatchQuery{IDs: ids, Private: true})
+	found := map[string][]passage.Passage{}
+	for _, w := range watches {
+		changes, err := passage.Latest(ctx, store, w.ID, reconcile.Parse(&w).Line.Options.Filter)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range changes {
+			found[change.Entry.ID] = change.Passages
+		}
+	}
+	return found, err
 }
 
 func printHeldBack(ctx context.Context, store *hashstore.Store, feed hashstore.Feed) error {

@@ -1,16 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/check"
 	"pagefeed/internal/output/feedfile"
+	"pagefeed/internal/plain"
 	"pagefeed/internal/state/database"
 	"pagefeed/internal/watchlist/reconcile"
 )
@@ -73,6 +77,9 @@ func (c migrateCommand) Run(ctx context.Context, a *app) error {
 			a.log.Warn().Err(err).Msg("nothing will stop a pass on the old state")
 		}
 	}
+	if err := reportDamage(ctx, c.To); err != nil {
+		return err
+	}
 	fmt.Println("Copied the state. To go on with the copy, give it as --state and put the old one away.")
 	return nil
 }
@@ -100,4 +107,22 @@ func (a *app) refuseMovedState(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// reportDamage fails if a copy of the state has a baseline that cannot be read.
+func reportDamage(ctx context.Context, location string) error {
+	store, err := hashstore.Open(ctx, location)
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	damaged, err := check.Damaged(ctx, store)
+	if err != nil || len(damaged) == 0 {
+		return err
+	}
+	var names []string
+	for _, w := range damaged {
+		names = append(names, plain.Line(cmp.Or(w.Listing.Title, w.Listing.URL)))
+	}
+	return fmt.Errorf("copied the state, but what it stores of %s is damaged in both; such a watch starts again when its page next changes", strings.Join(names, ", "))
 }

@@ -222,3 +222,11 @@ func TestAnotherPageAtAnotherAddressStartsAgain(t *testing.T) {
 		t.Errorf("got %+v", w.last)
 	}
 }
+
+func TestShortWaitEndsAtTheNextDailyCheck(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	w.wantQuiet(libraryPage("<p>Sale</p>"))
+	w.wantQuiet(libraryPage(""))
+	w.in.Now = w.in.Now.Add(22 * time.Hour)
+	w.wantNews("<del>Sale</del>", libraryPage(""))
+}

@@ -65,6 +65,7 @@ type check struct {
 
 	previous   seen               // the last good download; empty if newRecipe
 	newRecipe  bool               // the line or pagefeed has changed since, so the same page may read differently
+	beforeEdit seen               // the last good download, if newRecipe
 	baseline   *document.Document // what the decision compared with, if anything
 	newReading bool               // the price or number has moved, which the pages show
 	isReader   bool               // it holds a place in checker.readers

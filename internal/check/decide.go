@@ -41,7 +41,8 @@ func (c *check) input(ctx context.Context, latest *download) (input change.Input
 	if input.Memory, err = c.loadPart(ctx, memoryPart); err != nil {
 		return input, err
 	}
-	input.Baseline, err = c.loadBaseline(ctx, latest)
+	input.SeenBefore = c.newRecipe && latest.seen.BodyHash == c.beforeEdit.BodyHash
+	input.Baseline, input.Moved, err = c.loadBaseline(ctx, latest)
 	c.baseline = input.Baseline
 	return input, err
 }

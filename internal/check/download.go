@@ -95,7 +95,12 @@ func (c *check) download(ctx context.Context) (*download, error) {
 	}
 	latest := &download{page: response.Page, date: response.Date, notModified: true, seen: c.previous}
 	if c.undecided() {
-		held, err := c.loadBody(ctx, heldPart)
+		held, ok, err := c.loadBody(ctx, heldPart)
+		if err == nil && !ok {
+			if response, err = c.source.again(); err == nil {
+				return c.newDownload(response), nil
+			}
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -74,7 +74,7 @@ func (c *check) earlierList(ctx context.Context, latest *download) (earlier foll
 		return earlier, nil, nil
 	}
 	// What is damaged is for the decision to report.
-	if old, err := c.loadBody(ctx, baselinePart); err == nil && old.Browser == c.line.Options.Browser {
+	if old, ok, _ := c.loadBody(ctx, baselinePart); ok && old.Browser == c.line.Options.Browser {
 		page := old.page(latest.page.URL)
 		earlier.Page = &page
 		earlier.Document, _ = c.readBaseline(old, latest.page.URL)

@@ -5,12 +5,13 @@ import (
 	"context"
 	"encoding/gob"
 	"encoding/json"
-	"fmt"
-	"io"
+	"errors"
 	"slices"
 
 	"pagefeed/filter"
+	"pagefeed/hashstore"
 	"pagefeed/internal/document"
+	"pagefeed/internal/state/database"
 )
 
 // The parts that the store keeps for a watch.
@@ -27,6 +28,10 @@ type storedBody struct {
 	Browser      bool   `json:"browser,omitzero"`
 	DocumentKey  string `json:"read_with,omitzero"`
 	DocumentSize uint   `json:"document,omitzero"`
+
+	// What the watch's line said. A body that the first release stored has neither.
+	URL     string          `json:"url,omitzero"`
+	Options *filter.Options `json:"options,omitzero"`
 
 	body, document []byte
 }
@@ -45,27 +50,43 @@ func (s storedBody) encode() []byte {
 	return slices.Concat(header, []byte("\n"), s.body, s.document)
 }
 
-func (c *check) loadBody(ctx context.Context, part string) (storedBody, error) {
-	var stored storedBody
+// loadBody returns false if the body is missing or damaged.
+func (c *check) loadBody(ctx context.Context, part string) (stored storedBody, ok bool, err error) {
 	data, err := c.loadPart(ctx, part)
-	if err != nil {
-		return stored, err
-	}
 	header, rest, _ := bytes.Cut(data, []byte("\n"))
-	if err = json.Unmarshal(header, &stored); stored.DocumentSize > uint(len(rest)) {
-		err = io.ErrUnexpectedEOF
-	}
-	if err != nil {
-		return stored, fmt.Errorf("its stored %s is damaged; `pagefeed purge` starts it afresh: %w", part, err)
+	if err != nil || json.Unmarshal(header, &stored) != nil || stored.DocumentSize > uint(len(rest)) {
+		return stored, false, err
 	}
 	end := uint(len(rest)) - stored.DocumentSize
 	stored.body, stored.document = rest[:end:end], rest[end:]
-	return stored, nil
+	return stored, true, nil
 }
 
+// loadPart takes a damaged part for a missing one. The check then writes it anew.
 func (c *check) loadPart(ctx context.Context, part string) ([]byte, error) {
 	data, err := c.checker.Store.Part(ctx, c.Watch.ID, part)
+	if errors.Is(err, database.ErrDamaged) {
+		c.checker.Log.Warn().Str("watch", c.Watch.Listing.Title).Str("url", c.Watch.Listing.URL).
+			Msgf("its stored %s is damaged, so it starts again from the page as it is now", part)
+		return nil, nil
+	}
 	return data, c.abortOn(err)
+}
+
+// Damaged returns the watches of which a stored part cannot be read.
+func Damaged(ctx context.Context, store *hashstore.Store) (damaged []hashstore.Watch, err error) {
+	watches, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
+	for _, w := range watches {
+		for _, part := range []string{baselinePart, heldPart, memoryPart} {
+			if _, err := store.Part(ctx, w.ID, part); errors.Is(err, database.ErrDamaged) {
+				damaged = append(damaged, w)
+				break
+			} else if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return damaged, err
 }
 
 // abortOn drops the check if the store has failed, which is no fault of the page.
@@ -82,6 +103,7 @@ func (c *check) saveBaseline(d *download) { c.Parts.Set(baselinePart, c.newBasel
 
 func (c *check) newBaseline(d *download) storedBody {
 	stored := c.newStoredBody(d.page)
+	stored.URL, stored.Options = c.line.URL, &c.line.Options.Filter
 	var encoded bytes.Buffer
 	// Only a date in an impossible zone cannot be encoded, and then the body will do.
 	if gob.NewEncoder(&encoded).Encode(d.document) == nil {
@@ -90,18 +112,32 @@ func (c *check) newBaseline(d *download) storedBody {
 	return stored
 }
 
-// loadBaseline returns the document to compare latest with. It returns nil if an
-// edit of the line has made the two incomparable, and then the watch starts again.
-func (c *check) loadBaseline(ctx context.Context, latest *download) (*document.Document, error) {
-	old, err := c.loadBody(ctx, baselinePart)
-	if err != nil || old.Browser != c.line.Options.Browser {
-		return nil, err
+// loadBaseline returns the document to compare latest with, and whether it is from another address. It returns
+// nil if the baseline is damaged, or an edit of the line has made the two incomparable. The watch then starts again.
+func (c *check) loadBaseline(ctx context.Context, latest *download) (baseline *document.Document, moved bool, err error) {
+	old, ok, err := c.loadBody(ctx, baselinePart)
+	if !ok || old.Browser != c.line.Options.Browser {
+		return nil, false, err
 	}
-	baseline, err := c.readBaseline(old, latest.page.URL)
+	if c.newRecipe && c.list == nil && c.skippedByShortcut(old, latest) {
+		return latest.document, false, nil
+	}
+	baseline, err = c.readBaseline(old, latest.page.URL)
 	if c.newRecipe && (err != nil || baseline.Kind != latest.document.Kind) {
-		return nil, nil
+		return nil, false, nil
 	}
-	return baseline, err
+	return baseline, c.newRecipe && old.URL != c.line.URL && (old.URL != "" || Edited(&c.Watch)), err
+}
+
+// skippedByShortcut reports whether latest would be the baseline already, had the fingerprint not spared
+// a write. The old body then differs from it only in what was not read, which an edit must not report.
+func (c *check) skippedByShortcut(old storedBody, latest *download) bool {
+	last := c.beforeEdit
+	if !last.IsBaseline || bodyHash(old.page("")) == last.BodyHash {
+		return false
+	}
+	return latest.seen.BodyHash == last.BodyHash ||
+		old.Options != nil && last.Fingerprint != "" && filter.Fingerprint(latest.page, *old.Options) == last.Fingerprint
 }
 
 // readBaseline reads the old body with today's options and address, so that an

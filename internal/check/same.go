@@ -59,7 +59,7 @@ func (s seen) encode() json.RawMessage {
 func (c *check) loadPrevious() {
 	recipe := c.recipe(filter.Version)
 	if json.Unmarshal(c.Watch.Status.Seen, &c.previous) != nil || c.previous.Recipe != recipe {
-		c.previous, c.newRecipe = seen{Recipe: recipe}, true
+		c.beforeEdit, c.previous, c.newRecipe = c.previous, seen{Recipe: recipe}, true
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/change"
+	"pagefeed/internal/change/noise"
 )
 
 const (
@@ -13,29 +14,36 @@ const (
 	keepWithheld = 30 * day
 )
 
-// noteWithheld keeps a sample of what each rule has held back lately. A sample
-// stands for a day, so that steady noise does not rewrite the history page at every check.
+// noteWithheld keeps notes on what is held now, and a sample of what each rule has dropped lately.
+// A sample stands for a day, so that steady noise does not rewrite the history page at every check.
 func (c *check) noteWithheld(ctx context.Context, fresh []change.Withheld) error {
-	if len(fresh) == 0 {
+	if len(fresh) == 0 && c.Watch.Status.Withheld.IsZero() {
 		return nil
 	}
-	notes, err := c.checker.Store.Withheld(ctx, c.Watch.ID)
+	stored, err := c.checker.Store.Withheld(ctx, c.Watch.ID)
 	if err != nil {
 		return c.abortOn(err)
 	}
-	added := false
-	for _, w := range slices.Backward(fresh[:min(len(fresh), maxWithheld)]) {
-		alike := func(note hashstore.Withheld) bool { return note.Rule == w.Rule && note.Place == w.Place }
-		if i := slices.IndexFunc(notes, alike); i >= 0 && c.began.Sub(notes[i].Time).Abs() < day {
-			continue
-		}
+	var notes []hashstore.Withheld
+	older := slices.Clone(stored)
+	for _, w := range fresh[:min(len(fresh), maxWithheld)] {
 		note := hashstore.Withheld{Time: c.began, Rule: w.Rule, Place: w.Place, Text: w.Text, Advice: w.Advice}
-		notes, added = slices.Insert(slices.DeleteFunc(notes, alike), 0, note), true
+		alike := func(old hashstore.Withheld) bool {
+			return old.Rule == w.Rule && old.Place == w.Place && (!w.Waiting || old.Text == w.Text)
+		}
+		if i := slices.IndexFunc(older, alike); i >= 0 && (w.Waiting || c.began.Sub(older[i].Time).Abs() < day) {
+			note = older[i]
+		}
+		notes, older = append(notes, note), slices.DeleteFunc(older, alike)
 	}
-	if !added {
+	notes = append(notes, slices.DeleteFunc(older, func(old hashstore.Withheld) bool {
+		return noise.MayWait(old.Rule) || c.began.Sub(old.Time) > keepWithheld
+	})...)
+	notes = notes[:min(len(notes), maxWithheld)]
+	slices.SortStableFunc(notes, func(a, b hashstore.Withheld) int { return b.Time.Compare(a.Time) })
+	if slices.Equal(notes, stored) {
 		return nil
 	}
-	notes = slices.DeleteFunc(notes, func(note hashstore.Withheld) bool { return c.began.Sub(note.Time) > keepWithheld })
 	c.Watch.Status.Withheld = c.began
-	return c.Parts.SetWithheld(notes[:min(len(notes), maxWithheld)])
+	return c.Parts.SetWithheld(notes)
 }

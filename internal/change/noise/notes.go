@@ -59,6 +59,17 @@ var reasons = map[rule]string{
 	ruleOneDownload:  "Only one of two downloads had it. It is reported once both do.",
 }
 
+// MayWait reports whether the named rule holds differences that may yet be reported. Every
+// decision names all of those, so a note from an earlier one is out of date.
+func MayWait(name string) bool {
+	switch r := rule(name); r {
+	case ruleLayout, ruleOrder, ruleDateFormat, ruleTracking, ruleFiller, ruleCopyright:
+		return false
+	default:
+		return reasons[r] != ""
+	}
+}
+
 // hurries reports whether a wait under this rule is a reason to check again soon.
 func (r rule) hurries() bool {
 	switch r {
@@ -82,9 +93,9 @@ func (n *notes) add(h hold, line *document.Block) {
 	if n.perRule[h.rule] == perRule {
 		return
 	}
-	waiting := h.wait < whileItApplies || h.rule == ruleOneDownload
+	waiting := h.wait < whileItApplies && !h.restless || h.rule == ruleOneDownload
 	for _, note := range n.all {
-		if note.Rule == string(h.rule) && note.Place == line.Place && note.Waiting == waiting && (!waiting || h.restless) {
+		if note.Rule == string(h.rule) && note.Place == line.Place && !waiting {
 			return
 		}
 	}

@@ -25,7 +25,7 @@ func (c *comparison) regionRule(d *difference) hold {
 		return hold{}
 	case c.isUpkeep(d):
 		return forGood(r)
-	case line.Region == document.Boilerplate:
+	case line.Chrome != "":
 		r = ruleFurniture
 	}
 	switch {
@@ -36,7 +36,7 @@ func (c *comparison) regionRule(d *difference) hold {
 	case d.inList():
 		d.place = digestOf("teasers", line.Chrome)
 	}
-	if d.new == nil || line.Text == "" || temperature().MatchString(line.Text) || d.inStory() && r != "carousel" {
+	if d.new == nil || line.Text == "" || temperature().MatchString(line.Text) || d.inStory() && line.Chrome != "carousel" {
 		return c.unlessRestless(d, r, longWait)
 	}
 	return c.unlessRestless(d, r, shortWait)

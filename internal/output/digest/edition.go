@@ -19,7 +19,8 @@ type Edition struct {
 	Made     time.Time // in the reader's zone
 	Since    time.Time // the edition before it, or the start of its period
 	Sections []Section
-	Started  int // watches that had their first check
+	Started  int      // watches that had their first check
+	Holding  []string // the titles of the watches with a change that has yet to last
 	Failures []Failure
 	Site     string // where the feeds are published, if that is known
 }
@@ -62,6 +63,11 @@ type Material struct {
 // Compose lays entries out by group and feed, and lists the failing watches.
 func Compose(m Material) *Edition {
 	edition := &Edition{Made: m.Made, Since: m.Since.In(m.Made.Location()), Failures: failures(m.Watches), Site: prose.Link(m.BaseURL)}
+	for _, w := range m.Watches {
+		if w.Status.Holding && w.Status.Error == "" && w.Listing.Removed.IsZero() {
+			edition.Holding = append(edition.Holding, plain.Line(cmp.Or(w.Listing.Title, w.Listing.URL)))
+		}
+	}
 	var news []hashstore.Entry
 	for _, entry := range m.Entries {
 		switch entry.Category {

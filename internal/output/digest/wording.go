@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"pagefeed/internal/plain"
+
 	"github.com/dustin/go-humanize/english"
 )
 
@@ -33,6 +35,9 @@ func (e *Edition) Lead() string {
 	lead := e.Tally() + " since " + e.Since.Format(momentLayout) + "."
 	if e.Started > 0 {
 		lead += " " + english.Plural(e.Started, "watch", "watches") + " started."
+	}
+	if len(e.Holding) > 0 {
+		lead += " A change is held until it has lasted: " + plain.Cut(strings.Join(e.Holding, ", "), maxHeadline) + "."
 	}
 	if len(e.Failures) > 0 {
 		lead += " " + english.Plural(len(e.Failures), "watch is", "watches are") + " failing."

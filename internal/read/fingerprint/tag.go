@@ -35,7 +35,7 @@ func (t *skimmedTag) counts(attribute []byte) bool {
 		return true
 	case page.AttrAriaLabel:
 		return page.MayBeIcon(t.atom)
-	case page.AttrHref, page.AttrSrc, page.AttrLazySrc, page.AttrAlt, page.AttrRel, page.AttrType:
+	case page.AttrHref, page.AttrSrc, page.AttrLazySrc, page.AttrLazierSrc, page.AttrSrcSet, page.AttrAlt, page.AttrRel, page.AttrType:
 		// The feeds that link elements offer are no part of a document's hash.
 		return !t.isCode() && t.atom != atom.Link
 	}

@@ -7,12 +7,14 @@ import (
 // The attributes that reading a page's text depends on, selectors aside.
 // Fingerprint must cover each of them, so every one added makes its shortcut rarer.
 const (
-	AttrHref    = "href"     // of a, base and link
-	AttrSrc     = "src"      // of img, and of an iframe that embeds something
-	AttrLazySrc = "data-src" // of img
-	AttrAlt     = "alt"      // of img
-	AttrRel     = "rel"      // of link
-	AttrType    = "type"     // of link and input
+	AttrHref      = "href"          // of a, base and link
+	AttrSrc       = "src"           // of img, and of an iframe that embeds something
+	AttrLazySrc   = "data-src"      // of img
+	AttrLazierSrc = "data-lazy-src" // of img
+	AttrSrcSet    = "srcset"        // of an img that has no other source
+	AttrAlt       = "alt"           // of img
+	AttrRel       = "rel"           // of link
+	AttrType      = "type"          // of link and input
 
 	AttrDateTime   = "datetime" // of time
 	AttrColumnSpan = "colspan"  // of td and th

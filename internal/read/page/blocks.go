@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"net/url"
 	"strings"
 
@@ -192,7 +191,7 @@ func (w *blockWriter) inline(n *html.Node, s setting) {
 	case n.DataAtom == atom.A:
 		s.link, s.href = true, read.TargetURL(w.base, unprotectedLink(Attribute(n, AttrHref)))
 	case n.DataAtom == atom.Img && w.images:
-		source := read.TargetURL(w.base, cmp.Or(Attribute(n, AttrLazySrc), Attribute(n, AttrSrc)))
+		source := read.TargetURL(w.base, imageSource(n))
 		if source != "" {
 			w.line.begin(s)
 			w.line.images = append(w.line.images, document.Image{URL: source, Alt: plain.Line(Attribute(n, AttrAlt))})

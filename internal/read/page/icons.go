@@ -58,3 +58,12 @@ func signOf(classes string) string {
 	}
 	return ""
 }
+
+// imageSource returns the address of an image, which a page that loads it late keeps out of src.
+func imageSource(img *html.Node) string {
+	source := cmp.Or(Attribute(img, AttrLazySrc), Attribute(img, AttrLazierSrc), Attribute(img, AttrSrc))
+	if candidates := strings.Fields(Attribute(img, AttrSrcSet)); len(candidates) > 0 && (source == "" || strings.HasPrefix(source, "data:")) {
+		return strings.TrimSuffix(candidates[0], ",")
+	}
+	return source
+}

@@ -42,6 +42,18 @@ func Analyse(tree *html.Node) *Layout {
 	return writeBlocks([]*html.Node{tree}, &url.URL{Scheme: "https", Host: "page.invalid"}, read.Options{Mode: read.ModeAuto})
 }
 
+// Lines returns the page's lines. Their links are not resolved against its address.
+func (l *Layout) Lines() []document.Block { return l.blocks }
+
+// Element returns the element that a line stands in, or nil for a line that is in none.
+func (l *Layout) Element(line int) *html.Node {
+	e := &l.elements[l.owners[line]]
+	for e.node != nil && !e.isRow && (!BreaksLine(e.node.DataAtom) || l.blocks[line].Cells != nil) && e.kind == l.elements[e.parent].kind {
+		e = &l.elements[e.parent]
+	}
+	return e.node
+}
+
 // Region returns the region that n is in.
 func (l *Layout) Region(n *html.Node) document.Region { return l.find(n).region }
 

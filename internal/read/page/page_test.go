@@ -70,6 +70,8 @@ func TestExtractBlocks(t *testing.T) {
 		"bare percent":      {body: `<a href="100%">a</a>`, want: "a[a→/dir/100%25]"},
 		"touching links":    {body: `<a href=/a>a</a><a href=/b>b</a>`, want: "a b[a→/a][b→/b]"},
 		"lazy image":        {body: `<img src="blank.gif" data-src="real.png">`, want: "{/dir/real.png}"},
+		"lazier image":      {body: `<img src="data:,x" data-lazy-src="real.png">`, want: "{/dir/real.png}"},
+		"srcset alone":      {body: `<img srcset="a.png 1x, b.png 2x">`, want: "{/dir/a.png}"},
 		"protected address": {body: `<a href="/cdn-cgi/l/email-protection#016041642f6e7366">[email&#160;protected]</a>`, want: "a@e.org[a@e.org→mailto:a@e.org]"},
 		"select":            {body: "<div>a<div>b</div></div><p>c</p><div>d</div>", options: filter.Options{Select: "div"}, want: "a\nb\nd"},
 		"select a script":   {body: "<p>a</p><script id=s>b</script>", options: filter.Options{Select: "#s"}, want: "b"},

@@ -82,6 +82,8 @@ func New(o Options) http.Handler {
 		"GET /edit/versions":     e.withVersions(e.timeline),
 		"GET /edit/version":      e.withVersions(e.version),
 		"GET /edit/version-file": e.withVersions(e.versionFile),
+		"GET /edit/noise":        e.withVersions(e.openNoise),
+		"POST /edit/noise":       e.submitNoise,
 		"GET /edit/compare":      e.withVersions(e.compare),
 	} {
 		e.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {

@@ -1,0 +1,84 @@
+package monitor
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pagefeed/internal/check"
+)
+
+func TestEditAfterAShortcutRaisesNothing(t *testing.T) {
+	simulate(t, func(r *rig) {
+		serve := func(version, nonce int) {
+			r.set("/a", fmt.Sprintf("<meta name=version content=%d><script>%d</script><p>Hello</p>", version, nonce))
+		}
+		serve(1, 1)
+		r.list("[@/a A]")
+		r.pass()
+		serve(2, 2)
+		r.pass()
+		serve(2, 3)
+		r.list("[@/a A xpath=//meta/attribute::content]")
+		r.want(r.pass(), "")
+		serve(3, 4)
+		r.want(r.pass(), "a:changed")
+	})
+}
+
+func TestAnotherPageUnderTheSameNameStartsAgain(t *testing.T) {
+	simulate(t, func(r *rig) {
+		text := func(subject string) string { return strings.Repeat("<p>This page is all about the "+subject+" of the town.</p>", 9) }
+		r.set("/a", text("library"))
+		r.set("/moved", text("library")+"<p>Closed on Monday</p>")
+		r.set("/other", text("harbour"))
+		r.list("[@/a A]")
+		r.pass()
+		r.list("[@/moved A]")
+		r.want(r.pass(), "a:changed")
+		r.list("[@/other A]")
+		r.want(r.pass(), "a:started")
+	})
+}
+
+func TestDamagedBaselineStartsAgain(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.set("/a", "<p>Open</p>")
+		r.list("[@/a A]")
+		r.pass()
+		packed := []byte{}
+		r.ok(r.Store.DB().QueryRowContext(r.Context(), `SELECT data FROM parts WHERE name = 'baseline'`).Scan(&packed))
+		packed[len(packed)/2] ^= 1
+		must(r.Store.DB().ExecContext(r.Context(), `UPDATE parts SET data = $1 WHERE name = 'baseline'`, packed))
+		r.want(len(must(check.Damaged(r.Context(), r.Store))), 1)
+
+		r.set("/a", "<p>Closed</p>")
+		r.want(r.pass(), "a:started")
+		r.want(len(must(check.Damaged(r.Context(), r.Store))), 0)
+		r.set("/a", "<p>Open</p>")
+		r.want(r.pass(), "a:changed")
+	})
+}
+
+func TestNotesShowWhatIsHeldNow(t *testing.T) {
+	simulate(t, func(r *rig) {
+		held := func() (texts string) {
+			for _, note := range must(r.Store.Withheld(r.Context(), r.watches()[0].ID)) {
+				texts += note.Text
+			}
+			return texts
+		}
+		r.set("/a", "<p>Hall</p><p>Sale</p><p>Fair</p>")
+		r.list("[@/a A]")
+		r.pass()
+		r.set("/a", "<p>Hall</p><p>Fair</p>")
+		r.pass()
+		r.want(held(), "Sale")
+		r.pass()
+		r.want(r.pass(), "a:changed")
+		r.want(held(), "")
+		r.set("/a", "<p>Hall</p>")
+		r.pass()
+		r.want(held(), "Fair")
+	})
+}
