@@ -28,7 +28,9 @@ func TestEditAfterAShortcutRaisesNothing(t *testing.T) {
 
 func TestAnotherPageUnderTheSameNameStartsAgain(t *testing.T) {
 	simulate(t, func(r *rig) {
-		text := func(subject string) string { return strings.Repeat("<p>This page is all about the "+subject+" of the town.</p>", 9) }
+		text := func(subject string) string {
+			return strings.Repeat("<p>This page is all about the "+subject+" of the town.</p>", 9)
+		}
 		r.set("/a", text("library"))
 		r.set("/moved", text("library")+"<p>Closed on Monday</p>")
 		r.set("/other", text("harbour"))

@@ -97,9 +97,9 @@ func OfNotes(ctx context.Context, store *hashstore.Store, watchID int64, o filte
 		if newest == nil {
 			continue
 		}
-		words := wordsOf(strings.TrimSuffix(note.Text, "…"))
+		words := lettersOf(strings.TrimSuffix(note.Text, "…"))
 		line := slices.IndexFunc(newest.Lines(), func(line document.Block) bool {
-			return line.Place == note.Place && words != "" && strings.HasPrefix(wordsOf(line.Text), words)
+			return line.Place == note.Place && words != "" && strings.HasPrefix(lettersOf(line.Text), words)
 		})
 		if line >= 0 {
 			selectors[i] = cmp.Or(newest.passage(ctx, line, note.Text).Selector, selectors[i])
@@ -168,10 +168,10 @@ func (v *version) passage(ctx context.Context, i int, other string) Passage {
 	if element == nil || element.Data == "body" || element.Data == "html" {
 		return p
 	}
-	label := steadyStart(line.Text, other)
+	label := steadyWords(line.Text, other)
 	if record := v.Record(element); record != nil && line.Record.Link != "" && line.Cells == nil {
 		// The next story will be another element, so this is about the field or the list.
-		if field, ok := picker.ForField(element); ok && label != "" || ok && !strings.ContainsFunc(line.Text, unicode.IsLetter) || ok && wordsOf(line.Text) == wordsOf(other) {
+		if field, ok := picker.ForField(element); ok && other != "" && !strings.Contains(line.Text, line.Record.Name) {
 			p.Selector, p.Lasts = field, true
 			return p
 		}
@@ -204,30 +204,28 @@ func (v *version) isSmall(element *nethtml.Node, nth int) bool {
 	return nth*text < all
 }
 
-// steadyStart returns the words that two versions of a line both start with, up to the first number.
-func steadyStart(a, b string) string {
+// steadyWords returns the first few words in a row that have no digit and are in both versions of a line.
+func steadyWords(a, b string) string {
 	const most = 5
-	words, others := strings.Fields(a), strings.Fields(b)
-	n := 0
-	for n < min(len(words), len(others), most) && words[n] == others[n] && !strings.ContainsFunc(words[n], unicode.IsDigit) {
-		n++
+	var run []string
+	others := strings.Fields(b)
+	for word := range strings.FieldsSeq(a) {
+		if len(run) < most && slices.Contains(others, word) && !strings.ContainsFunc(word, unicode.IsDigit) {
+			run = append(run, word)
+		} else if len(run) > 0 {
+			break
+		}
 	}
-	return strings.Join(words[:n], " ")
+	return strings.Join(run, " ")
 }
 
-func wordsOf(text string) string { return keep(text, unicode.IsLetter) }
-
-func keep(text string, test func(rune) bool) string {
-	return strings.Map(func(r rune) rune {
-		if test(r) {
-			return r
-		}
-		return -1
-	}, text)
+func lettersOf(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }
 
 var (
 	tag    = plain.Pattern(`<[^>]*>`)
+	word   = plain.Pattern(`\d+|[\p{Latin}\p{Cyrillic}\p{Greek}]+|\pL`)
 	marked = plain.Pattern(`(?s)<(?:ins|del)\b[^>]*>(.*?)</(?:ins|del)>`)
 )
 
@@ -241,7 +239,7 @@ func newShown(markup string) shown {
 	s := shown{markup: markup}
 	for _, match := range marked().FindAllStringSubmatch(markup, -1) {
 		for piece := range strings.SplitSeq(html.UnescapeString(tag().ReplaceAllString(match[1], "")), "…") {
-			if piece = squeezed(piece); piece != "" {
+			if piece = spaced(piece); piece != "  " {
 				s.runs = append(s.runs, piece)
 			}
 		}
@@ -250,7 +248,7 @@ func newShown(markup string) shown {
 }
 
 func (s shown) has(line document.Block) bool {
-	text := squeezed(line.Text)
+	text := spaced(line.Text)
 	isShown := func(address string) bool {
 		return len(path.Base(address)) > 3 && strings.Contains(s.markup, path.Base(address))
 	}
@@ -259,6 +257,5 @@ func (s shown) has(line document.Block) bool {
 		slices.ContainsFunc(line.Links, func(link document.Link) bool { return isShown(link.URL) })
 }
 
-func squeezed(text string) string {
-	return keep(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-}
+// spaced puts a space round each word and number, so that a search finds only whole ones.
+func spaced(text string) string { return " " + strings.Join(word().FindAllString(text, -1), " ") + " " }
