@@ -56,6 +56,8 @@ func (l *List) Read(ctx context.Context) (watch.List, error) {
 	reading := l.Last()
 	if reading.Err = err; errors.Is(err, fs.ErrNotExist) {
 		reading.Err = l.missing(ctx)
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		reading.Err = errors.New("its server did not answer in time")
 	}
 	if reading.Err == nil {
 		reading.Version, reading.Time = l.Parse(text), time.Now()
