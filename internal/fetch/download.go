@@ -34,6 +34,7 @@ type trip struct {
 	cookies   *cookiejar.Jar // nil until a redirect sets one
 	movedTo   *url.URL       // the end of the permanent redirects that the trip began with
 	temporary bool           // some redirect was not permanent
+	shown     *Response      // the last page that waited before its refresh, as in "your download starts shortly"
 	connected atomic.Bool    // some server has answered
 }
 
@@ -77,14 +78,20 @@ func (t *trip) step(ctx context.Context) (*Response, error) {
 		return nil, errors.New("the server sent only a part of the page (206), although all of it was asked for")
 	case status < 200 || status > 299:
 		return nil, statusError(t.request, t.access, t.address, status, answer.Header)
+	case t.shown != nil && isSaved(answer.Header):
+		return t.shown, nil
 	}
 	response := t.newResponse(answer.Header)
 	response.Body, response.Cut, err = readBody(answer, t.client.options.MaxSize, t.request.Share)
 	if err != nil {
 		return nil, t.failure(ctx, err)
 	}
-	if next := refreshTarget(t.address, answer.Header, response.Body); next != nil {
-		response.Release()
+	if next, delayed := refreshTarget(t.address, answer.Header, response.Body); next != nil {
+		if delayed {
+			t.shown = response
+		} else {
+			response.Release()
+		}
 		return nil, t.follow(request, answer, next)
 	}
 	return response, nil

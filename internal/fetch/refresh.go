@@ -22,32 +22,40 @@ const (
 var refreshValue = plain.Pattern(`(?is)^\s*(\d+)[\d.]*[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))`)
 
 // refreshTarget returns where a page sends its visitors on to, by <meta> or the Refresh header. It is nil if they stay.
-func refreshTarget(address *url.URL, header http.Header, body []byte) *url.URL {
+func refreshTarget(address *url.URL, header http.Header, body []byte) (target *url.URL, delayed bool) {
 	if kind := header.Get("Content-Type"); kind != "" && !strings.Contains(strings.ToLower(kind), "html") {
-		return nil
+		return nil, false
 	}
 	value, base := header.Get("Refresh"), address
 	if body = body[:min(len(body), refreshSearch)]; value == "" && mayRefresh(body) {
 		value, base = metaRefresh(address, body)
 	}
 	if value == "" {
-		return nil
+		return nil, false
 	}
 	parts := refreshValue().FindStringSubmatch(value)
 	if parts == nil {
-		return nil
+		return nil, false
 	}
 	delay, _ := strconv.Atoi(parts[1]) // one that overflows becomes the largest number
 	next, err := resolve(base, strings.TrimSpace(parts[2]+parts[3]+parts[4]))
 	if err != nil || !isWeb(next) || delay > maxRefreshDelay {
-		return nil
+		return nil, false
 	}
 	// A page that reloads itself often adds a query, to get past caches.
 	if sameOrigin(next, address) && strings.TrimPrefix(next.Path, "/") == strings.TrimPrefix(address.Path, "/") &&
 		(delay > 0 || withSendableQuery(next).RawQuery == address.RawQuery) {
-		return nil
+		return nil, false
 	}
-	return next
+	return next, delay > 0
+}
+
+// shownType matches the media types that a browser or a feed reader shows.
+var shownType = plain.Pattern(`(?i)^$|^text/|^image/|[/+](?:xml|json|pdf)\b`)
+
+// isSaved reports whether a browser would save an answer as a file, and stay on the page that led to it.
+func isSaved(header http.Header) bool {
+	return strings.HasPrefix(strings.ToLower(header.Get("Content-Disposition")), "attachment") || !shownType().MatchString(header.Get("Content-Type"))
 }
 
 // mayRefresh spares nearly every page the tokenizer.

@@ -36,14 +36,14 @@ func TestRefreshTarget(t *testing.T) {
 		"<script>write('" + meta("0; url=/b") + "')</script>": "",
 	} {
 		got := ""
-		if next := refreshTarget(address, http.Header{"Content-Type": {"text/html"}}, []byte(page)); next != nil {
+		if next, _ := refreshTarget(address, http.Header{"Content-Type": {"text/html"}}, []byte(page)); next != nil {
 			got = next.String()
 		}
 		if got != want {
 			t.Errorf("%s leads to %q, want %q", page, got, want)
 		}
 	}
-	if next := refreshTarget(address, http.Header{"Content-Type": {"text/plain"}}, []byte(meta("0; url=/b"))); next != nil {
+	if next, _ := refreshTarget(address, http.Header{"Content-Type": {"text/plain"}}, []byte(meta("0; url=/b"))); next != nil {
 		t.Errorf("plain text leads to %s", next)
 	}
 }
@@ -68,6 +68,31 @@ func TestARefreshIsGuardedAndCountedAsARedirect(t *testing.T) {
 	}
 	_ = mustFail(t, client, Request{URL: site + "/out", Auth: "site"}, "is a private address")
 	_ = mustFail(t, client, Request{URL: site + "/x", Auth: "site"}, "more than 20 times")
+}
+
+func TestAPageThatStartsADownloadStays(t *testing.T) {
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			w.Header().Set("Content-Type", "text/html")
+			w.Header().Set("Refresh", r.FormValue("wait")+"; url=/file?"+r.URL.RawQuery)
+		} else {
+			w.Header().Set("Content-Type", r.FormValue("type"))
+			w.Header().Set("Content-Disposition", r.FormValue("as"))
+		}
+		fmt.Fprint(w, r.URL.Path)
+	})
+	client := newClient(t, Options{AllowPrivate: true})
+	for query, want := range map[string]string{
+		"wait=5&type=application/zip":        "/",
+		"wait=5&type=text/csv&as=attachment": "/",
+		"wait=5&type=text/html":              "/file",
+		"wait=5&type=application/rss%2Bxml":  "/file",
+		"wait=0&type=application/zip":        "/file",
+	} {
+		if got := mustGet(t, client, Request{URL: site + "/?" + query}); string(got.Body) != want {
+			t.Errorf("%s gave %q, want %q", query, got.Body, want)
+		}
+	}
 }
 
 func TestADateCountsOnlyForThePageThatGaveIt(t *testing.T) {
