@@ -64,13 +64,12 @@ func (store datastore) draft(w record) draft {
 
 // addTextRules carries over what is compared and when it is reported. all gives a key's values in the watch and its tags.
 func (d *draft) addTextRules(w, application record, all func(key string) []string) {
-	sameText := d.addIncludes(append(all("include_filters"), w.list("css_filter")...), strings.Contains(w.text("content_type"), "json"))
+	d.addIncludes(append(all("include_filters"), w.list("css_filter")...), strings.Contains(w.text("content_type"), "json"))
 	for _, selector := range append(all("subtractive_selectors"), application.list("global_subtractive_selectors")...) {
 		if key, _ := readFilter(selector); key == "select" {
 			d.set("a subtractive selector", "ignore", selector)
 		} else {
 			d.omit("the subtractive selector " + selector + " (ignore= takes CSS)")
-			sameText = false
 		}
 	}
 	for _, text := range append(all("ignore_text"), application.list("global_ignore_text")...) {
@@ -85,9 +84,9 @@ func (d *draft) addTextRules(w, application record, all func(key string) []strin
 		d.omit("silence for as long as the text of text_should_not_be_present stays (unless= withholds only its arrival)")
 	}
 	if w.isOff("filter_text_removed") && !w.isOff("filter_text_added") {
-		d.set("filter_text_removed", "only", "added")
+		d.omitAdditions("filter_text_removed being off")
 	}
-	d.addConditions(w, sameText && len(all("extract_text"))+len(all("extract_lines_containing")) == 0)
+	d.omitConditions(w)
 }
 
 // addRestock makes a price watch. Its settings are the watch's own, unless a tag overrides them.

@@ -13,15 +13,15 @@ var (
 	jqName         = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
-// addIncludes carries over all the filters or none, since some alone would hide changes. It reports whether none is left out.
-func (d *draft) addIncludes(filters []string, isJSON bool) bool {
+// addIncludes carries over all the filters or none, since some alone would hide changes.
+func (d *draft) addIncludes(filters []string, isJSON bool) {
 	var kind string
 	var values []string
 	for _, filter := range filters {
 		key, value := readFilter(filter)
 		if value == "" || kind != "" && key != kind {
 			d.omit("include_filters " + strings.Join(filters, ", ") + " (they cannot be written as one select=, xpath= or jq=)")
-			return false
+			return
 		}
 		if kind = key; key == "jq" && len(filters) > 1 {
 			value = "(" + value + ")"
@@ -34,10 +34,13 @@ func (d *draft) addIncludes(filters []string, isJSON bool) bool {
 	}
 	value := strings.Join(values, joint)
 	if kind != "jq" || isJSON {
-		return d.set("include_filters", kind, value) || len(filters) == 0
+		d.set("include_filters", kind, value)
+		return
 	}
 	// On an HTML page, the query is tried on each script that holds JSON. On a JSON page, select= does nothing.
-	return d.set("include_filters", "jq", "("+value+")? | values") && d.set("include_filters", "select", "script")
+	if d.set("include_filters", "jq", "("+value+")? | values") {
+		d.set("include_filters", "select", "script")
+	}
 }
 
 // readFilter returns the option for a filter. The value is empty if there is none.
@@ -112,8 +115,9 @@ func anyOf(texts []string) string {
 	return strings.Join(patterns, "|")
 }
 
-// addConditions carries over a single bound on the page's number, if that is read from the same text as before.
-func (d *draft) addConditions(w record, sameText bool) {
+// omitConditions offers the option for a single bound. The two programs may take different numbers
+// from one text, as from "50% off, now 35", and a bound on the wrong one would hide every change.
+func (d *draft) omitConditions(w record) {
 	conditions := slices.DeleteFunc(field[[]record](w, "conditions"), func(c record) bool {
 		return c.text("operator") == "" || c.text("operator") == "None" // an empty row of the form
 	})
@@ -122,13 +126,9 @@ func (d *draft) addConditions(w record, sameText bool) {
 	}
 	c := conditions[0]
 	key := map[string]string{"<": "below", ">": "above"}[c.text("operator")]
-	if len(conditions) > 1 || c.text("field") != "extracted_number" || key == "" || !sameText {
+	if len(conditions) > 1 || c.text("field") != "extracted_number" || key == "" {
 		d.omit("conditions")
 		return
 	}
-	// There, a percentage is never the number, so "50% off, now 35" is below 40.
-	if d.set("conditions", key, strings.Trim(string(c["value"]), `" `)) {
-		d.set("conditions", "mask", `\d(?:\d|\.|,)*%`)
-		d.omit("changes of percentages alone (they are masked, so that none is taken for the number)")
-	}
+	d.offer("its condition", "the number that `pagefeed preview` takes is "+key+" the bound", key, strings.Trim(string(c["value"]), `" `))
 }

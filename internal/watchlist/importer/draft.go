@@ -51,10 +51,18 @@ func (d *draft) set(setting, key, value string) bool {
 	return true
 }
 
-// omitTrigger names a rule for which when= is the nearest option, but would hide some of the changes that it reports.
-func (d *draft) omitTrigger(setting, pattern string) {
-	d.omit(fmt.Sprintf("%s (every change is reported; to hear only when such text is added, add %s)", setting, wikitext.Option("when", pattern)))
+// offer names a rule whose nearest option would hide some of the changes that the rule reports.
+func (d *draft) offer(setting, occasion, key, value string) {
+	d.omit(fmt.Sprintf("%s (every change is reported; to hear only when %s, add %s)", setting, occasion, wikitext.Option(key, value)))
 }
+
+// omitTrigger is for a rule about the text on a page, since when= sees only added text.
+func (d *draft) omitTrigger(setting, pattern string) {
+	d.offer(setting, "such text is added", "when", pattern)
+}
+
+// omitAdditions is for a rule that reports added lines. "Not available" becoming "available" is one, but adds no word.
+func (d *draft) omitAdditions(setting string) { d.offer(setting, "words are added", "only", "added") }
 
 func withWords(link string, words ...string) watch.List {
 	return watch.Parse(strings.TrimSuffix(link, "]")+" "+strings.Join(words, " ")+"]", watch.ParseOptions{})

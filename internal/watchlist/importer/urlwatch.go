@@ -112,10 +112,8 @@ func draftJob(job mapping, markdown bool) draft {
 	}
 	d.addParams(job["params"])
 	d.set("encoding", "charset", job.text("encoding"))
-	if value := job.text("additions_only"); job.has("additions_only") && strings.Trim(value, "0.") != "" {
-		if d.set("additions_only", "only", "added"); value != "disable_safeguard" {
-			d.omit("the safeguard of additions_only, which reports that most of the page is gone")
-		}
+	if job.has("additions_only") && strings.Trim(job.text("additions_only"), "0.") != "" {
+		d.omitAdditions("additions_only")
 	}
 	d.addFilters(append(steps(job["filter"]), steps(job["filters"])...), markdown)
 	d.addDiffFilters(append(steps(job["diff_filter"]), steps(job["diff_filters"])...))

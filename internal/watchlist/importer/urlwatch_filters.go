@@ -18,6 +18,8 @@ var (
 	// simpleSelector has no comma, and no space or combinator inside brackets.
 	simpleSelector = regexp.MustCompile(`^[^,\[(\\>+~\s](?:[^,\[(\\]|\[[^\]\s,>+~]*\]|\([\w-]*\))*$|^(?:\[[^\]\s,>+~]*\])+$`)
 	cssName        = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+	anchor         = regexp.MustCompile(`(?:^|[^\\\[])[$^]|\\A`)
+	multiline      = regexp.MustCompile(`^\(\?[a-z]*m[a-z]*\)`)
 	additionsOnly  = regexp.MustCompile(`^\^(?:\\\+|\[@?\\?\+@?\])(?:\.\*)?$`)
 )
 
@@ -39,6 +41,13 @@ func (s step) linePattern() string {
 		return s.value("re")
 	}
 	return cmp.Or(s.options.text("re"), regexp.QuoteMeta(s.value("text")))
+}
+
+// removesAlike reports whether a re.sub step removes no less than its pattern would as a mask.
+// Without the flag m, its ^ and $ are the ends of the whole page, while a mask's are those of each line.
+func (s step) removesAlike() bool {
+	pattern := s.value("pattern")
+	return pattern != "" && s.options.text("repl") == "" && (!anchor.MatchString(pattern) || multiline.MatchString(pattern))
 }
 
 // steps reads a pipeline: a list, or the old "name:value,name" string.
@@ -113,6 +122,7 @@ func within(outer, inner string) []string {
 // addFilters carries over a pipeline. Markdown says that html2text keeps links by default.
 func (d *draft) addFilters(pipeline []step, markdown bool) {
 	var part selection
+	rewritten := false // a step that is left out has changed the text, so a later pattern would match other text here
 	for _, s := range pipeline {
 		carried := true
 		switch s.name {
@@ -136,11 +146,11 @@ func (d *draft) addFilters(pipeline []step, markdown bool) {
 				d.omitTrigger("the filter "+s.name, wholeLine(s.linePattern()))
 			}
 		case "grepi", "delete_lines_containing":
-			if carried = s.linePattern() != ""; carried {
+			if carried = s.linePattern() != "" && !rewritten; carried {
 				d.set("the filter "+s.name, "mask", wholeLine(s.linePattern()))
 			}
 		case "re.sub":
-			if carried = s.options.text("repl") == "" && s.value("pattern") != ""; carried {
+			if carried = s.removesAlike() && !rewritten; carried {
 				d.set("the filter re.sub", "mask", s.value("pattern"))
 			}
 		case "strip", "striplines", "beautify", "format-json", "format-xml", "pretty-xml", "jsontoyaml",
@@ -151,6 +161,7 @@ func (d *draft) addFilters(pipeline []step, markdown bool) {
 		}
 		if !carried {
 			d.omit(fmt.Sprintf("the filter %.40s", s.name))
+			rewritten = rewritten || !slices.Contains([]string{"sort", "reverse", "remove-duplicate-lines", "remove_repeated"}, s.name)
 		}
 	}
 	d.set("its selector", "select", strings.Join(part.css, ", "))
@@ -188,7 +199,7 @@ func elementSelector(attribute, value string) string {
 func (d *draft) addDiffFilters(pipeline []step) {
 	for _, s := range pipeline {
 		if (s.name == "grep" || s.name == "keep_lines_containing") && additionsOnly.MatchString(s.linePattern()) {
-			d.set("diff_filter", "only", "added")
+			d.omitAdditions("the diff filter " + s.name)
 		} else {
 			d.omit(fmt.Sprintf("the diff filter %.40s", s.name))
 		}
