@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/output/mailserver"
 	"pagefeed/internal/watchlist/duration"
 	"pagefeed/internal/watchlist/hours"
 	"pagefeed/watch"
@@ -96,7 +97,7 @@ func (c Config) routes() ([]route, error) {
 	var routes []route
 	var problems []error
 	if c.SMTP != (SMTP{}) {
-		if _, err := c.SMTP.server(); err != nil {
+		if _, err := mailserver.Parse(c.SMTP.URL, c.SMTP.From, c.SMTP.CA); err != nil {
 			return nil, fmt.Errorf("[smtp] %w", err)
 		}
 	}

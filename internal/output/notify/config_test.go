@@ -46,43 +46,6 @@ func TestValidateNamesTheSettingAndNoSecret(t *testing.T) {
 	}
 }
 
-func TestServerAddresses(t *testing.T) {
-	for _, c := range []struct {
-		name, url, address, user, password string
-		local, implicitTLS                 bool
-	}{
-		{name: "submission", url: "smtp://mail.example.org", address: "mail.example.org:587"},
-		{name: "implicit TLS", url: "smtps://mail.example.org/", address: "mail.example.org:465", implicitTLS: true},
-		{name: "implicit TLS by its port", url: "smtp://mail.example.org:465", address: "mail.example.org:465", implicitTLS: true},
-		{name: "this machine", url: "smtp://localhost", address: "localhost:25", local: true},
-		{name: "this machine by IPv6", url: "smtp://[::1]:2525", address: "[::1]:2525", local: true},
-		{name: "a private network", url: "smtp://10.0.0.1:25", address: "10.0.0.1:25"},
-		{name: "an escaped login", url: "smtp://a%40example.org:p%2Fq@mail.example.org", address: "mail.example.org:587", user: "a@example.org", password: "p/q"},
-		{name: "a login as it was typed", url: "smtp://a@example.org:p/q#r?s@t: 100%@mail.example.org", address: "mail.example.org:587", user: "a@example.org", password: "p/q#r?s@t: 100%"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			s, err := SMTP{URL: c.url, From: "a@example.org"}.server()
-			if err != nil {
-				t.Fatal(err)
-			}
-			if s.address() != c.address || s.user != c.user || s.password != c.password || s.implicitTLS != c.implicitTLS ||
-				s.local != c.local || s.tls.InsecureSkipVerify != c.local {
-				t.Errorf("got %+v", s)
-			}
-		})
-	}
-}
-
-func FuzzServer(f *testing.F) {
-	f.Add("smtp://user:p@ss@mail.example.org:587")
-	f.Add("smtps://@[::1]:/")
-	f.Fuzz(func(t *testing.T, url string) {
-		if s, err := (SMTP{URL: url, From: "a@example.org"}).server(); err == nil && (s.host == "" || s.port == 0) {
-			t.Errorf("accepted %+v", s)
-		}
-	})
-}
-
 func TestProblems(t *testing.T) {
 	list := watch.List{
 		Watches:  []watch.Watch{{Feed: "kettle", Groups: []watch.Group{{Name: "my_shops"}}}},

@@ -16,6 +16,7 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"pagefeed/internal/output/digest"
+	"pagefeed/internal/output/mailserver"
 	"pagefeed/internal/output/prose"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/state/catalog"
@@ -28,16 +29,16 @@ const (
 
 // mailer sends a target's mail.
 type mailer struct {
-	*server
-	to    []*netmail.Address
-	short bool
+	server *mailserver.Server
+	to     []*netmail.Address
+	short  bool
 }
 
 func newMailer(t Target, smtp SMTP) (sender, error) {
 	if smtp == (SMTP{}) {
 		return nil, errors.New("sends email, so the settings need [smtp] with url and from")
 	}
-	server, err := smtp.server()
+	server, err := mailserver.Parse(smtp.URL, smtp.From, smtp.CA)
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +49,21 @@ func newMailer(t Target, smtp SMTP) (sender, error) {
 	return &mailer{server: server, to: to, short: t.Format == "short"}, nil
 }
 
+func (s *mailer) secrets() []string { return s.server.Secrets() }
+
+func (s *mailer) timeoutAdvice() string {
+	if s.server.ImplicitTLS {
+		return checkAddress
+	}
+	return "check the url under [smtp] (a port that starts with TLS stays silent, and needs smtps://), or raise the target's timeout"
+}
+
 func (s *mailer) send(ctx context.Context, m *message) error {
 	msg := mail.NewMsg(mail.WithNoDefaultUserAgent())
-	msg.FromMailAddress(s.from)
+	from := s.server.From
+	msg.FromMailAddress(from)
 	msg.ToMailAddress(s.to...)
-	msg.SetMessageIDWithValue(m.id + s.from.Address[strings.LastIndexByte(s.from.Address, '@'):])
+	msg.SetMessageIDWithValue(m.id + from.Address[strings.LastIndexByte(from.Address, '@'):])
 	msg.SetGenHeader("Auto-Submitted", "auto-generated") // no out-of-office replies
 	if s.short {
 		// A gateway would put a subject in front of the text, and push the link out.

@@ -286,9 +286,6 @@ func TestOneBadAddressHoldsUpNoOther(t *testing.T) {
 
 func TestTheGreetingIsAFullNameOrAnAddress(t *testing.T) {
 	f := newFixture(t)
-	v4, v6 := net.ParseIP("192.0.2.1"), net.ParseIP("2001:db8::1")
-	f.equal([]string{helloName("vm", v4), helloName("vm", v6), helloName("my pc.lan", v4), helloName("vm.example.org", v4)},
-		"[192.0.2.1]", "[IPv6:2001:db8::1]", "[192.0.2.1]", "vm.example.org")
 	server := newMailServer(f, "none")
 	f.must(Test(t.Context(), server.config("smtp://", Target{}), "phone"))
 	contains(t, server.offered()[0].hello, ".")

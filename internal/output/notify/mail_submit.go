@@ -30,7 +30,7 @@ var aboutAccount = regexp.MustCompile(`^5\.(1\.|4\.|2\.([12]|25\d)\b|7\.(8|30|57
 
 // submit sends one mail, to the recipients in onlyTo if that is not nil. The library's own
 // way to send gives up when one recipient is refused, although the others can have the mail.
-func (s *server) submit(ctx context.Context, msg *mail.Msg, onlyTo []string) error {
+func (s *mailer) submit(ctx context.Context, msg *mail.Msg, onlyTo []string) error {
 	recipients, err := msg.GetRecipients()
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (s *server) submit(ctx context.Context, msg *mail.Msg, onlyTo []string) err
 	if err != nil {
 		return err
 	}
-	session, err := s.connect(ctx)
+	session, err := s.server.Connect(ctx)
 	if err != nil {
 		return s.explain(connecting, err)
 	}
@@ -97,9 +97,9 @@ func replyOf(err error) textproto.Error {
 	return textproto.Error{}
 }
 
-func (s *server) explain(at step, err error) *failure {
+func (s *mailer) explain(at step, err error) *failure {
 	reply := replyOf(err)
-	f := &failure{cause: "mail server " + s.address() + ": " + err.Error(), temporary: reply.Code < 500}
+	f := &failure{cause: "mail server " + s.server.Address() + ": " + err.Error(), temporary: reply.Code < 500}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	switch {

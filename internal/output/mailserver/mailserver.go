@@ -1,4 +1,5 @@
-package notify
+// Package mailserver reads the settings of the operator's mail server, and opens sessions with it.
+package mailserver
 
 import (
 	"cmp"
@@ -21,31 +22,32 @@ import (
 	"github.com/wneessen/go-mail/smtp"
 )
 
-// server is the operator's mail server.
-type server struct {
+// Server is the operator's mail server.
+type Server struct {
 	host           string
 	port           int
 	user, password string
-	from           *netmail.Address
-	implicitTLS    bool
+	From           *netmail.Address
+	ImplicitTLS    bool
 	local          bool // nothing leaves this machine, so TLS is optional
 	tls            *tls.Config
 }
 
-func (c SMTP) server() (*server, error) {
+// Parse checks a server's settings, and connects to nothing. ca is a PEM file to trust in place of the system's authorities.
+func Parse(address, from, ca string) (*Server, error) {
 	// A password from the environment is not escaped, so it is taken out before the rest is parsed.
-	scheme, rest, _ := strings.Cut(c.URL, "://")
+	scheme, rest, _ := strings.Cut(address, "://")
 	at := strings.LastIndexByte(rest, '@')
 	user, password, _ := strings.Cut(rest[:max(at, 0)], ":")
 	u, err := url.Parse(scheme + "://" + rest[at+1:])
 	if err != nil || (u.Scheme != "smtp" && u.Scheme != "smtps") || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
 		return nil, errors.New("url must look like smtp://user:password@host:587 or smtps://user:password@host:465")
 	}
-	s := &server{host: u.Hostname(), user: unescaped(user), password: unescaped(password)}
-	s.implicitTLS = u.Scheme == "smtps" || u.Port() == "465" // that port speaks nothing else
-	s.local = !s.implicitTLS && c.CA == "" && (strings.EqualFold(s.host, "localhost") || net.ParseIP(s.host).IsLoopback())
+	s := &Server{host: u.Hostname(), user: unescaped(user), password: unescaped(password)}
+	s.ImplicitTLS = u.Scheme == "smtps" || u.Port() == "465" // that port speaks nothing else
+	s.local = !s.ImplicitTLS && ca == "" && (strings.EqualFold(s.host, "localhost") || net.ParseIP(s.host).IsLoopback())
 	defaultPort := "587"
-	if s.implicitTLS {
+	if s.ImplicitTLS {
 		defaultPort = "465"
 	} else if s.local {
 		defaultPort = "25"
@@ -53,18 +55,18 @@ func (c SMTP) server() (*server, error) {
 	if s.port, err = strconv.Atoi(cmp.Or(u.Port(), defaultPort)); err != nil || s.port < 1 || s.port > 65535 {
 		return nil, errors.New("url has a port outside 1 to 65535")
 	}
-	if s.from, err = netmail.ParseAddress(c.From); err != nil {
+	if s.From, err = netmail.ParseAddress(from); err != nil {
 		return nil, errors.New("from must be an address, like pagefeed@example.org")
 	}
 	// A local server usually has a self-signed certificate, which is no worse than the plain text allowed to it.
 	s.tls = &tls.Config{ServerName: s.host, InsecureSkipVerify: s.local}
-	if c.CA != "" {
-		pem, err := os.ReadFile(c.CA)
+	if ca != "" {
+		pem, err := os.ReadFile(ca)
 		if err != nil {
 			return nil, fmt.Errorf("ca: %w", err)
 		}
 		if s.tls.RootCAs = x509.NewCertPool(); !s.tls.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("ca: %s holds no certificate in PEM form", c.CA)
+			return nil, fmt.Errorf("ca: %s holds no certificate in PEM form", ca)
 		}
 	}
 	return s, nil
@@ -78,7 +80,8 @@ func unescaped(text string) string {
 	return text
 }
 
-func (s *server) secrets() []string {
+// Secrets returns the password in each form that the server may quote.
+func (s *Server) Secrets() []string {
 	if s.password == "" {
 		return nil
 	}
@@ -86,23 +89,16 @@ func (s *server) secrets() []string {
 	return []string{s.password, encoded(s.password), encoded("\x00" + s.user + "\x00" + s.password)}
 }
 
-func (s *server) timeoutAdvice() string {
-	if s.implicitTLS {
-		return checkAddress
-	}
-	return "check the url under [smtp] (a port that starts with TLS stays silent, and needs smtps://), or raise the target's timeout"
-}
-
-// connect opens a session and logs in. ctx must end soon after the session, which closes the connection.
-func (s *server) connect(ctx context.Context) (*smtp.Client, error) {
+// Connect opens a session and logs in. ctx must end soon after the session, which closes the connection.
+func (s *Server) Connect(ctx context.Context) (*smtp.Client, error) {
 	// The library obeys ctx only while it dials, so the connection is made and closed here.
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.address())
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.Address())
 	if err != nil {
 		return nil, err
 	}
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
 	dial := func(context.Context, string, string) (net.Conn, error) {
-		if s.implicitTLS {
+		if s.ImplicitTLS {
 			return tls.Client(conn, s.tls), nil
 		}
 		return conn, nil
@@ -111,7 +107,7 @@ func (s *server) connect(ctx context.Context) (*smtp.Client, error) {
 	options := []mail.Option{mail.WithDialContextFunc(dial), mail.WithTLSConfig(s.tls), mail.WithTimeout(time.Hour),
 		mail.WithHELO(helloName(hostname, conn.LocalAddr().(*net.TCPAddr).IP))}
 	switch {
-	case s.implicitTLS:
+	case s.ImplicitTLS:
 		options = append(options, mail.WithSSL())
 	case s.local:
 		options = append(options, mail.WithTLSPolicy(mail.TLSOpportunistic))
@@ -130,7 +126,8 @@ func (s *server) connect(ctx context.Context) (*smtp.Client, error) {
 	return client.DialToSMTPClientWithContext(ctx)
 }
 
-func (s *server) address() string { return net.JoinHostPort(s.host, strconv.Itoa(s.port)) }
+// Address returns the host and port.
+func (s *Server) Address() string { return net.JoinHostPort(s.host, strconv.Itoa(s.port)) }
 
 var fullHostname = regexp.MustCompile(`(?i)^([a-z\d-]+\.)+[a-z][a-z\d-]*$`)
 
