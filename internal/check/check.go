@@ -59,6 +59,7 @@ type check struct {
 	*Result
 	checker *Checker
 	line    watch.Watch
+	request fetch.Request
 	began   time.Time
 	source  *source
 	list    *follow.List // nil unless a list was read
@@ -71,15 +72,15 @@ type check struct {
 	isReader   bool               // it holds a place in checker.readers
 }
 
-// Check checks watches that have the same Request, with one download. The results are for Commit.
+// Check checks watches that have the same NextRequest, with one download. The results are for Commit.
 func (k *Checker) Check(ctx context.Context, watches []reconcile.Watch) []*Result {
+	request := NextRequest(watches[0])
 	checks, results := make([]*check, len(watches)), make([]*Result, len(watches))
 	for i, w := range watches {
 		results[i] = &Result{Result: hashstore.Result{Watch: *w.Watch}}
-		checks[i] = &check{Result: results[i], checker: k, line: withProduct(w.Line), began: time.Now()}
+		checks[i] = &check{Result: results[i], checker: k, line: withProduct(w.Line), request: request, began: time.Now()}
 		checks[i].loadPrevious()
 	}
-	request := Request(watches[0].Line)
 	if k.postponeIfResting(fetch.Host(request.URL), results) {
 		return results
 	}

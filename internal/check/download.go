@@ -24,12 +24,12 @@ type download struct {
 	document    *document.Document // nil until it is read
 }
 
-// Request returns what to download for a line. Lines with equal requests share a download.
+// Request returns what to download for a line that has not been checked before.
 func Request(line watch.Watch) fetch.Request {
 	return fetch.Request{
 		URL: line.URL, Auth: line.Options.Auth, Browser: line.Options.Browser, Wait: line.Options.Wait,
 		Clicks: strings.Join(line.Options.Click, "\n"), Scrolls: line.Options.Scroll,
-		Data: line.Options.Filter.JQ != "" && line.Options.Filter.Select == "" && line.Options.Filter.XPath == "",
+		Data: line.Options.Filter.JQ != "",
 	}
 }
 

@@ -39,7 +39,7 @@ func (c *check) readList(ctx context.Context, latest *download) error {
 	}
 	err = list.ReadFurther(o.Pages, follow.Source{
 		Get: func(address string) (document.Page, error) {
-			request := Request(c.line)
+			request := c.request
 			request.URL = address
 			return c.getFurther(ctx, request)
 		},

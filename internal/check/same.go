@@ -39,6 +39,7 @@ const (
 // seen describes a good download, for comparing the next one with. It is stored as Status.Seen.
 type seen struct {
 	Recipe       string    `json:"recipe,omitzero"` // hash of the URL, the options and filter.Version
+	Accept       string    `json:"accept,omitzero"` // how it was asked for; see acceptMark
 	ETag         string    `json:"etag,omitzero"`
 	LastModified string    `json:"last_modified,omitzero"`
 	Downloaded   time.Time `json:"downloaded,omitzero"` // when the server last sent a body
@@ -61,6 +62,7 @@ func (c *check) loadPrevious() {
 	if json.Unmarshal(c.Watch.Status.Seen, &c.previous) != nil || c.previous.Recipe != recipe {
 		c.beforeEdit, c.previous, c.newRecipe = c.previous, seen{Recipe: recipe}, true
 	}
+	c.previous.Accept = acceptMark(c.request) // the next download starts from it
 }
 
 func (c *check) recipe(version int) string {
