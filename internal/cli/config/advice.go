@@ -136,6 +136,10 @@ func syntaxAdvice(line []byte) string {
 	switch {
 	case !bytes.Equal(line, bytes.ToValidUTF8(line, nil)):
 		return "; save the file as UTF-8"
+	case bytes.ContainsRune(bytes.TrimSpace(line), '\r'):
+		return "; save the file with Unix or Windows line ends"
+	case bytes.HasPrefix(line, []byte("```")):
+		return "; delete the lines with ```, which only mark an example"
 	case bytes.ContainsAny(line, "“”„‘’"):
 		return `; use straight quotes (")`
 	case bytes.ContainsRune(line, '\u00a0'):

@@ -64,6 +64,8 @@ func TestAFaultNamesItsLineAndCause(t *testing.T) {
 		"[auth.a.login]\nprivate = true":          "line 2: private belongs under [auth.NAME], above [auth.NAME.login]",
 		"[auth.a.login]\nfields = { pin = 1234 }": `write it like fields = { user = "ann"`,
 		"[auth.a]\nprivate = 'yes'":               "write it like private = true",
+		"keep = 1\rout = 'a'\r":                   "line ends",
+		"```toml\nkeep = 1":                       "only mark an example",
 		"[notify.my phone]":                       "has no spaces",
 		"every: 1h":                               "no colon",
 		"keep = True":                             "true or false",

@@ -13,6 +13,7 @@ const (
 	// is done when its text has not changed for stepQuietTime, and no request is open.
 	reactionTime  = 1500 * time.Millisecond
 	stepQuietTime = 300 * time.Millisecond
+	minGrowth     = 40 // fewer characters may be a mere "Loading…"
 )
 
 var (
@@ -75,7 +76,8 @@ func (t *tab) step(ctx context.Context, script, selector string) (done bool, gro
 	if err == nil && !result.Done {
 		return false, 0, nil
 	}
-	last, changed, requested := before, time.Now(), time.Now()
+	began := time.Now()
+	last, changed, requested := before, began, began
 	for pause(ctx) {
 		seen, now := t.progress(ctx, ""), time.Now()
 		if !seen.Parsed || t.relay.pending.Load() > background {
@@ -84,9 +86,10 @@ func (t *tab) step(ctx context.Context, script, selector string) (done bool, gro
 			changed = now
 		}
 		last = seen
-		// Less text than this may be a mere "Loading…".
-		const enough = 40
-		if seen.Length-before.Length >= enough && now.Sub(changed) >= stepQuietTime || now.Sub(requested) >= reactionTime {
+		grown := seen.Length-before.Length >= minGrowth && now.Sub(changed) >= stepQuietTime
+		// A page may make requests, or change its text, for ever. A pause in either will do.
+		nothingComes := now.Sub(began) >= reactionTime && now.Sub(changed) >= quietTime || now.Sub(requested) >= reactionTime
+		if grown || nothingComes {
 			return true, seen.Length - before.Length, nil
 		}
 	}
