@@ -101,6 +101,21 @@ func TestAFeedThatBecomesPrivateIsWithdrawnAndStaysSo(t *testing.T) {
 	})
 }
 
+func TestAPriceIsWithdrawnWithItsReadings(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.set("/offer", `<script type="application/ld+json">{"@type":"Product","name":"Kettle","offers":{"price":"38.57","priceCurrency":"USD"}}</script>$38.57`)
+		r.list("[@/offer Kettle mode=price]")
+		r.pass()
+		r.contains(r.file("feeds/kettle.csv"), "38.57")
+		r.list("[@/offer Kettle mode=price private=yes]")
+		r.pass()
+		r.wantHidden("kettle", "38.57")
+		r.contains(r.file("private/"+r.privateFeed().Secret+"/feed.csv"), "38.57")
+		must(reconcile.NewAddress(r.Context(), r.Store, r.Publish, "kettle"))
+		r.privateFeed()
+	})
+}
+
 func TestNoEditMakesAForcedFeedPublic(t *testing.T) {
 	for _, edited := range []string{
 		"[@/members/a Board]", "[@/members/a Board auth=club private=no]", "[@/members/a Other]", "[@/members/b Board]",

@@ -34,7 +34,7 @@ func TestClicksAndScrollsGiveTheWholeList(t *testing.T) {
 		scrolls            int
 		total, want        int
 	}{
-		"load more":      {body: button, script: "more()", clicks: []string{"#absent", "#more"}, total: 20, want: 20},
+		"load more":      {body: button, script: "more(); setInterval(() => fetch('/beacon'), 1000)", clicks: []string{"#absent", "#more"}, total: 20, want: 20},
 		"endless scroll": {script: "more(); onscroll = () => scrollY + innerHeight > document.body.scrollHeight - 50 && more()", scrolls: 9, total: 20, want: 20},
 		"two scrolls": {
 			body: "<p id=end>…", script: "more().then(() => new IntersectionObserver(([e]) => e.isIntersecting && more()).observe(end))", scrolls: 2, total: 99, want: 15,

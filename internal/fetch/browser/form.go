@@ -76,7 +76,10 @@ func (t *tab) fill(ctx context.Context, form Form, result *Submitted) error {
 		return err
 	}
 	// A form that has not come after a while is left for Approve to explain.
-	for began := time.Now(); !t.progress(ctx, FormSelector(form.Fields)).Found && time.Since(began) < t.Timeout/4 && pause(ctx); {
+	for began := time.Now(); time.Since(began) < t.Timeout/4; {
+		if t.progress(ctx, FormSelector(form.Fields)).Found || !pause(ctx) {
+			break
+		}
 	}
 	page, err := t.snapshot(ctx)
 	if err == nil {

@@ -200,7 +200,8 @@ func (t *tab) waitUntilReady(ctx context.Context, wait string, giveUp time.Time)
 		quiet := pending == 0 && now.Sub(changed) >= quietTime && now.Sub(requested) >= quietTime
 		ready := quiet || now.Sub(requested) >= busyTime || now.After(giveUp)
 		if seen.Parsed {
-			if t.awaiting = !seen.Found; ready && (seen.Found || t.outcome().err != nil) {
+			errorPage := t.outcome().err != nil // it will not get the element
+			if t.awaiting = !seen.Found; ready && (seen.Found || errorPage) {
 				return nil
 			}
 		}
