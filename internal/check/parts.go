@@ -124,7 +124,7 @@ func (c *check) loadBaseline(ctx context.Context, latest *download) (baseline *d
 	}
 	baseline, err = c.readBaseline(old, latest.page.URL)
 	if c.newRecipe && (err != nil || baseline.Kind != latest.document.Kind) {
-		return nil, false, nil
+		return nil, false, nil //nolint:nilerr // the edited line cannot read the old body
 	}
 	return baseline, c.newRecipe && old.URL != c.line.URL && (old.URL != "" || Edited(&c.Watch)), err
 }
