@@ -7,8 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 )
 
@@ -21,34 +20,6 @@ func blocks(texts ...string) []document.Block {
 	return all
 }
 
-func TestAlign(t *testing.T) {
-	linked := func(url string) []document.Block {
-		return []document.Block{{Text: "Report", Links: []document.Link{{URL: url, End: 6}}}}
-	}
-	for name, c := range map[string]struct {
-		before, after []document.Block
-		want          []Edit
-	}{
-		"nothing":           {nil, nil, nil},
-		"equal":             {blocks("a", "b@p"), blocks("a", "b@div"), nil},
-		"addition":          {blocks("a", "c"), blocks("a", "b", "c"), []Edit{{-1, 1}}},
-		"removal":           {blocks("a", "b", "c"), blocks("a", "c"), []Edit{{1, -1}}},
-		"same place":        {blocks("Status", "Open@p"), blocks("Status", "Closed@p"), []Edit{{1, 1}}},
-		"another place":     {blocks("Status", "Open@p"), blocks("Status", "Closed@li"), []Edit{{1, -1}, {-1, 1}}},
-		"link target":       {linked("https://example.org/1"), linked("https://example.org/2"), []Edit{{0, 0}}},
-		"move":              {blocks("a", "b", "c"), blocks("b", "c", "a"), []Edit{{0, -1}, {-1, 2}}},
-		"values swap":       {blocks("Mon", "Open", "Tue", "Closed"), blocks("Mon", "Closed", "Tue", "Open"), []Edit{{1, 1}, {3, 3}}},
-		"repeated value":    {blocks("A", "0", "B", "0", "C", "1"), blocks("A", "1", "B", "0", "C", "2"), []Edit{{1, 1}, {5, 5}}},
-		"rewrite among new": {blocks("The shop opens at nine"), blocks("Hello", "The shop opens at ten", "Bye"), []Edit{{-1, 0}, {0, 1}, {-1, 2}}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if diff := cmp.Diff(c.want, Align(c.before, c.after)); diff != "" {
-				t.Error(diff)
-			}
-		})
-	}
-}
-
 // checkEdits fails unless the edits are in page order and leave equal documents.
 func checkEdits(t *testing.T, before, after []document.Block, edits []Edit) {
 	t.Helper()
@@ -56,12 +27,12 @@ func checkEdits(t *testing.T, before, after []document.Block, edits []Edit) {
 		next := 0
 		for _, edit := range edits {
 			if i := side(edit); i >= next {
-				rest, next = append(rest, keys(all[next:i])...), i+1
+				rest, next = append(rest, align.Keys(all[next:i])...), i+1
 			} else if i >= 0 {
 				t.Fatalf("edit %v is out of order", edit)
 			}
 		}
-		return append(rest, keys(all[next:])...)
+		return append(rest, align.Keys(all[next:])...)
 	}
 	if !slices.Equal(without(before, func(e Edit) int { return e.Old }), without(after, func(e Edit) int { return e.New })) {
 		t.Fatal("the documents differ outside the edits")
@@ -83,22 +54,6 @@ func TestAlignAccountsForEveryDifference(t *testing.T) {
 	}
 }
 
-func TestAlignStaysSmallWhereLinesRepeat(t *testing.T) {
-	var before, after []document.Block
-	for i := range 5000 {
-		row := blocks(fmt.Sprint("File ", i), "Download", "Checksum")
-		before = append(before, row...)
-		if i != 0 && i != 4999 && (i < 1000 || i >= 3000) {
-			after = append(after, row...)
-		}
-	}
-	edits := Align(before, after)
-	checkEdits(t, before, after, edits)
-	if want := len(before) - len(after); len(edits) != want {
-		t.Errorf("got %d edits, want the %d removals", len(edits), want)
-	}
-}
-
 // hardPairs would each take minutes with an algorithm that is quadratic.
 func hardPairs(n int) map[string][2][]document.Block {
 	random := rand.New(rand.NewPCG(3, 4))
@@ -110,7 +65,7 @@ func hardPairs(n int) map[string][2][]document.Block {
 	}
 	paragraph := func(word func() string) (both [2][]document.Block) {
 		for i, side := range lines(word) {
-			both[i] = blocks(strings.Join(keys(side), " "))
+			both[i] = blocks(strings.Join(align.Keys(side), " "))
 		}
 		return both
 	}
@@ -160,5 +115,21 @@ func TestOnlyWhatAnEntryCanShowIsWorded(t *testing.T) {
 	}
 	if few, many := allocations(mostChanges), allocations(5*mostChanges); many > 1.5*few {
 		t.Errorf("five times the changes took %.0f allocations, against %.0f", many, few)
+	}
+}
+
+func TestAlignStaysSmallWhereLinesRepeat(t *testing.T) {
+	var before, after []document.Block
+	for i := range 5000 {
+		row := blocks(fmt.Sprint("File ", i), "Download", "Checksum")
+		before = append(before, row...)
+		if i != 0 && i != 4999 && (i < 1000 || i >= 3000) {
+			after = append(after, row...)
+		}
+	}
+	edits := Align(before, after)
+	checkEdits(t, before, after, edits)
+	if want := len(before) - len(after); len(edits) != want {
+		t.Errorf("got %d edits, want the %d removals", len(edits), want)
 	}
 }

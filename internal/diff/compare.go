@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 )
 
@@ -54,22 +55,22 @@ func compare(edit Edit, before, after []document.Block) comparison {
 }
 
 // mark sets which words changed, and returns those that did not.
-func mark(old, new line, textDiffers bool) []pair {
-	common := match(old.texts(), new.texts())
-	if shorter := min(len(old), len(new)); shorter > labelTokens && len(common) < shorter/3 {
+func mark(was, is line, textDiffers bool) []align.Pair {
+	common := align.Match(was.texts(), is.texts())
+	if shorter := min(len(was), len(is)); shorter > labelTokens && len(common) < shorter/3 {
 		common = nil // unrelated sentences share a few words by chance
 	}
-	if textDiffers && len(common) == len(old) && len(common) == len(new) {
+	if textDiffers && len(common) == len(was) && len(common) == len(is) {
 		// Only the spacing differs, and an entry must show something.
-		common = slices.DeleteFunc(common, func(p pair) bool { return old[p.old].spaced != new[p.new].spaced })
-		if len(common) == len(old) {
+		common = slices.DeleteFunc(common, func(p align.Pair) bool { return was[p.Old].spaced != is[p.New].spaced })
+		if len(common) == len(was) {
 			common = nil
 		}
 	}
-	old.markChanged()
-	new.markChanged()
+	was.markChanged()
+	is.markChanged()
 	for _, p := range common {
-		old[p.old].changed, new[p.new].changed = false, false
+		was[p.Old].changed, is[p.New].changed = false, false
 	}
 	return common
 }

@@ -1,3 +1,6 @@
+// Package diff words for a reader what differs between two versions of a document.
+//
+// It reads no clock, and compares word by word only as much as an entry can show.
 package diff
 
 import (
@@ -5,8 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 )
+
+// Edit is a block that was added, removed or rewritten.
+type Edit = align.Edit
+
+// Align returns the edits that turn one document into another, in page order.
+func Align(before, after []document.Block) []Edit { return align.Blocks(before, after) }
 
 // Report is a change as a reader gets it.
 type Report struct {
@@ -105,12 +115,12 @@ func movedHere(before, after []document.Block, edits []Edit) map[int]bool {
 	removed, moved := map[string]int{}, map[int]bool{}
 	for _, edit := range edits {
 		if edit.New < 0 {
-			removed[key(before[edit.Old])]++
+			removed[align.Key(before[edit.Old])]++
 		}
 	}
 	for _, edit := range edits {
-		if edit.Old < 0 && removed[key(after[edit.New])] > 0 {
-			removed[key(after[edit.New])]--
+		if edit.Old < 0 && removed[align.Key(after[edit.New])] > 0 {
+			removed[align.Key(after[edit.New])]--
 			moved[edit.New] = true
 		}
 	}
@@ -182,15 +192,15 @@ func (d description) neighbour(e Edit, step int) string {
 // hunks splits changes into the stretches that no other block interrupts.
 func (d description) hunks(changes []comparison) [][]comparison {
 	var hunks [][]comparison
-	start, last := 0, Edit{-1, -1}
+	start, last := 0, Edit{Old: -1, New: -1}
 	for i, c := range changes {
 		follows := last.Old >= 0 && c.Old == last.Old+1 || last.New >= 0 && c.New == last.New+1
 		replaces := last.New < 0 && c.Old < 0 && d.neighbour(c.Edit, -1) == d.neighbour(changes[start].Edit, -1)
 		if i > 0 && !follows && !replaces {
 			hunks = append(hunks, changes[start:i])
-			start, last = i, Edit{-1, -1}
+			start, last = i, Edit{Old: -1, New: -1}
 		}
-		last = Edit{max(last.Old, c.Old), max(last.New, c.New)}
+		last = Edit{Old: max(last.Old, c.Old), New: max(last.New, c.New)}
 	}
 	return append(hunks, changes[start:])
 }

@@ -161,7 +161,7 @@ func TestTitleOfAMovedLinkShowsWhatDiffers(t *testing.T) {
 func TestDroppedEditsStayOutOfTheContext(t *testing.T) {
 	before, after := versions(t, `<h2>{17|18} comments</h2><p>{102|345} views<p>{Open|Closed}<p>{5|6} minutes ago`)
 	const want = "<p>− <del>Open</del></p>\n<p>+ <ins>Closed</ins></p>\n"
-	if got := Describe(before, after, []Edit{{2, 2}}).HTML; got != want {
+	if got := Describe(before, after, []Edit{{Old: 2, New: 2}}).HTML; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -3,6 +3,8 @@ package diff
 import (
 	"slices"
 
+	"pagefeed/internal/diff/align"
+
 	"github.com/clipperhouse/uax29/v2/sentences"
 )
 
@@ -15,12 +17,12 @@ const (
 
 // focus chooses what to show of a block: all of a short one, and of a long one
 // the sentences that changed, in both versions.
-func (c comparison) focus(was, is string, common []pair) {
+func (c comparison) focus(was, is string, common []align.Pair) {
 	c.old.showChanges(was)
 	c.new.showChanges(is)
 	for _, p := range common {
-		shown := c.old[p.old].shown || c.new[p.new].shown
-		c.old[p.old].shown, c.new[p.new].shown = shown, shown
+		shown := c.old[p.Old].shown || c.new[p.New].shown
+		c.old[p.Old].shown, c.new[p.New].shown = shown, shown
 	}
 	c.old.showSurroundings()
 	c.new.showSurroundings()

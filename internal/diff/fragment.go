@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 )
 
@@ -136,9 +137,9 @@ func (d description) textBeside(e Edit) (index int, l line) {
 	at := e.New // the line before the edit is at-1
 	if at < 0 {
 		at = 0
-		for _, p := range match(keys(d.before), keys(d.after)) {
-			if p.old < e.Old {
-				at = p.new + 1
+		for _, p := range align.Match(align.Keys(d.before), align.Keys(d.after)) {
+			if p.Old < e.Old {
+				at = p.New + 1
 			}
 		}
 	}

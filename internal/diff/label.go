@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
@@ -39,11 +40,11 @@ func addresses[T document.Link | document.Image](members []T, address func(T) st
 
 // differing returns the members that each of two lists has alone.
 func differing[T document.Link | document.Image](before, after []T, address func(T) string) (gone, come []T) {
-	var next pair
-	for _, p := range append(match(addresses(before, address), addresses(after, address)), pair{len(before), len(after)}) {
-		gone = append(gone, before[next.old:p.old]...)
-		come = append(come, after[next.new:p.new]...)
-		next = pair{p.old + 1, p.new + 1}
+	var next align.Pair
+	for _, p := range append(align.Match(addresses(before, address), addresses(after, address)), align.Pair{Old: len(before), New: len(after)}) {
+		gone = append(gone, before[next.Old:p.Old]...)
+		come = append(come, after[next.New:p.New]...)
+		next = align.Pair{Old: p.Old + 1, New: p.New + 1}
 	}
 	return gone, come
 }

@@ -121,3 +121,5 @@ func isChanged(t token) bool   { return t.changed }
 func isUnchanged(t token) bool { return !t.changed }
 func isShown(t token) bool     { return t.shown }
 func isNewText(t token) bool   { return t.changed && !t.label }
+
+func isLetterOrNumber(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 )
 
@@ -41,27 +42,27 @@ func Rows(before, after []document.Block, limit int) []Row {
 		return nil
 	}
 	var rows []Row
-	var next pair
+	var next align.Pair
 	for i, edit := range edits {
-		same := edit.New - next.new
+		same := edit.New - next.New
 		if edit.New < 0 {
-			same = edit.Old - next.old
+			same = edit.Old - next.Old
 		}
-		rows = appendSame(rows, after, next.new, next.new+same, i > 0, true)
+		rows = appendSame(rows, after, next.New, next.New+same, i > 0, true)
 		if i == limit {
 			return append(rows, Row{Kind: RowOmitted, Count: len(edits) - i})
 		}
 		c := compare(edit, before, after)
 		row := Row{Kind: RowChanged, Old: c.old.pieces(), New: c.new.pieces()}
-		next = pair{next.old + same + 1, next.new + same + 1}
+		next = align.Pair{Old: next.Old + same + 1, New: next.New + same + 1}
 		if edit.Old < 0 {
-			row.Kind, next.old = RowAdded, next.old-1
+			row.Kind, next.Old = RowAdded, next.Old-1
 		} else if edit.New < 0 {
-			row.Kind, next.new = RowRemoved, next.new-1
+			row.Kind, next.New = RowRemoved, next.New-1
 		}
 		rows = append(rows, row)
 	}
-	return appendSame(rows, after, next.new, len(after), true, false)
+	return appendSame(rows, after, next.New, len(after), true, false)
 }
 
 // appendSame adds the unchanged blocks from one index up to another, and skips those that are far from a change.

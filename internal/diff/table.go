@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
@@ -38,25 +39,25 @@ func (l line) cellBounds(cells []document.Cell) [][2]int {
 
 // pairColumns pairs the cells of two versions of a row, and gives -1 for a column that one lacks.
 // It returns nil if they are not both rows, or if nothing tells which columns came or went.
-func pairColumns(was, is []document.Cell) (pairs []pair) {
+func pairColumns(was, is []document.Cell) (pairs []align.Pair) {
 	if len(was) == len(is) {
 		for i := range is {
-			pairs = append(pairs, pair{i, i})
+			pairs = append(pairs, align.Pair{Old: i, New: i})
 		}
 		return pairs
 	}
 	if !hasColumnNames(was) || !hasColumnNames(is) {
 		return nil
 	}
-	var next pair
-	for _, p := range append(match(columnNames(was), columnNames(is)), pair{len(was), len(is)}) {
-		for ; next.old < p.old; next.old++ {
-			pairs = append(pairs, pair{next.old, -1})
+	var next align.Pair
+	for _, p := range append(align.Match(columnNames(was), columnNames(is)), align.Pair{Old: len(was), New: len(is)}) {
+		for ; next.Old < p.Old; next.Old++ {
+			pairs = append(pairs, align.Pair{Old: next.Old, New: -1})
 		}
-		for ; next.new < p.new; next.new++ {
-			pairs = append(pairs, pair{-1, next.new})
+		for ; next.New < p.New; next.New++ {
+			pairs = append(pairs, align.Pair{Old: -1, New: next.New})
 		}
-		pairs, next = append(pairs, p), pair{p.old + 1, p.new + 1}
+		pairs, next = append(pairs, p), align.Pair{Old: p.Old + 1, New: p.New + 1}
 	}
 	return pairs[:len(pairs)-1]
 }
@@ -75,26 +76,26 @@ func columnNames(cells []document.Cell) []string {
 
 // markCells compares a row cell by cell, so that no value is matched with an
 // equal one in another column. It returns the tokens that stayed, and sets no cells if the row cannot be compared so.
-func (c *comparison) markCells(was, is document.Block) (common []pair) {
+func (c *comparison) markCells(was, is document.Block) (common []align.Pair) {
 	columns := pairColumns(was.Cells, is.Cells)
 	if c.Old < 0 || c.New < 0 {
 		for i := range len(was.Cells) + len(is.Cells) {
-			columns = append(columns, pair{min(i, len(was.Cells)-1), min(i, len(is.Cells)-1)})
+			columns = append(columns, align.Pair{Old: min(i, len(was.Cells)-1), New: min(i, len(is.Cells)-1)})
 		}
 	}
 	oldBounds, newBounds := c.old.cellBounds(was.Cells), c.new.cellBounds(is.Cells)
 	for _, p := range columns {
 		var each cell
-		var old, new [2]int
-		if p.old >= 0 {
-			old, each.column = oldBounds[p.old], was.Cells[p.old].Column
+		var inOld, inNew [2]int
+		if p.Old >= 0 {
+			inOld, each.column = oldBounds[p.Old], was.Cells[p.Old].Column
 		}
-		if p.new >= 0 {
-			new, each.column = newBounds[p.new], is.Cells[p.new].Column
+		if p.New >= 0 {
+			inNew, each.column = newBounds[p.New], is.Cells[p.New].Column
 		}
-		each.old, each.new = c.old[old[0]:old[1]], c.new[new[0]:new[1]]
+		each.old, each.new = c.old[inOld[0]:inOld[1]], c.new[inNew[0]:inNew[1]]
 		for _, same := range mark(each.old, each.new, each.old.String() != each.new.String()) {
-			common = append(common, pair{old[0] + same.old, new[0] + same.new})
+			common = append(common, align.Pair{Old: inOld[0] + same.Old, New: inNew[0] + same.New})
 		}
 		c.cells = append(c.cells, each)
 	}
@@ -137,7 +138,7 @@ func pairRows(before, after []document.Block, edits []Edit) []Edit {
 	}
 	partner, taken := map[int]int{}, map[int]bool{}
 	for _, row := range rows {
-		if len(row.old) == 1 && len(row.new) == 1 && key(before[row.old[0]]) != key(after[row.new[0]]) {
+		if len(row.old) == 1 && len(row.new) == 1 && align.Key(before[row.old[0]]) != align.Key(after[row.new[0]]) {
 			partner[row.new[0]], taken[row.old[0]] = row.old[0], true
 		}
 	}
@@ -147,7 +148,7 @@ func pairRows(before, after []document.Block, edits []Edit) []Edit {
 			e.Old = -1
 		}
 		if old, found := partner[e.New]; found {
-			paired, e.New = append(paired, Edit{old, e.New}), -1
+			paired, e.New = append(paired, Edit{Old: old, New: e.New}), -1
 		}
 		if e.Old >= 0 || e.New >= 0 {
 			paired = append(paired, e)
@@ -209,17 +210,17 @@ func arrow(was, is string) string {
 
 // html shows a short cell whole, and of a long one what changed.
 func (c cell) html(limit int) string {
-	old, new := slices.Clone(c.old), slices.Clone(c.new)
+	was, is := slices.Clone(c.old), slices.Clone(c.new)
 	if !c.changed() {
-		return new.unmarked().html("", contextLength)
+		return is.unmarked().html("", contextLength)
 	}
 	if c.isShort() {
-		old.show(0, len(old))
-		new.show(0, len(new))
-		old.markChanged()
-		new.markChanged()
+		was.show(0, len(was))
+		is.show(0, len(is))
+		was.markChanged()
+		is.markChanged()
 	}
-	return arrow(old.html("del", limit), new.html("ins", limit))
+	return arrow(was.html("del", limit), is.html("ins", limit))
 }
 
 // sameTable reports whether two changes are rows under the same column names.

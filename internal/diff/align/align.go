@@ -1,8 +1,5 @@
-// Package diff finds what differs between two versions of a document, and words
-// it for a reader.
-//
-// It reads no clock, and its cost grows in step with the documents.
-package diff
+// Package align pairs the lines of two versions of a document. Its cost grows as n log n whatever they hold.
+package align
 
 import (
 	"cmp"
@@ -11,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/clipperhouse/uax29/v2/words"
 
 	"pagefeed/internal/document"
 )
@@ -21,18 +19,17 @@ type Edit struct {
 	New int // its index after; -1 for a removal
 }
 
-// Align returns the edits that turn one document into another, in page order.
-// Blocks are equal when their text, link targets and image addresses are. A block
-// that moved is a removal and an addition.
-func Align(before, after []document.Block) []Edit {
-	oldKeys, newKeys := keys(before), keys(after)
+// Blocks returns the edits that turn one document into another, in page order.
+// A block that moved is a removal and an addition.
+func Blocks(before, after []document.Block) []Edit {
+	oldKeys, newKeys := Keys(before), Keys(after)
 	var gaps []gap
-	var next pair
-	for _, p := range append(match(oldKeys, newKeys), pair{len(before), len(after)}) {
+	var next Pair
+	for _, p := range append(Match(oldKeys, newKeys), Pair{len(before), len(after)}) {
 		if p != next {
 			gaps = append(gaps, gap{next, p})
 		}
-		next = pair{p.old + 1, p.new + 1}
+		next = Pair{p.Old + 1, p.New + 1}
 	}
 	a := aligner{before: before, after: after, moved: moved(gaps, oldKeys, newKeys)}
 	for _, g := range gaps {
@@ -42,17 +39,19 @@ func Align(before, after []document.Block) []Edit {
 }
 
 // gap is a stretch in which the documents have no block in common.
-type gap struct{ start, end pair }
+type gap struct{ start, end Pair }
 
-func keys(blocks []document.Block) []string {
+// Keys returns the Key of each block.
+func Keys(blocks []document.Block) []string {
 	all := make([]string, len(blocks))
 	for i, block := range blocks {
-		all[i] = key(block)
+		all[i] = Key(block)
 	}
 	return all
 }
 
-func key(block document.Block) string {
+// Key is equal for two blocks whose text, link targets and image addresses are.
+func Key(block document.Block) string {
 	if len(block.Links)+len(block.Images) == 0 {
 		return block.Text
 	}
@@ -70,12 +69,12 @@ func key(block document.Block) string {
 func moved(gaps []gap, oldKeys, newKeys []string) map[string]bool {
 	left := map[string]bool{}
 	for _, g := range gaps {
-		for _, k := range oldKeys[g.start.old:g.end.old] {
+		for _, k := range oldKeys[g.start.Old:g.end.Old] {
 			left[k] = false
 		}
 	}
 	for _, g := range gaps {
-		for _, k := range newKeys[g.start.new:g.end.new] {
+		for _, k := range newKeys[g.start.New:g.end.New] {
 			if _, ok := left[k]; ok {
 				left[k] = true
 			}
@@ -93,11 +92,11 @@ type aligner struct {
 // fill turns a gap into edits, pairing each block with the one that it resembles.
 func (a *aligner) fill(g gap) {
 	next := g.start
-	for _, p := range a.rewrites(a.before[g.start.old:g.end.old], a.after[g.start.new:g.end.new]) {
-		p = pair{g.start.old + p.old, g.start.new + p.new}
+	for _, p := range a.rewrites(a.before[g.start.Old:g.end.Old], a.after[g.start.New:g.end.New]) {
+		p = Pair{g.start.Old + p.Old, g.start.New + p.New}
 		a.replace(gap{next, p})
-		a.edits = append(a.edits, Edit{p.old, p.new})
-		next = pair{p.old + 1, p.new + 1}
+		a.edits = append(a.edits, Edit{p.Old, p.New})
+		next = Pair{p.Old + 1, p.New + 1}
 	}
 	a.replace(gap{next, g.end})
 }
@@ -106,23 +105,23 @@ func (a *aligner) fill(g gap) {
 // where each takes the place of one other, as "Closed" does of "Open".
 func (a *aligner) replace(g gap) {
 	samePlace := func(x, y document.Block) bool { return x.Place == y.Place }
-	if slices.EqualFunc(a.before[g.start.old:g.end.old], a.after[g.start.new:g.end.new], samePlace) {
-		for i := range g.end.old - g.start.old {
-			a.edits = append(a.edits, Edit{g.start.old + i, g.start.new + i})
+	if slices.EqualFunc(a.before[g.start.Old:g.end.Old], a.after[g.start.New:g.end.New], samePlace) {
+		for i := range g.end.Old - g.start.Old {
+			a.edits = append(a.edits, Edit{g.start.Old + i, g.start.New + i})
 		}
 		return
 	}
-	for i := g.start.old; i < g.end.old; i++ {
+	for i := g.start.Old; i < g.end.Old; i++ {
 		a.edits = append(a.edits, Edit{i, -1})
 	}
-	for j := g.start.new; j < g.end.new; j++ {
+	for j := g.start.New; j < g.end.New; j++ {
 		a.edits = append(a.edits, Edit{-1, j})
 	}
 }
 
 // rewrites pairs the blocks that share at least half of their words, or a little
 // less in the same place.
-func (a *aligner) rewrites(before, after []document.Block) []pair {
+func (a *aligner) rewrites(before, after []document.Block) []Pair {
 	if len(before) == 0 || len(after) == 0 {
 		return nil
 	}
@@ -137,15 +136,15 @@ func (a *aligner) rewrites(before, after []document.Block) []pair {
 	width := reach(len(before)) + min(max(len(after)-len(before), len(before)-len(after)), 20_000/len(before))
 	links := newChain(len(after))
 	for i, block := range before {
-		words := a.sortedWords(block, sample)
+		own := a.sortedWords(block, sample)
 		from, to := band(int(int64(i)*int64(len(after))/int64(len(before))), width, len(after))
 		for j := to - 1; j >= from; j-- {
-			score := resemblance(words, candidates[j])
+			score := resemblance(own, candidates[j])
 			if block.Place == after[j].Place {
 				score += placeBonus
 			}
 			if score >= enough {
-				links.offer(pair{i, j}, score)
+				links.offer(Pair{i, j}, score)
 			}
 		}
 	}
@@ -155,23 +154,20 @@ func (a *aligner) rewrites(before, after []document.Block) []pair {
 // sortedWords returns hashes of the first words of a block, sorted. A block that moved has
 // none, so that it is not taken for a rewrite of its new neighbour.
 func (a *aligner) sortedWords(block document.Block, sample int) []uint32 {
-	if a.moved[key(block)] {
+	if a.moved[Key(block)] {
 		return nil
 	}
-	words := make([]uint32, 0, min(sample, len(block.Text)/5))
-	for w := range split(block.Text) {
-		if len(words) == sample {
-			break
-		}
-		if w.isWord() {
-			words = append(words, uint32(xxhash.Sum64String(strings.ToLower(w.text))))
+	hashes := make([]uint32, 0, min(sample, len(block.Text)/5))
+	for each := words.FromString(block.Text); len(hashes) < sample && each.Next(); {
+		if word := each.Value(); strings.ContainsFunc(word, isLetterOrNumber) {
+			hashes = append(hashes, uint32(xxhash.Sum64String(strings.ToLower(word))))
 		}
 	}
-	if len(words) == 0 && len(block.Images) > 0 {
-		words = []uint32{0} // pictures resemble pictures
+	if len(hashes) == 0 && len(block.Images) > 0 {
+		hashes = []uint32{0} // pictures resemble pictures
 	}
-	slices.Sort(words)
-	return words
+	slices.Sort(hashes)
+	return hashes
 }
 
 // resemblance is the percentage of words that two sorted lists share.

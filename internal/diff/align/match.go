@@ -1,54 +1,54 @@
-package diff
+package align
 
 import "slices"
 
-// pair joins a position in an old sequence to one in a new sequence.
-type pair struct{ old, new int }
+// Pair joins a position in an old sequence to one in a new sequence.
+type Pair struct{ Old, New int }
 
-// match returns the elements that two sequences have in common, in order.
+// Match returns the elements that two sequences have in common, in order.
 //
 // Its cost grows as n log n whatever the input, because an element that repeats
 // is tried against its nearest equal elements only. The usual algorithms are
 // quadratic on unrelated pages, and cutting them short by a clock would make a
 // decision depend on the machine's load.
-func match(before, after []string) []pair {
+func Match(before, after []string) []Pair {
 	const rounds = 3
-	return matchBetween(nil, before, after, pair{}, pair{len(before), len(after)}, rounds)
+	return matchBetween(nil, before, after, Pair{}, Pair{len(before), len(after)}, rounds)
 }
 
 // matchBetween appends the matches from start up to end. Where equal elements were
 // out of reach, later rounds look again between the matches found.
-func matchBetween(found []pair, before, after []string, start, end pair, rounds int) []pair {
-	for start.old < end.old && start.new < end.new && before[start.old] == after[start.new] {
+func matchBetween(found []Pair, before, after []string, start, end Pair, rounds int) []Pair {
+	for start.Old < end.Old && start.New < end.New && before[start.Old] == after[start.New] {
 		found = append(found, start)
-		start = pair{start.old + 1, start.new + 1}
+		start = Pair{start.Old + 1, start.New + 1}
 	}
 	tail := 0
-	for start.old < end.old && start.new < end.new && before[end.old-1] == after[end.new-1] {
-		end = pair{end.old - 1, end.new - 1}
+	for start.Old < end.Old && start.New < end.New && before[end.Old-1] == after[end.New-1] {
+		end = Pair{end.Old - 1, end.New - 1}
 		tail++
 	}
-	if rounds > 0 && start.old < end.old && start.new < end.new {
+	if rounds > 0 && start.Old < end.Old && start.New < end.New {
 		next := start
-		middle := chainEqual(before[start.old:end.old], after[start.new:end.new])
+		middle := chainEqual(before[start.Old:end.Old], after[start.New:end.New])
 		for _, p := range middle {
-			p = pair{start.old + p.old, start.new + p.new}
+			p = Pair{start.Old + p.Old, start.New + p.New}
 			found = append(matchBetween(found, before, after, next, p, rounds-1), p)
-			next = pair{p.old + 1, p.new + 1}
+			next = Pair{p.Old + 1, p.New + 1}
 		}
 		if len(middle) > 0 {
 			found = matchBetween(found, before, after, next, end, rounds-1)
 		}
 	}
 	for i := range tail {
-		found = append(found, pair{end.old + i, end.new + i})
+		found = append(found, Pair{end.Old + i, end.New + i})
 	}
 	return found
 }
 
 // chainEqual chains equal elements. Of chains equally long it prefers unbroken
 // runs, and elements that stayed where they were.
-func chainEqual(before, after []string) []pair {
+func chainEqual(before, after []string) []Pair {
 	positions := make(map[string][]int, len(after))
 	for j, element := range after {
 		positions[element] = append(positions[element], j)
@@ -74,7 +74,7 @@ func chainEqual(before, after []string) []pair {
 			if i == j {
 				weight++
 			}
-			links.offer(pair{i, j}, weight)
+			links.offer(Pair{i, j}, weight)
 		}
 	}
 	return links.heaviest()
@@ -96,7 +96,7 @@ type chain struct {
 }
 
 type link struct {
-	pair
+	Pair
 	total    int
 	previous *link
 }
@@ -107,13 +107,13 @@ func newChain(size int) chain {
 
 // offer adds a candidate. Old positions must rise from call to call, and the new
 // positions of one old position must fall.
-func (c chain) offer(p pair, weight int) {
-	previous := c.endingBefore(p.new)
+func (c chain) offer(p Pair, weight int) {
+	previous := c.endingBefore(p.New)
 	if previous != nil {
 		weight += previous.total
 	}
 	var added *link
-	for i := p.new + 1; i < len(c.best) && (c.best[i] == nil || c.best[i].total < weight); i += i & -i {
+	for i := p.New + 1; i < len(c.best) && (c.best[i] == nil || c.best[i].total < weight); i += i & -i {
 		if added == nil {
 			added = &link{p, weight, previous}
 		}
@@ -131,10 +131,10 @@ func (c chain) endingBefore(position int) *link {
 	return best
 }
 
-func (c chain) heaviest() []pair {
-	var pairs []pair
+func (c chain) heaviest() []Pair {
+	var pairs []Pair
 	for l := c.endingBefore(len(c.best) - 1); l != nil; l = l.previous {
-		pairs = append(pairs, l.pair)
+		pairs = append(pairs, l.Pair)
 	}
 	slices.Reverse(pairs)
 	return pairs
