@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/internal/change/noise"
+	"pagefeed/internal/change/lines"
 	"pagefeed/internal/plain"
 )
 
@@ -20,7 +20,7 @@ var (
 func withoutTracking(link string) string {
 	address, fragment, _ := strings.Cut(link, "#")
 	address, query, _ := strings.Cut(address, "?")
-	address = noise.LinkTarget(address)
+	address = lines.LinkTarget(address)
 	if parameters := slices.DeleteFunc(strings.Split(query, "&"), trackingParameter().MatchString); len(parameters) > 0 {
 		slices.Sort(parameters)
 		address += "?" + strings.Join(parameters, "&")
@@ -32,7 +32,7 @@ func withoutTracking(link string) string {
 func linkPath(link string) string {
 	address, _, _ := strings.Cut(link, "#")
 	address, _, _ = strings.Cut(address, "?")
-	return noise.LinkTarget(pathParameter().ReplaceAllString(address, ""))
+	return lines.LinkTarget(pathParameter().ReplaceAllString(address, ""))
 }
 
 // isPermalink reports whether a link ends in a long number or several words, unlike /news or /download.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"pagefeed/internal/change/noise"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read/dates"
+	"pagefeed/internal/read/phrase"
 )
 
 const itemCount = `\d[\d.,]*[km+]?`
@@ -37,7 +37,7 @@ func withoutPassingText(text string) string {
 		text = itemPrice().ReplaceAllString(text, " ")
 	}
 	if slices.ContainsFunc(itemAgeCues, has) {
-		text = noise.WithoutAges(text)
+		text = phrase.WithoutAges(text)
 	}
 	return text
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"pagefeed/internal/read/phrase"
+
 	"pagefeed/internal/document"
 )
 
@@ -13,11 +15,11 @@ import (
 // slots returns where a difference is: the line of the baseline that it replaces, if
 // any, and its field in its gap, which outlasts that line.
 func (c *comparison) slots(d *difference) (line, gap digest) {
-	gap = digestOf("gap", c.before.text(d.gap-1), d.field())
+	gap = digestOf("gap", c.before.Text(d.gap-1), d.field())
 	if d.old == nil {
 		return gap, gap
 	}
-	return digestOf("slot", c.before.key(d.Old), d.old.Place), gap
+	return digestOf("slot", c.before.Key(d.Old), d.old.Place), gap
 }
 
 // varyingRule holds a line in a slot where downloads have disagreed before.
@@ -151,7 +153,7 @@ func (c *comparison) confirm(own, others []*difference) {
 // isSmallBox reports whether a line is in a named element that holds little else.
 func (c *comparison) isSmallBox(line *document.Block) bool {
 	const fewLines = 5
-	return strings.ContainsAny(line.Place, ".#") && c.after.usageOf(line.Field).lines <= fewLines
+	return strings.ContainsAny(line.Place, ".#") && c.after.UsageOf(line.Field).Lines <= fewLines
 }
 
 func (c *comparison) learnVarying(slot digest, lines int) {
@@ -161,7 +163,7 @@ func (c *comparison) learnVarying(slot digest, lines int) {
 // learnValues handles a line whose two downloads differ in values alone, as in "A card costs $10
 // (quote 5512)". Those values vary, and the rest of the line is judged as any other.
 func (c *comparison) learnValues(d, twin *difference) bool {
-	pairs := pairValues(parts(twin.new.Text), parts(d.new.Text))
+	pairs := pairValues(phrase.Parts(twin.new.Text), phrase.Parts(d.new.Text))
 	if d.shape == "" || len(pairs) == 0 || pairs[len(pairs)-1].index >= 64 {
 		return false
 	}

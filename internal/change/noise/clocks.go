@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"pagefeed/internal/read/phrase"
+
 	"pagefeed/internal/plain"
 )
 
@@ -15,58 +17,60 @@ var (
 	limitWords = plain.Pattern(`(?i)\b(?:at (?:least|most)|up to|or (?:more|less|longer|earlier))\b`)
 )
 
+const day = 24 * time.Hour
+
 // ticksToLearn is how often a date must have kept up with the time before it counts as a clock.
 const ticksToLearn = 3
 
 // judgeMoment judges a date, a time or an age that has changed.
-func (c *comparison) judgeMoment(d *difference, was, is *moment) hold {
+func (c *comparison) judgeMoment(d *difference, was, is *phrase.Moment) hold {
 	labelled := updateLabel().MatchString(d.new.Text)
 	if labelled && !isSentence(d.new.Text) { // "Posted: 11 min"
-		was.past, is.past = was.past || !was.left, is.past || !is.left
+		was.Past, is.Past = was.Past || !was.Left, is.Past || !is.Left
 	}
-	otherClock := was.hasClock && is.hasClock && was.clock != is.clock
+	otherClock := was.HasClock && is.HasClock && was.Clock != is.Clock
 	switch {
-	case is.hasClock && stampLabel().MatchString(d.new.Text):
+	case is.HasClock && stampLabel().MatchString(d.new.Text):
 		return forGood(ruleToken)
-	case is.unit == time.Minute && strings.Contains(strings.ToLower(d.new.Text), "order within"):
+	case is.Unit == time.Minute && strings.Contains(strings.ToLower(d.new.Text), "order within"):
 		return forGood(ruleRelativeTime) // it starts again each day
-	case was.isAge() && !otherClock:
+	case was.IsAge() && !otherClock:
 		return c.judgeAge(d, was, is, labelled)
-	case was.weekday && was.numbers == nil && was.hasClock && is.numbers != nil && !otherClock:
+	case was.Weekday && was.Numbers == nil && was.HasClock && is.Numbers != nil && !otherClock:
 		return forGood(ruleRelativeTime) // "Monday, 10:15" has become a date
-	case was.unit > 0 && is.unit > 0 && !was.dayWord:
+	case was.Unit > 0 && is.Unit > 0 && !was.DayWord:
 		return c.judgeSpan(d, was, is)
 	}
 	h := c.judgeClock(d, was, is, labelled)
-	h.withNews = !is.hasClock && d.words > 2 // the date in "Figures for 21 March" belongs to the figures
+	h.withNews = !is.HasClock && d.words > 2 // the date in "Figures for 21 March" belongs to the figures
 	return h
 }
 
 // judgeAge holds an age that still names the same event. One that went back names a new event.
-func (c *comparison) judgeAge(d *difference, was, is *moment, labelled bool) hold {
-	event := c.then.Add(-was.span)
-	if !is.isAge() {
-		date, hasDate := is.instant(c.now)
-		if hasDate && date.Before(event.Add(day)) && (date.Before(c.now.Truncate(day)) || date.Truncate(day).Equal(event.Truncate(day))) || !hasDate && is.weekday && was.span > 0 {
+func (c *comparison) judgeAge(d *difference, was, is *phrase.Moment, labelled bool) hold {
+	event := c.then.Add(-was.Span)
+	if !is.IsAge() {
+		date, hasDate := is.Instant(c.now)
+		if hasDate && date.Before(event.Add(day)) && (date.Before(c.now.Truncate(day)) || date.Truncate(day).Equal(event.Truncate(day))) || !hasDate && is.Weekday && was.Span > 0 {
 			return forGood(ruleRelativeTime)
 		}
 		return hold{}
 	}
 	// Caches serve old ages, and ages are rounded.
-	moved, unit := c.now.Add(-is.span).Sub(event), max(was.unit, is.unit)
+	moved, unit := c.now.Add(-is.Span).Sub(event), max(was.Unit, is.Unit)
 	switch {
-	case is.span+is.unit <= was.span || is.span < was.span && is.unit <= was.unit, moved > day+unit:
-	case moved < -unit && is.unit >= day && !d.inStory() && (d.words > 6 || limitWords().MatchString(d.new.Text)):
+	case is.Span+is.Unit <= was.Span || is.Span < was.Span && is.Unit <= was.Unit, moved > day+unit:
+	case moved < -unit && is.Unit >= day && !d.inStory() && (d.words > 6 || limitWords().MatchString(d.new.Text)):
 		return hold{} // a rule that is worded with "ago"
 	default:
 		return forGood(ruleRelativeTime)
 	}
 	// Its words keep changing, so what has to last is the hour or day of the new event.
-	latest, step := c.now.Add(-is.span), max(is.unit, time.Hour)
-	for _, t := range []time.Time{latest, latest.Add(-is.unit)} {
+	latest, step := c.now.Add(-is.Span), max(is.Unit, time.Hour)
+	for _, t := range []time.Time{latest, latest.Add(-is.Unit)} {
 		d.marks = append(d.marks, digestOf(d.shape, t.Truncate(step).String()))
 	}
-	if labelled || was.span < time.Hour {
+	if labelled || was.Span < time.Hour {
 		h := c.unlessRestless(d, ruleRelativeTime, longWait)
 		h.leftOut = true // it only says when the page was last refreshed
 		return h
@@ -75,33 +79,33 @@ func (c *comparison) judgeAge(d *difference, was, is *moment, labelled bool) hol
 }
 
 // judgeSpan holds a length of time that has grown or shrunk by the time that passed.
-func (c *comparison) judgeSpan(d *difference, was, is *moment) hold {
-	elapsed, slack := c.now.Sub(c.then), max(was.unit, is.unit, 2*time.Minute)
+func (c *comparison) judgeSpan(d *difference, was, is *phrase.Moment) hold {
+	elapsed, slack := c.now.Sub(c.then), max(was.Unit, is.Unit, 2*time.Minute)
 	switch {
-	case was.left && is.left && is.span < was.span && (was.span-is.span-elapsed).Abs() < slack:
+	case was.Left && is.Left && is.Span < was.Span && (was.Span-is.Span-elapsed).Abs() < slack:
 		return hold{rule: ruleCountdown, wait: whileItApplies}
-	case d.inStory() && is.span > was.span && (was.unit < day || (is.span-was.span-elapsed).Abs() < slack):
+	case d.inStory() && is.Span > was.Span && (was.Unit < day || (is.Span-was.Span-elapsed).Abs() < slack):
 		return forGood(ruleRelativeTime) // a story's "2h" is its age
-	case ((is.span-was.span).Abs()-elapsed).Abs() < slack && elapsed > slack/2 && c.ticks(d) >= ticksToLearn:
+	case ((is.Span-was.Span).Abs()-elapsed).Abs() < slack && elapsed > slack/2 && c.ticks(d) >= ticksToLearn:
 		return hold{rule: ruleClock, wait: whileItApplies}
 	}
 	return hold{}
 }
 
 // judgeClock holds a date or a time of day that has moved with the time.
-func (c *comparison) judgeClock(d *difference, was, is *moment, labelled bool) hold {
-	before, hadDate := was.instant(c.then)
-	after, hasDate := is.instant(c.now)
+func (c *comparison) judgeClock(d *difference, was, is *phrase.Moment, labelled bool) hold {
+	before, hadDate := was.Instant(c.then)
+	after, hasDate := is.Instant(c.now)
 	// 06/10 and 06/11 are a day apart or a month, and the time that has passed tells which.
-	for _, other := range was.readings(c.then) {
-		if next, _ := is.instant(other.Add(c.now.Sub(c.then))); (next.Sub(other) - c.now.Sub(c.then)).Abs() < (after.Sub(before) - c.now.Sub(c.then)).Abs() {
+	for _, other := range was.Readings(c.then) {
+		if next, _ := is.Instant(other.Add(c.now.Sub(c.then))); (next.Sub(other) - c.now.Sub(c.then)).Abs() < (after.Sub(before) - c.now.Sub(c.then)).Abs() {
 			before, after = other, next
 		}
 	}
-	if hadDate != hasDate || was.hasClock != is.hasClock || !hasDate && !is.hasClock {
+	if hadDate != hasDate || was.HasClock != is.HasClock || !hasDate && !is.HasClock {
 		return hold{}
 	}
-	if is.dayWord && before.Equal(after) {
+	if is.DayWord && before.Equal(after) {
 		return forGood(ruleRelativeTime)
 	}
 	// In some time zone, and perhaps a few hours late, it showed the time then and does now.
@@ -112,16 +116,16 @@ func (c *comparison) judgeClock(d *difference, was, is *moment, labelled bool) h
 	current := wasCurrent && isNear(after, c.now)
 	drift := after.Sub(before) - c.now.Sub(c.then)
 	switch {
-	case is.hasClock && current && isMultiple(drift, 12*time.Hour) && isMultiple(after.Sub(c.now), 15*time.Minute):
+	case is.HasClock && current && isMultiple(drift, 12*time.Hour) && isMultiple(after.Sub(c.now), 15*time.Minute):
 		return hold{rule: ruleClock, wait: whileItApplies}
 	case !hasDate && !labelled:
 		return hold{}
-	case !is.hasClock && current && !labelled && drift.Abs() < day:
+	case !is.HasClock && current && !labelled && drift.Abs() < day:
 		return hold{rule: ruleClock, wait: whileItApplies}
 	case wasCurrent && after.Before(c.now.Add(day)) && c.memory.Places[d.tickKey()].Count >= ticksToLearn:
 		c.ticks(d)
 		return forGood(ruleClock)
-	case !current && (is.hasClock || !after.After(before) || drift.Abs() >= day):
+	case !current && (is.HasClock || !after.After(before) || drift.Abs() >= day):
 		return hold{}
 	case c.ticks(d) >= ticksToLearn:
 		return hold{rule: ruleClock, wait: whileItApplies}

@@ -7,17 +7,17 @@ import (
 	"strings"
 	"time"
 
+	"pagefeed/internal/change/lines"
+
 	"pagefeed/internal/diff"
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
 
-const hidden = "hidden" // the Chrome of text that is not shown
-
 // A comparison is the differences between the baseline and one download.
 type comparison struct {
 	doc           *document.Document
-	before, after *version
+	before, after *lines.Version
 	then, now     time.Time // by the server's clock
 	memory        *memory
 
@@ -65,19 +65,19 @@ func (d *difference) inList() bool {
 	return line.Record != nil && line.Record.Link != "" && !slices.ContainsFunc(line.Cells, func(c document.Cell) bool { return c.Column != "" })
 }
 
-func (d *difference) inStory() bool { return d.inList() && isStory(d.line().Record) }
+func (d *difference) inStory() bool { return d.inList() && lines.IsStory(d.line().Record) }
 
 // key returns the key of the latest version of a line.
 func (c *comparison) key(d *difference) string {
 	if d.new != nil {
-		return c.after.key(d.New)
+		return c.after.Key(d.New)
 	}
-	return c.before.key(d.Old)
+	return c.before.Key(d.Old)
 }
 
 func (c *comparison) sameTargets(d *difference) bool {
-	_, was := c.before.split(d.Old)
-	_, is := c.after.split(d.New)
+	_, was := c.before.Split(d.Old)
+	_, is := c.after.Split(d.New)
 	return was == is
 }
 
@@ -94,7 +94,7 @@ func (c *comparison) findDifferences() {
 	ch := c.align()
 	if c.isPage {
 		ch.dropFiller()
-		ch.dropSame(func(v *version, i, gap int) string { return strconv.Itoa(gap) + " " + v.key(i) }, "")
+		ch.dropSame(func(v *lines.Version, i, gap int) string { return strconv.Itoa(gap) + " " + v.Key(i) }, "")
 		ch.dropReflowed()
 	}
 	if c.isPage && !c.picked {
@@ -107,14 +107,14 @@ func (c *comparison) align() *changes {
 	ch := &changes{comparison: c, oldGap: map[int]int{}, newGap: map[int]int{}, rewrites: map[int]int{}}
 	var next diff.Edit // the lines after the last one that was dealt with
 	gap := 0
-	edits := diff.Align(c.forAlignment(c.before.blocks, c.memory.Unreported), c.forAlignment(c.after.blocks, nil))
-	for _, e := range append(edits, diff.Edit{Old: len(c.before.blocks), New: len(c.after.blocks)}) {
+	edits := diff.Align(c.forAlignment(c.before.Blocks, c.memory.Unreported), c.forAlignment(c.after.Blocks, nil))
+	for _, e := range append(edits, diff.Edit{Old: len(c.before.Blocks), New: len(c.after.Blocks)}) {
 		for ; next.Old < e.Old || next.New < e.New; next.Old, next.New = next.Old+1, next.New+1 {
 			if gap = next.Old + 1; c.belongToOthers(next.Old, next.New) {
 				ch.add(next, next.Old)
 			}
 		}
-		if e.Old < len(c.before.blocks) {
+		if e.Old < len(c.before.Blocks) {
 			if ch.add(e, gap); e.Old >= 0 && e.New >= 0 {
 				ch.rewrites[e.New] = e.Old
 			}
@@ -125,7 +125,7 @@ func (c *comparison) align() *changes {
 }
 
 func (ch *changes) add(e diff.Edit, gap int) {
-	if e.Old >= 0 && !ch.memory.Unreported[lineDigest(&ch.before.blocks[e.Old])] {
+	if e.Old >= 0 && !ch.memory.Unreported[lineDigest(&ch.before.Blocks[e.Old])] {
 		ch.removed, ch.oldGap[e.Old] = append(ch.removed, e.Old), gap
 	}
 	if e.New >= 0 {
@@ -139,7 +139,7 @@ func (c *comparison) forAlignment(blocks []document.Block, unreported map[digest
 	for i := range blocks {
 		if len(unreported) > 0 && unreported[lineDigest(&blocks[i])] {
 			blocks[i] = document.Block{Text: "\x00"}
-		} else if blocks[i].Chrome == hidden {
+		} else if blocks[i].Chrome == lines.Hidden {
 			blocks[i].Text += "\x00"
 		}
 	}
@@ -148,17 +148,17 @@ func (c *comparison) forAlignment(blocks []document.Block, unreported map[digest
 
 // belongToOthers reports whether two equal values were matched by chance, across two records.
 func (c *comparison) belongToOthers(before, after int) bool {
-	a, b := c.before.blocks[before].Record, c.after.blocks[after].Record
-	if a == nil || b == nil || a.Link == b.Link && (a.Link != "" || a.Name == b.Name) || c.picked || !c.after.isField(after) {
+	a, b := c.before.Blocks[before].Record, c.after.Blocks[after].Record
+	if a == nil || b == nil || a.Link == b.Link && (a.Link != "" || a.Name == b.Name) || c.picked || !c.after.IsField(after) {
 		return false
 	}
-	was, is := c.before.recordID(before), c.after.recordID(after)
-	return was != is && (c.after.hasRecord(was) || c.before.hasRecord(is))
+	was, is := c.before.RecordID(before), c.after.RecordID(after)
+	return was != is && (c.after.HasRecord(was) || c.before.HasRecord(is))
 }
 
 // match calls found for each removed and added line that have the same key, and takes them
 // off the lists. An empty key matches nothing.
-func (ch *changes) match(key func(v *version, i, gap int) string, found func(before, after int)) {
+func (ch *changes) match(key func(v *lines.Version, i, gap int) string, found func(before, after int)) {
 	if len(ch.removed) == 0 || len(ch.added) == 0 {
 		return
 	}
@@ -181,60 +181,60 @@ func (ch *changes) match(key func(v *version, i, gap int) string, found func(bef
 }
 
 // dropSame drops the lines that have the same key. With no rule, it names the way in which they differ.
-func (ch *changes) dropSame(key func(v *version, i, gap int) string, r rule) {
+func (ch *changes) dropSame(key func(v *lines.Version, i, gap int) string, r rule) {
 	ch.match(key, func(before, after int) {
-		was, is := ch.before.text(before), ch.after.text(after)
+		was, is := ch.before.Text(before), ch.after.Text(after)
 		switch {
 		case r != "":
-			ch.notes.add(forGood(r), &ch.after.blocks[after])
-		case was == is && slices.Equal(ch.before.blocks[before].Links, ch.after.blocks[after].Links) && len(ch.after.blocks[after].Images) == 0:
-			ch.notes.add(forGood(ruleOrder), &ch.after.blocks[after])
+			ch.notes.add(forGood(r), &ch.after.Blocks[after])
+		case was == is && slices.Equal(ch.before.Blocks[before].Links, ch.after.Blocks[after].Links) && len(ch.after.Blocks[after].Images) == 0:
+			ch.notes.add(forGood(ruleOrder), &ch.after.Blocks[after])
 		case was == is:
-			ch.notes.add(forGood(ruleTracking), &ch.after.blocks[after])
+			ch.notes.add(forGood(ruleTracking), &ch.after.Blocks[after])
 		case datesIn(was) == datesIn(is):
-			ch.notes.add(forGood(ruleLayout), &ch.after.blocks[after])
+			ch.notes.add(forGood(ruleLayout), &ch.after.Blocks[after])
 		default:
-			ch.notes.add(forGood(ruleDateFormat), &ch.after.blocks[after])
+			ch.notes.add(forGood(ruleDateFormat), &ch.after.Blocks[after])
 		}
 	})
 }
 
 // dropReflowed drops a gap that has the same words and targets on both sides, in other lines.
 func (ch *changes) dropReflowed() {
-	flow := func(v *version, lines []int, gaps map[int]int) map[int]string {
+	flow := func(v *lines.Version, indexes []int, gaps map[int]int) map[int]string {
 		words, links := map[int][]string{}, map[int][]string{}
-		for _, i := range lines {
-			if gap := gaps[i]; v.blocks[i].Chrome != hidden {
-				words[gap], links[gap] = append(words[gap], v.text(i)), append(links[gap], strings.Split(v.key(i), "\n")[1:]...)
+		for _, i := range indexes {
+			if gap := gaps[i]; v.Blocks[i].Chrome != lines.Hidden {
+				words[gap], links[gap] = append(words[gap], v.Text(i)), append(links[gap], strings.Split(v.Key(i), "\n")[1:]...)
 			}
 		}
 		flows := map[int]string{}
 		for gap := range words {
-			flows[gap] = plainText(strings.Join(words[gap], " ")) + "\n" + strings.Join(slices.Compact(links[gap]), "\n")
+			flows[gap] = lines.PlainText(strings.Join(words[gap], " ")) + "\n" + strings.Join(slices.Compact(links[gap]), "\n")
 		}
 		return flows
 	}
 	was, is := flow(ch.before, ch.removed, ch.oldGap), flow(ch.after, ch.added, ch.newGap)
 	same := func(gap int) bool { return was[gap] != "" && was[gap] == is[gap] }
-	ch.drop(ruleLayout, func(v *version, i, gap int) bool { return same(gap) && v.blocks[i].Chrome != hidden })
+	ch.drop(ruleLayout, func(v *lines.Version, i, gap int) bool { return same(gap) && v.Blocks[i].Chrome != lines.Hidden })
 }
 
 var fillerLine = plain.Pattern(`(?i)^(?:advertisement|sponsored|anzeige|werbung|publicité|publicidade?|реклама|广告|広告|loading(?:\.\.\.|…)|skip to (?:main )?content|back to top|copy(?: code| to clipboard)?|\d+ min(?:ute)? read)$`)
 
 // dropFiller drops logos and spacers, and the labels of what a script puts in.
 func (ch *changes) dropFiller() {
-	ch.drop(ruleFiller, func(v *version, i, _ int) bool {
+	ch.drop(ruleFiller, func(v *lines.Version, i, _ int) bool {
 		const longest = 30
-		return !ch.exact && len(v.text(i)) <= longest && (v.key(i) == "" || fillerLine().MatchString(v.text(i)))
+		return !ch.exact && len(v.Text(i)) <= longest && (v.Key(i) == "" || fillerLine().MatchString(v.Text(i)))
 	})
 }
 
-func (ch *changes) drop(r rule, test func(v *version, i, gap int) bool) {
-	without := func(v *version, lines []int, gaps map[int]int) []int {
-		return slices.DeleteFunc(lines, func(i int) bool {
+func (ch *changes) drop(r rule, test func(v *lines.Version, i, gap int) bool) {
+	without := func(v *lines.Version, indexes []int, gaps map[int]int) []int {
+		return slices.DeleteFunc(indexes, func(i int) bool {
 			dropped := test(v, i, gaps[i])
 			if dropped {
-				ch.notes.add(forGood(r), &v.blocks[i])
+				ch.notes.add(forGood(r), &v.Blocks[i])
 			}
 			return dropped
 		})
@@ -247,29 +247,29 @@ func (ch *changes) drop(r rule, test func(v *version, i, gap int) bool) {
 // unless it is a story that a newer one has pushed along.
 func (ch *changes) dropMoved() {
 	ch.gainedStories = slices.ContainsFunc(ch.added, func(i int) bool {
-		line := ch.after.blocks[i]
-		return line.Region == document.Main && line.Record != nil && isStory(line.Record) && !ch.before.hasRecord(ch.after.recordID(i))
+		line := ch.after.Blocks[i]
+		return line.Region == document.Main && line.Record != nil && lines.IsStory(line.Record) && !ch.before.HasRecord(ch.after.RecordID(i))
 	})
-	ch.dropSame(func(v *version, i, _ int) string { return v.sections[i] + "\x00" + v.inContext(i) }, ruleOrder)
-	ch.dropSame(func(v *version, i, _ int) string {
-		if v.blocks[i].Region != document.Main {
-			return v.key(i)
+	ch.dropSame(func(v *lines.Version, i, _ int) string { return v.Sections[i] + "\x00" + v.InContext(i) }, ruleOrder)
+	ch.dropSame(func(v *lines.Version, i, _ int) string {
+		if v.Blocks[i].Region != document.Main {
+			return v.Key(i)
 		}
 		return ""
 	}, ruleOrder)
 
 	// A page may show a story more than once, and in more or fewer places than before.
-	told := map[*version]map[string]bool{}
-	isTold := func(v *version, i int) string {
-		if record := v.blocks[i].Record; record == nil || !isStory(record) || v.blocks[i].Region != document.Main {
+	told := map[*lines.Version]map[string]bool{}
+	isTold := func(v *lines.Version, i int) string {
+		if record := v.Blocks[i].Record; record == nil || !lines.IsStory(record) || v.Blocks[i].Region != document.Main {
 			return ""
 		}
 		if ch.gainedStories {
-			return v.inContext(i)
+			return v.InContext(i)
 		}
-		return v.sections[i] + "\x00" + v.inContext(i)
+		return v.Sections[i] + "\x00" + v.InContext(i)
 	}
-	ch.drop(ruleOrder, func(v *version, i, _ int) bool {
+	ch.drop(ruleOrder, func(v *lines.Version, i, _ int) bool {
 		other := ch.before
 		if v == ch.before {
 			other = ch.after
@@ -277,10 +277,10 @@ func (ch *changes) dropMoved() {
 		if told[other] == nil {
 			told[other] = map[string]bool{}
 		}
-		id := v.recordID(i)
+		id := v.RecordID(i)
 		if isTold(v, i) != "" && !told[other][id] {
 			told[other][id] = true
-			for _, j := range other.linesOf(id) {
+			for _, j := range other.LinesOf(id) {
 				told[other][isTold(other, j)] = true
 			}
 		}
@@ -293,27 +293,27 @@ func (ch *changes) dropMoved() {
 func (ch *changes) pairUp() {
 	removals, additions := map[int]bool{}, map[int]bool{}
 	for _, i := range ch.removed {
-		removals[ch.oldGap[i]] = removals[ch.oldGap[i]] || ch.before.text(i) != ""
+		removals[ch.oldGap[i]] = removals[ch.oldGap[i]] || ch.before.Text(i) != ""
 	}
 	for _, i := range ch.added {
-		additions[ch.newGap[i]] = additions[ch.newGap[i]] || ch.after.text(i) != ""
+		additions[ch.newGap[i]] = additions[ch.newGap[i]] || ch.after.Text(i) != ""
 	}
 	add := func(before, after int) {
 		d := &difference{Edit: diff.Edit{Old: before, New: after}}
 		if before >= 0 {
-			d.old, d.gap = &ch.before.blocks[before], ch.oldGap[before]
+			d.old, d.gap = &ch.before.Blocks[before], ch.oldGap[before]
 		}
 		if after >= 0 {
-			d.new, d.gap = &ch.after.blocks[after], ch.newGap[after]
+			d.new, d.gap = &ch.after.Blocks[after], ch.newGap[after]
 		}
 		d.replaces = removals[d.gap] && additions[d.gap]
 		d.marks = []digest{digestOf(strconv.FormatBool(after >= 0), ch.key(d))}
 		ch.differences = append(ch.differences, d)
 	}
-	for _, key := range []func(v *version, i, gap int) string{ch.byRecordAndWords, ch.byLink, ch.byResemblance, ch.byRecordAndField} {
-		ch.match(func(v *version, i, gap int) string {
+	for _, key := range []func(v *lines.Version, i, gap int) string{ch.byRecordAndWords, ch.byLink, ch.byResemblance, ch.byRecordAndField} {
+		ch.match(func(v *lines.Version, i, gap int) string {
 			if k := key(v, i, gap); k != "" {
-				return k + strconv.FormatBool(v.blocks[i].Chrome == hidden)
+				return k + strconv.FormatBool(v.Blocks[i].Chrome == lines.Hidden)
 			}
 			return ""
 		}, add)
@@ -331,38 +331,38 @@ func (ch *changes) pairUp() {
 }
 
 // inBoth returns the id of a line's record, if both versions have that record.
-func (ch *changes) inBoth(v *version, i int) string {
-	if id := v.recordID(i); id != "" && ch.before.hasRecord(id) && ch.after.hasRecord(id) {
+func (ch *changes) inBoth(v *lines.Version, i int) string {
+	if id := v.RecordID(i); id != "" && ch.before.HasRecord(id) && ch.after.HasRecord(id) {
 		return id
 	}
 	return ""
 }
 
-func (ch *changes) byRecordAndField(v *version, i, _ int) string {
+func (ch *changes) byRecordAndField(v *lines.Version, i, _ int) string {
 	if id := ch.inBoth(v, i); id != "" {
-		return id + "\x00" + strconv.FormatUint(v.blocks[i].Field, 36)
+		return id + "\x00" + strconv.FormatUint(v.Blocks[i].Field, 36)
 	}
 	return ""
 }
 
-func (ch *changes) byRecordAndWords(v *version, i, _ int) string {
+func (ch *changes) byRecordAndWords(v *lines.Version, i, _ int) string {
 	if id := ch.inBoth(v, i); id != "" {
-		return id + "\x00" + strconv.FormatUint(v.blocks[i].Field, 36) + strings.Join(withoutIDs(v.text(i)), " ")
+		return id + "\x00" + strconv.FormatUint(v.Blocks[i].Field, 36) + strings.Join(withoutIDs(v.Text(i)), " ")
 	}
 	return ""
 }
 
 // byLink pairs the lines outside records whose title is one link.
-func (ch *changes) byLink(v *version, i, _ int) string {
-	if line := v.blocks[i]; line.Record == nil && len(line.Links) == 1 && len(line.Images) == 0 {
-		_, target := v.split(i)
+func (ch *changes) byLink(v *lines.Version, i, _ int) string {
+	if line := v.Blocks[i]; line.Record == nil && len(line.Links) == 1 && len(line.Images) == 0 {
+		_, target := v.Split(i)
 		return target + "\x00" + strconv.FormatUint(line.Field, 36)
 	}
 	return ""
 }
 
 // byResemblance follows the alignment, except where it pairs lines of two different stories.
-func (ch *changes) byResemblance(v *version, i, _ int) string {
+func (ch *changes) byResemblance(v *lines.Version, i, _ int) string {
 	if v == ch.before {
 		return strconv.Itoa(i)
 	}
@@ -370,9 +370,9 @@ func (ch *changes) byResemblance(v *version, i, _ int) string {
 	if !ok {
 		return ""
 	}
-	a, b := ch.before.blocks[before].Record, v.blocks[i].Record
-	if a != nil && b != nil && ch.before.recordID(before) != v.recordID(i) &&
-		(ch.inBoth(v, i)+ch.inBoth(ch.before, before) != "" || isStory(a) && isStory(b) && !slices.Equal(withoutIDs(a.Name), withoutIDs(b.Name))) {
+	a, b := ch.before.Blocks[before].Record, v.Blocks[i].Record
+	if a != nil && b != nil && ch.before.RecordID(before) != v.RecordID(i) &&
+		(ch.inBoth(v, i)+ch.inBoth(ch.before, before) != "" || lines.IsStory(a) && lines.IsStory(b) && !slices.Equal(withoutIDs(a.Name), withoutIDs(b.Name))) {
 		return ""
 	}
 	return strconv.Itoa(before)

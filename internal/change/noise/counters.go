@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"pagefeed/internal/read/phrase"
+
 	"pagefeed/internal/plain"
 )
 
@@ -27,18 +29,18 @@ type movement struct {
 // movementOf returns false for an amount of money, a share, a decimal or a stock level.
 func (c *comparison) movementOf(d *difference, p pair) (m movement, ok bool) {
 	line := d.new.Text
-	m.from, _ = p.old.count() // a count that was not shown was zero
-	m.to, ok = p.new.count()
-	beside := line[max(p.new.start-5, 0):min(p.new.end+4, len(line))]
-	if _, was := p.old.count(); !ok || p.old.isNumber && !was || priceSigns().MatchString(beside) || stockWords().MatchString(line) {
+	m.from, _ = p.old.Count() // a count that was not shown was zero
+	m.to, ok = p.new.Count()
+	beside := line[max(p.new.Start-5, 0):min(p.new.End+4, len(line))]
+	if _, was := p.old.Count(); !ok || p.old.IsNumber && !was || priceSigns().MatchString(beside) || stockWords().MatchString(line) {
 		return m, false
 	}
-	label := line[max(p.new.start-16, 0):min(p.new.end+20, len(line))]
-	if p.new.end-p.new.start == len(line) && p.new.unit == "" {
-		label = c.after.labelOf(d.New)
+	label := line[max(p.new.Start-16, 0):min(p.new.End+20, len(line))]
+	if p.new.End-p.new.Start == len(line) && p.new.Unit == "" {
+		label = c.after.LabelOf(d.New)
 	}
 	for _, cell := range d.new.Cells {
-		if cell.Start <= p.new.start && p.new.start < cell.End {
+		if cell.Start <= p.new.Start && p.new.Start < cell.End {
 			label = cell.Column + " " + line[cell.Start:cell.End]
 		}
 	}
@@ -57,7 +59,7 @@ func (c *comparison) learnCounters() {
 	for _, d := range c.differences {
 		for _, p := range d.values {
 			m, ok := c.movementOf(d, p)
-			if !ok || !c.inStories(d, p.new) || !standsApart(d, p) || c.picked || p.old.shape() != p.new.shape() {
+			if !ok || !c.inStories(d, p.new) || !standsApart(d, p) || c.picked || p.old.Shape() != p.new.Shape() {
 				continue
 			}
 			if m.to < m.from {
@@ -67,7 +69,7 @@ func (c *comparison) learnCounters() {
 			// In a title it takes two stories to tell: a rising number may be the story.
 			rise := d.new.Record.Link
 			if !strings.Contains(d.new.Text, d.new.Record.Name) {
-				rise += p.new.text
+				rise += p.new.Text
 			}
 			rises[m.field]++
 			c.memory.observe(m.field, digestOf(rise))
@@ -81,20 +83,20 @@ func (c *comparison) learnCounters() {
 }
 
 // counterField identifies a count by the word beside it, or else by its field.
-func counterField(d *difference, number part) digest {
-	return digestOf("count", cmp.Or(number.label(), d.field()))
+func counterField(d *difference, number phrase.Part) digest {
+	return digestOf("count", cmp.Or(number.Label(), d.field()))
 }
 
 // inStories reports whether a number is in a story, and other records have one like it.
-func (c *comparison) inStories(d *difference, number part) bool {
+func (c *comparison) inStories(d *difference, number phrase.Part) bool {
 	const several = 3
-	return d.inStory() && (c.after.usageOf(d.new.Field).records >= several || number.label() != "" && c.after.storiesCounting(number.label()) >= several)
+	return d.inStory() && (c.after.UsageOf(d.new.Field).Records >= several || number.Label() != "" && c.after.StoriesCounting(number.Label()) >= several)
 }
 
 // standsApart reports whether a number is in a short line, or at the end of a title, and so in no sentence.
 func standsApart(d *difference, p pair) bool {
 	const fewWords, tail = 6, 25 // bytes
-	return d.words <= fewWords || strings.Contains(d.new.Text, d.new.Record.Name[:len(d.new.Record.Name)/2]) && len(d.new.Text)-p.new.end < tail
+	return d.words <= fewWords || strings.Contains(d.new.Text, d.new.Record.Name[:len(d.new.Record.Name)/2]) && len(d.new.Text)-p.new.End < tail
 }
 
 func (c *comparison) isCounter(field digest) bool {
@@ -109,11 +111,11 @@ func (c *comparison) judgeCount(d *difference, p pair) hold {
 	switch {
 	case !ok:
 		return hold{}
-	case inList && c.isCounter(m.field) && (m.to > m.from || p.old.shape() != p.new.shape()):
+	case inList && c.isCounter(m.field) && (m.to > m.from || p.old.Shape() != p.new.Shape()):
 		return forGood(ruleCounter)
-	case p.old.shape() != p.new.shape():
+	case p.old.Shape() != p.new.Shape():
 		// "59 minutes ago" has become "1 hour ago" in words that the tables lack.
-		if inList && p.old.isNumber && c.isCounter(counterField(d, p.old)) {
+		if inList && p.old.IsNumber && c.isCounter(counterField(d, p.old)) {
 			return forGood(ruleCounter)
 		}
 		return hold{}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+
 	"pagefeed/internal/document"
 )
 
@@ -217,7 +218,7 @@ func (c *comparison) order(d *difference) int {
 	switch {
 	case !d.inMain():
 		return 2
-	case c.gainedStories && (d.new == nil || !d.inStory() || c.before.hasRecord(c.after.recordID(d.New))):
+	case c.gainedStories && (d.new == nil || !d.inStory() || c.before.HasRecord(c.after.RecordID(d.New))):
 		return 1
 	}
 	return 0
@@ -226,7 +227,7 @@ func (c *comparison) order(d *difference) int {
 func (c *comparison) rememberReported(d *difference, due bool) {
 	m, line := c.memory, digestOf("line", c.key(d))
 	if d.old != nil {
-		m.Former[digestOf(c.before.key(d.Old))] = evidence{Seen: m.now}
+		m.Former[digestOf(c.before.Key(d.Old))] = evidence{Seen: m.now}
 	}
 	switch {
 	case due && d.isProse() && d.still == 0:

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"pagefeed/internal/change/lines"
+
 	"pagefeed/internal/change/standin"
 	"pagefeed/internal/diff"
 	"pagefeed/internal/document"
@@ -65,7 +67,7 @@ func Judge(in Input) (result Result) {
 func compare(in Input, doc *document.Document) *comparison {
 	m := decodeMemory(in.Memory, in.Now)
 	c := &comparison{
-		doc: doc, before: newVersion(in.Baseline.Blocks), after: newVersion(doc.Blocks),
+		doc: doc, before: lines.New(in.Baseline.Blocks), after: lines.New(doc.Blocks),
 		then: time.Unix(m.Taken, 0).UTC(), now: in.Date.UTC(), memory: m,
 		isPage: doc.Kind == document.KindPage, picked: in.Picked,
 	}

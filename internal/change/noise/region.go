@@ -6,6 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"pagefeed/internal/change/lines"
+	"pagefeed/internal/read/phrase"
+
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
@@ -49,10 +52,10 @@ func (c *comparison) isUpkeep(d *difference) bool {
 	switch {
 	case d.new == nil:
 		return isLink || line.Chrome != ""
-	case line.Chrome != "" && (line.Text == "" || c.before.times(line.Text) > 0):
+	case line.Chrome != "" && (line.Text == "" || c.before.Times(line.Text) > 0):
 		return true
 	case d.isRewrite() && d.old.Text == line.Text && line.Text != "":
-		return d.inList() || !plainlyRetargeted(c.before.key(d.Old), c.after.key(d.New))
+		return d.inList() || !lines.PlainlyRetargeted(c.before.Key(d.Old), c.after.Key(d.New))
 	case line.Region == document.Boilerplate && (d.inList() || isLink && !isSentence(line.Text) || d.isRewrite() && differsInStamps(d)):
 		return true
 	}
@@ -82,9 +85,9 @@ func hasRequest(lines []document.Block) bool {
 // and not in a number that a person would look for, such as a price or an hour.
 func differsInStamps(d *difference) bool {
 	rest := func(text string) (kept []string) {
-		for _, p := range parts(buildName().ReplaceAllString(text, "")) {
-			if p.moment == nil || p.moment.numbers == nil {
-				kept = append(kept, p.text, p.unit)
+		for _, p := range phrase.Parts(buildName().ReplaceAllString(text, "")) {
+			if p.Moment == nil || p.Moment.Numbers == nil {
+				kept = append(kept, p.Text, p.Unit)
 			}
 		}
 		return kept
@@ -103,7 +106,7 @@ func (c *comparison) releaseMenuSection() {
 		case d.new == nil:
 			growth--
 		default:
-			if growth++; len(d.new.Links) > 0 && c.before.times(d.new.Text) == 0 && d.gap > 0 && c.before.blocks[d.gap-1].Chrome == "navigation" {
+			if growth++; len(d.new.Links) > 0 && c.before.Times(d.new.Text) == 0 && d.gap > 0 && c.before.Blocks[d.gap-1].Chrome == "navigation" {
 				runs[d.gap] = append(runs[d.gap], d)
 			}
 		}

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"pagefeed/internal/change/lines"
+	"pagefeed/internal/read/phrase"
+
 	"pagefeed/internal/change/standin"
 )
 
@@ -81,12 +84,12 @@ func (c *comparison) targetRule(d *difference) hold {
 		}
 		return hold{rule: ruleTarget, wait: shortWait}
 	}
-	oldWords, was := c.before.split(d.Old)
-	newWords, is := c.after.split(d.New)
+	oldWords, was := c.before.Split(d.Old)
+	newWords, is := c.after.Split(d.New)
 	switch {
-	case oldWords != newWords || plainlyRetargeted(c.before.key(d.Old), c.after.key(d.New)):
+	case oldWords != newWords || lines.PlainlyRetargeted(c.before.Key(d.Old), c.after.Key(d.New)):
 		return hold{}
-	case d.inStory() && len(d.new.Images) > 0 && c.before.hasRecord(c.after.recordID(d.New)):
+	case d.inStory() && len(d.new.Images) > 0 && c.before.HasRecord(c.after.RecordID(d.New)):
 		return forGood(ruleTarget) // another picture for the same story
 	case is == "" || strings.Count(is, "\n") < strings.Count(was, "\n"):
 		return hold{rule: ruleTarget, wait: longWait}
@@ -135,9 +138,9 @@ func (c *comparison) holdOlderCopy() {
 }
 
 func datesIn(text string) (found string) {
-	for _, p := range parts(text[:min(len(text), longestValueLine)]) {
-		if p.moment != nil && p.moment.numbers != nil {
-			found += p.text
+	for _, p := range phrase.Parts(text[:min(len(text), longestValueLine)]) {
+		if p.Moment != nil && p.Moment.Numbers != nil {
+			found += p.Text
 		}
 	}
 	return found
@@ -147,7 +150,7 @@ func datesIn(text string) (found string) {
 // hardly a line of the page is left, as when a site serves another page or language.
 func (c *comparison) holdCollapse() {
 	const shortPage, longPage, manyLines = 200, 1500, 40 // bytes, bytes and lines
-	was, is := standin.Measure(c.before.blocks, c.after.blocks), standin.Measure(c.after.blocks, nil)
+	was, is := standin.Measure(c.before.Blocks, c.after.Blocks), standin.Measure(c.after.Blocks, nil)
 	// A short page may well halve, as a list of free rooms does, if the rest of it stays.
 	halved := 2*is.Main < was.Main && (was.Main >= longPage || was.Main >= shortPage && 2*was.RestKept < was.Rest) ||
 		was.Lines >= manyLines && 2*is.Lines < was.Lines && 2*len(c.differences) > was.Lines
@@ -170,13 +173,13 @@ func (c *comparison) holdCollapse() {
 // sharesFewWords reports whether most words of the baseline are nowhere on the page.
 func (c *comparison) sharesFewWords() bool {
 	vocabulary := map[string]bool{}
-	for _, line := range c.after.blocks {
+	for _, line := range c.after.Blocks {
 		for word := range strings.FieldsSeq(line.Text) {
 			vocabulary[word] = true
 		}
 	}
 	balance := 0
-	for _, line := range c.before.blocks {
+	for _, line := range c.before.Blocks {
 		for word := range strings.FieldsSeq(line.Text) {
 			if balance++; vocabulary[word] {
 				balance -= 2

@@ -3,6 +3,9 @@ package noise
 import (
 	"slices"
 	"strings"
+	"unicode"
+
+	"pagefeed/internal/read/phrase"
 
 	"pagefeed/internal/plain"
 )
@@ -14,7 +17,7 @@ const (
 
 // A pair is the old and the new reading of one value of a line.
 type pair struct {
-	old, new part
+	old, new phrase.Part
 	index    int // among the new line's parts
 }
 
@@ -22,7 +25,7 @@ type pair struct {
 func (c *comparison) readValues() {
 	read := 0
 	for _, d := range c.differences {
-		newField := d.old == nil && d.inList() && c.before.hasRecord(c.after.recordID(d.New))
+		newField := d.old == nil && d.inList() && c.before.HasRecord(c.after.RecordID(d.New))
 		if d.new == nil || d.old == nil && !newField || len(d.new.Text) > longestValueLine || read == mostValueLines {
 			continue
 		}
@@ -33,16 +36,16 @@ func (c *comparison) readValues() {
 				continue
 			}
 		}
-		is := parts(d.new.Text)
+		is := phrase.Parts(d.new.Text)
 		shapes := []string{d.field()}
 		for _, p := range is {
-			if shapes = append(shapes, p.shape()); !p.isValue() && isWord(p.text) {
+			if shapes = append(shapes, p.Shape()); !p.IsValue() && phrase.IsWord(p.Text) {
 				d.words++
 			}
 		}
-		was := parts(d.withNewTime(before))
+		was := phrase.Parts(d.withNewTime(before))
 		if newField && d.words <= 2 { // "Votes: 1", where nothing was shown for none
-			was = slices.DeleteFunc(slices.Clone(is), func(p part) bool { return p.isNumber })
+			was = slices.DeleteFunc(slices.Clone(is), func(p phrase.Part) bool { return p.IsNumber })
 		}
 		d.shape, d.values = strings.Join(shapes, " "), pairValues(was, is)
 	}
@@ -66,16 +69,16 @@ var clockInText = plain.Pattern(`\d:\d\d`)
 
 // pairValues returns the values in which two lines differ, or nil if their words differ too.
 // One number may be new, or stand where a word stood, as "1 comment" does for "discuss".
-func pairValues(was, is []part) (pairs []pair) {
+func pairValues(was, is []phrase.Part) (pairs []pair) {
 	for i, p := range is {
-		var old part
-		isNew := p.isNumber && len(was) == len(is)-i-1 && (len(was) == 0 || was[0].shape() != p.shape())
+		var old phrase.Part
+		isNew := p.IsNumber && len(was) == len(is)-i-1 && (len(was) == 0 || was[0].Shape() != p.Shape())
 		if !isNew && len(was) > 0 {
 			old, was = was[0], was[1:]
 		}
 		switch {
-		case old.text == p.text && old.unit == p.unit:
-		case p.isNumber && old.text != p.text, p.moment != nil && old.moment != nil:
+		case old.Text == p.Text && old.Unit == p.Unit:
+		case p.IsNumber && old.Text != p.Text, p.Moment != nil && old.Moment != nil:
 			pairs = append(pairs, pair{old, p, i})
 		default:
 			return nil
@@ -99,8 +102,8 @@ func (c *comparison) valueRule(d *difference) (shortest hold) {
 		switch {
 		case p.index < 64 && varying&(1<<p.index) != 0:
 			h = forGood(ruleVaries)
-		case p.new.moment != nil:
-			h = c.judgeMoment(d, p.old.moment, p.new.moment)
+		case p.new.Moment != nil:
+			h = c.judgeMoment(d, p.old.Moment, p.new.Moment)
 		case !c.isPage || c.exact:
 		case d.inList() && !c.picked && isRank(d, p):
 			h = forGood(ruleOrder)
@@ -108,7 +111,7 @@ func (c *comparison) valueRule(d *difference) (shortest hold) {
 			h = c.judgeCount(d, p)
 		}
 		if h.wait < whileItApplies {
-			doubtful = append(doubtful, p.new.text)
+			doubtful = append(doubtful, p.new.Text)
 		}
 		if i == 0 || h.wait < shortest.wait {
 			shortest = h
@@ -124,7 +127,7 @@ var rankInText = plain.Pattern(`^#?\d{1,3}(?:[.)](?: |$)| \|)`)
 
 // isRank reports whether a value is a story's number in its list.
 func isRank(d *difference, p pair) bool {
-	return p.old.isNumber && p.new.start <= 1 && rankInText().MatchString(d.new.Text)
+	return p.old.IsNumber && p.new.Start <= 1 && rankInText().MatchString(d.new.Text)
 }
 
 var (
@@ -153,4 +156,20 @@ func (c *comparison) stampRule(d *difference) hold {
 		return c.unlessRestless(d, ruleToken, longWait)
 	}
 	return hold{}
+}
+
+// withoutIDs returns the words of a line that have no digit, and so are no number, date or id.
+func withoutIDs(text string) (words []string) {
+	for word := range strings.FieldsSeq(text) {
+		if !strings.ContainsFunc(word, unicode.IsDigit) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// isSentence tells a statement from a label, also in a script without spaces.
+func isSentence(text string) bool {
+	const words, bytes = 6, 60
+	return strings.Count(text, " ")+1 >= words || len(text) >= bytes
 }

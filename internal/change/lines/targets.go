@@ -1,4 +1,4 @@
-package noise
+package lines
 
 import (
 	"maps"
@@ -99,9 +99,9 @@ func imageTarget(address string) string {
 	return LinkTarget(u.String())
 }
 
-// plainlyRetargeted reports whether two keys have as many targets, which differ
+// PlainlyRetargeted reports whether two keys have as many targets, which differ
 // in parts that a person might have written, as v1.pdf and v2.pdf do.
-func plainlyRetargeted(before, after string) bool {
+func PlainlyRetargeted(before, after string) bool {
 	if strings.Count(before, "\n") != strings.Count(after, "\n") {
 		return false
 	}

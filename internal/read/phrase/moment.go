@@ -1,4 +1,4 @@
-package noise
+package phrase
 
 import (
 	"cmp"
@@ -78,53 +78,54 @@ func wordTable[T comparable](lists map[T]string) func(word string) (T, bool) {
 	}
 }
 
-// A moment is a date, a time of day or a length of time, as a line words it.
-type moment struct {
-	span, unit time.Duration // a length of time, and the smallest unit that it names
-	past, left bool          // the span is an age, or a countdown
-	dayWord    bool          // the span is a word such as "yesterday"
-	weekday    bool
-	hasClock   bool
-	clock      time.Duration // since midnight
-	numbers    []int         // of its date, in the order in which they are written
+// A Moment is a date, a time of day or a length of time, as a line words it.
+type Moment struct {
+	Span, Unit time.Duration // a length of time, and the smallest unit that it names
+	Past, Left bool          // the span is an age, or a countdown
+	DayWord    bool          // the span is a word such as "yesterday"
+	Weekday    bool
+	HasClock   bool
+	Clock      time.Duration // since midnight
+	Numbers    []int         // of its date, in the order in which they are written
 	month      time.Month    // if it is named
 }
 
-func (m *moment) isAge() bool { return m.unit > 0 && m.past }
+// IsAge reports whether the moment says how long ago something was.
+func (m *Moment) IsAge() bool { return m.Unit > 0 && m.Past }
 
 // readMoment reads the phrase about time that tokens start with, if there is one.
-func readMoment(tokens []part) (found *moment, used int) {
+func readMoment(tokens []Part) (found *Moment, used int) {
 	const longest = 24
-	var m moment
+	var m Moment
 	for i := 0; i < min(len(tokens), longest); {
 		n := m.read(tokens[i:])
-		r, _ := roles(tokens[i].text)
+		r, _ := roles(tokens[i].Text)
 		switch {
 		case n > 0:
 			found, i = &m, i+n
 			used = i
 			continue
-		case r == 0, i == 0 && !isWord(tokens[0].text):
+		case r == 0, i == 0 && !IsWord(tokens[0].Text):
 			return found, used
 		case r == roleAgo || r == roleLeft:
-			m.past, m.left, used = m.past || r == roleAgo, m.left || r == roleLeft, i+1
-		case m.hasClock && (tokens[i].text == "am" || tokens[i].text == "pm"):
-			if m.clock, used = m.clock%(12*time.Hour), i+1; tokens[i].text == "pm" {
-				m.clock += 12 * time.Hour
+			m.Past, m.Left, used = m.Past || r == roleAgo, m.Left || r == roleLeft, i+1
+		case m.HasClock && (tokens[i].Text == "am" || tokens[i].Text == "pm"):
+			if m.Clock, used = m.Clock%(12*time.Hour), i+1; tokens[i].Text == "pm" {
+				m.Clock += 12 * time.Hour
 			}
 		}
 		// The French "il y a" is the one marker that has no word of its own.
-		m.past = m.past || i > 0 && tokens[i-1].text == "il" && tokens[i].text == "y"
+		m.Past = m.Past || i > 0 && tokens[i-1].Text == "il" && tokens[i].Text == "y"
 		i++
 	}
 	return found, used
 }
 
 // read takes in what the first tokens say about time, and returns how many they are.
-func (m *moment) read(tokens []part) int {
+func (m *Moment) read(tokens []Part) int {
 	word := func(i int) string {
 		if i < len(tokens) {
-			return tokens[i].text
+			return tokens[i].Text
 		}
 		return ""
 	}
@@ -134,23 +135,23 @@ func (m *moment) read(tokens []part) int {
 	days, isDayWord := dayWords(word(0))
 	switch {
 	case timeOfDay().MatchString(word(0)):
-		if n := numbersOf(word(0)); !m.hasClock { // a second one is the zone's offset
-			m.hasClock, m.clock = true, time.Duration(n[0]*60+n[1])*time.Minute
+		if n := numbersOf(word(0)); !m.HasClock { // a second one is the zone's offset
+			m.HasClock, m.Clock = true, time.Duration(n[0]*60+n[1])*time.Minute
 		}
-	case m.numbers == nil && wholeDate().MatchString(word(0)):
-		m.numbers = numbersOf(word(0))
-	case m.month != 0 && (len(m.numbers) == 0 && isDay || len(m.numbers) == 1 && err == nil && number > 1900):
-		m.numbers = append(m.numbers, number)
-	case m.numbers == nil && isDay && namesMonth(tokens[1:]):
-		m.numbers = []int{number}
-	case m.month == 0 && isMonth(word(0)) && (len(m.numbers) == 1 || startsWithDigit(word(1)) || word(1) == "." && startsWithDigit(word(2))):
+	case m.Numbers == nil && wholeDate().MatchString(word(0)):
+		m.Numbers = numbersOf(word(0))
+	case m.month != 0 && (len(m.Numbers) == 0 && isDay || len(m.Numbers) == 1 && err == nil && number > 1900):
+		m.Numbers = append(m.Numbers, number)
+	case m.Numbers == nil && isDay && namesMonth(tokens[1:]):
+		m.Numbers = []int{number}
+	case m.month == 0 && isMonth(word(0)) && (len(m.Numbers) == 1 || startsWithDigit(word(1)) || word(1) == "." && startsWithDigit(word(2))):
 		m.month = dates.Month(word(0))
 	case isDayWord:
-		m.span, m.unit, m.past, m.dayWord = days*day, day, true, true
-	case r == roleNow && m.unit == 0 && (word(0) != "now" || len(tokens) == 1):
-		m.unit, m.past = time.Minute, true
+		m.Span, m.Unit, m.Past, m.DayWord = days*day, day, true, true
+	case r == roleNow && m.Unit == 0 && (word(0) != "now" || len(tokens) == 1):
+		m.Unit, m.Past = time.Minute, true
 	case r == roleWeekday:
-		m.weekday = true
+		m.Weekday = true
 	default:
 		return m.readSpan(word(0), word(1), word(2))
 	}
@@ -158,7 +159,7 @@ func (m *moment) read(tokens []part) int {
 }
 
 // readSpan takes in a quantity and its unit, as in "5 min", "30+ days" or "last week".
-func (m *moment) readSpan(quantity, next, afterNext string) int {
+func (m *Moment) readSpan(quantity, next, afterNext string) int {
 	times, known := quantities(quantity)
 	if number, err := strconv.Atoi(quantity); err == nil && number < 1000 {
 		times, known = time.Duration(number), true
@@ -171,17 +172,17 @@ func (m *moment) readSpan(quantity, next, afterNext string) int {
 	if !known && quantity != "this" || !isUnit || times > 200 && unit > 30*day {
 		return 0
 	}
-	m.span, m.unit, m.past = m.span+times*unit, unit, m.past || quantity == "last" || quantity == "this"
+	m.Span, m.Unit, m.Past = m.Span+times*unit, unit, m.Past || quantity == "last" || quantity == "this"
 	return used
 }
 
-func isMonth(word string) bool { return isWord(word) && dates.Month(word) != 0 }
+func isMonth(word string) bool { return IsWord(word) && dates.Month(word) != 0 }
 
 // namesMonth reports whether a month follows, perhaps after "th", "." or "de".
-func namesMonth(tokens []part) bool {
+func namesMonth(tokens []Part) bool {
 	for _, t := range tokens[:min(len(tokens), 3)] {
-		if r, _ := roles(t.text); r != roleLinking {
-			return isMonth(t.text)
+		if r, _ := roles(t.Text); r != roleLinking {
+			return isMonth(t.Text)
 		}
 	}
 	return false
@@ -195,29 +196,29 @@ func numbersOf(text string) (numbers []int) {
 	return numbers
 }
 
-// instant returns the reading of an absolute moment that is nearest to a given time.
-func (m *moment) instant(near time.Time) (t time.Time, hasDate bool) {
-	readings := m.readings(near)
+// Instant returns the reading of an absolute moment that is nearest to a given time.
+func (m *Moment) Instant(near time.Time) (t time.Time, hasDate bool) {
+	readings := m.Readings(near)
 	if len(readings) == 0 {
-		return near.Truncate(day).Add(m.clock), false
+		return near.Truncate(day).Add(m.Clock), false
 	}
 	return slices.MinFunc(readings, func(a, b time.Time) int { return cmp.Compare(a.Sub(near).Abs(), b.Sub(near).Abs()) }), true
 }
 
-// readings returns when a date may be, as if in UTC. Its year and the order of its numbers may be open.
-func (m *moment) readings(near time.Time) (readings []time.Time) {
+// Readings returns when a date may be, as if in UTC. Its year and the order of its numbers may be open.
+func (m *Moment) Readings(near time.Time) (readings []time.Time) {
 	add := func(year, month, dayOfMonth int) {
 		if year < 100 {
 			year += 2000
 		}
 		if month >= 1 && month <= 12 && dayOfMonth <= 31 {
-			readings = append(readings, time.Date(year, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC).Add(m.clock))
+			readings = append(readings, time.Date(year, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC).Add(m.Clock))
 		}
 	}
-	n := m.numbers
+	n := m.Numbers
 	switch {
-	case m.dayWord:
-		return []time.Time{near.Truncate(day).Add(m.clock - m.span)}
+	case m.DayWord:
+		return []time.Time{near.Truncate(day).Add(m.Clock - m.Span)}
 	case len(n) == 3:
 		add(n[0], n[1], n[2])
 		add(n[2], n[1], n[0])
