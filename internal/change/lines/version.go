@@ -20,7 +20,7 @@ const Hidden = "hidden"
 
 const (
 	longestValueLine = 400  // bytes; in a longer line, dates and numbers are part of the prose
-	mostValueLines   = 5000 // reading them is slow
+	mostValueLines   = 2000 // reading them is slow
 )
 
 // Version is a document as the rules read it. Keys are costly, and made only for the lines that differ.
@@ -52,7 +52,11 @@ func New(blocks []document.Block) *Version {
 func (v *Version) Key(i int) string {
 	key, ok := v.keys[i]
 	if !ok {
-		key = strings.Join(append([]string{PlainText(v.Blocks[i].Text)}, targets(v.Blocks[i])...), "\n")
+		text := v.Blocks[i].Text
+		if len(v.keys) < mostValueLines {
+			text = withPlainDate(text)
+		}
+		key = strings.Join(append([]string{PlainText(text)}, targets(v.Blocks[i])...), "\n")
 		if v.Blocks[i].Chrome == Hidden {
 			key = "\x00" + key // revealing "Sold out" is a change
 		}
@@ -71,13 +75,18 @@ func (v *Version) Split(i int) (words, targets string) {
 var typography = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`, "–", "-", "—", "-", "‑", "-", "…", "...", "¶", " ",
 	"(opens in a new tab)", "", "(opens in new tab)", "", "(opens in a new window)", "", "(opens in new window)", "")
 
-// PlainText returns text with its date in one form, without its typography, and without spaces except between digits.
-func PlainText(text string) string {
+// withPlainDate writes a line's date in one form.
+func withPlainDate(text string) string {
 	if len(text) <= longestValueLine && strings.Contains(text, "20") {
 		if date, ok := dates.Find(text); ok && date.HasDay && !date.Time.IsZero() {
-			text = text[:date.Start] + date.Time.Format(time.DateOnly) + " " + text[date.End:]
+			return text[:date.Start] + date.Time.Format(time.DateOnly) + " " + text[date.End:]
 		}
 	}
+	return text
+}
+
+// PlainText returns text without its typography, and without spaces except between digits.
+func PlainText(text string) string {
 	var plain strings.Builder
 	last := ' '
 	for word := range strings.FieldsSeq(typography.Replace(strings.TrimPrefix(text, "• "))) {

@@ -12,7 +12,7 @@ import (
 
 const (
 	longestValueLine = 400  // bytes; in a longer line, values are part of the prose
-	mostValueLines   = 5000 // reading them is slow, and a change so large is news
+	mostValueLines   = 2000 // reading them is slow, and a change so large is news
 )
 
 // A pair is the old and the new reading of one value of a line.
@@ -141,7 +141,7 @@ var (
 
 // stampRule holds the year of a copyright notice, and what identifies a request or a server.
 func (c *comparison) stampRule(d *difference) hold {
-	if c.exact || !d.isRewrite() || len(d.new.Text) > longestValueLine || d.old.Text == d.new.Text {
+	if c.exact || !d.isRewrite() || d.shape == "" || d.old.Text == d.new.Text {
 		return hold{}
 	}
 	was, is := d.old.Text, d.new.Text

@@ -44,3 +44,10 @@ func TestAnExcerptDoesNotRepeatItsHeadline(t *testing.T) {
 		equal(t, []string{prose.Join(Excerpt(hashstore.Entry{Category: hashstore.Item, Title: "Clocks", HTML: html}), prose.Line.Words, "\n")}, want)
 	}
 }
+
+func TestLeadNamesWhatIsHeld(t *testing.T) {
+	held := hashstore.Watch{Listing: hashstore.Listing{Title: "Hall"}, Status: hashstore.Status{Holding: true}}
+	if lead := Compose(Material{Watches: []hashstore.Watch{held, {}}}).Lead(); !strings.HasSuffix(lead, "held until it has lasted: Hall.") {
+		t.Error(lead)
+	}
+}

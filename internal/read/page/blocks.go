@@ -110,19 +110,19 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 		s.element = w.open(n, s.element)
 		e := &w.elements[s.element]
 		if w.regions {
-			e.kind, e.guessed = chromeKind(n, s.item, s.main, w.heading != "")
+			e.kind, e.guessed = boilerplateKind(n, s.item, s.main, w.heading != "")
 		}
 		if e.kind != "" {
-			w.chrome(n, s)
+			w.apart(n, s)
 		} else {
 			w.element(n, s)
 		}
 	}
 }
 
-// chrome writes an element as blocks of its own, without splitting a sentence or
+// apart writes boilerplate as blocks of its own, without splitting a sentence or
 // a row that it stands in.
-func (w *blockWriter) chrome(n *html.Node, s setting) {
+func (w *blockWriter) apart(n *html.Node, s setting) {
 	if BreaksLine(n.DataAtom) {
 		w.breakLine(s)
 	}

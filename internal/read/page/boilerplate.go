@@ -3,72 +3,57 @@ package page
 import (
 	"strings"
 
+	"pagefeed/internal/read/classes"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/document"
 )
 
-// The values of Block.Chrome.
-const (
-	chromeNavigation = "navigation"
-	chromeFooter     = "footer"
-	chromeHidden     = "hidden"
-	chromeDecorative = "decorative" // hidden from screen readers only
-	chromeForm       = "form"
-	chromeDialog     = "dialog"
-	chromeConsent    = "consent"
-	chromeShare      = "share"
-	chromeTranslate  = "translate"
-	chromeRelated    = "related"
-	chromeAdvert     = "advert"
-	chromeCarousel   = "carousel"
-	chromeWidget     = "widget"
-)
-
-// chromeKind returns the kind of boilerplate that the element looks like, or
+// boilerplateKind returns the kind of boilerplate that the element looks like, or
 // "", and whether that is only a guess from its id or class. Headers, asides and
 // buttons are not boilerplate: they carry announcements and "Sold out". Nor is the
 // footer of an article or a list item. inText says that the element follows a
 // heading and is inside <main>, where <footer> and <nav> belong to the text unless
 // their names say otherwise.
-func chromeKind(n *html.Node, inItem, inMain, afterHeading bool) (kind string, guessed bool) {
+func boilerplateKind(n *html.Node, inItem, inMain, afterHeading bool) (kind string, guessed bool) {
 	inText := inMain && afterHeading
 	switch n.DataAtom {
 	case atom.Html, atom.Body, atom.Main, atom.Td, atom.Th:
 		return "", false
 	case atom.Nav:
 		if !inText {
-			return chromeNavigation, false
+			return classes.Navigation, false
 		}
 	case atom.Select, atom.Textarea:
-		return chromeForm, false
+		return classes.Form, false
 	case atom.Dialog:
-		return chromeDialog, false
+		return classes.Dialog, false
 	}
-	names := nameWords{afterHeading: afterHeading}
+	names := classes.Guess{AfterHeading: afterHeading}
 	hiddenAs := ""
 	for _, a := range n.Attr {
 		switch {
 		case a.Key == AttrRole:
-			if kind := chromeByRole(a.Val); kind != "" {
+			if kind := kindByRole(a.Val); kind != "" {
 				return kind, false
 			}
-			names.read(a.Val)
+			names.Read(a.Val)
 		case a.Key == AttrClass, a.Key == AttrID && !isNamedByItsWords(n.DataAtom):
-			names.read(a.Val)
+			names.Read(a.Val)
 		case a.Key == AttrHidden, a.Key == AttrStyle && HiddenByStyle(a.Val):
-			hiddenAs = chromeHidden
+			hiddenAs = classes.Hidden
 		case a.Key == AttrAriaHidden && a.Val == "true" && hiddenAs == "":
-			hiddenAs = chromeDecorative
+			hiddenAs = classes.Decorative
 		}
 	}
 	switch {
-	case n.DataAtom == atom.Footer && !inItem && !inText && !names.ofItem:
-		return chromeFooter, false
-	case names.kind != "" && (names.kind != chromeFooter || !inItem):
-		return names.kind, hiddenAs == "" && !names.vendor
-	case names.folds, hiddenAs != "" && followsToggle(n):
+	case n.DataAtom == atom.Footer && !inItem && !inText && !names.OfItem:
+		return classes.Footer, false
+	case names.Kind != "" && (names.Kind != classes.Footer || !inItem):
+		return names.Kind, hiddenAs == "" && !names.Vendor
+	case names.Folds, hiddenAs != "" && followsToggle(n):
 		return "", false
 	}
 	return hiddenAs, false
@@ -98,16 +83,16 @@ func isNamedByItsWords(tag atom.Atom) bool {
 	return isHeading(tag) || tag == atom.Article || tag == atom.Section || tag == atom.P
 }
 
-func chromeByRole(role string) string {
+func kindByRole(role string) string {
 	switch role {
 	case "navigation", "menu", "menubar":
-		return chromeNavigation
+		return classes.Navigation
 	case "contentinfo":
-		return chromeFooter
+		return classes.Footer
 	case "search", "listbox":
-		return chromeForm
+		return classes.Form
 	case "dialog":
-		return chromeDialog
+		return classes.Dialog
 	}
 	return ""
 }
@@ -140,10 +125,10 @@ func (l *Layout) findBoilerplate() {
 	for i := 1; i < len(l.elements); i++ {
 		e := &l.elements[i]
 		switch outer := &l.elements[e.parent]; {
-		case e.kind == "", outer.region == document.Boilerplate && outer.kind != chromeHidden && outer.kind != chromeDecorative,
+		case e.kind == "", outer.region == document.Boilerplate && outer.kind != classes.Hidden && outer.kind != classes.Decorative,
 			e.isContent(&l.elements[0], guessedText[e.kind]):
 			e.kind, e.region = outer.kind, outer.region
-		case e.guessed && outer.region != document.Boilerplate && e.kind != chromeFooter && e.kind != chromeConsent:
+		case e.guessed && outer.region != document.Boilerplate && e.kind != classes.Footer && e.kind != classes.Consent:
 			e.region = document.Side // a name is too weak a sign for more
 		default:
 			e.region = document.Boilerplate
@@ -164,19 +149,19 @@ func (e *element) isContent(page *element, alike int32) bool {
 	switch {
 	case e.hasMain:
 		return true
-	case e.kind == chromeDialog, e.kind == chromeConsent && !e.guessed:
+	case e.kind == classes.Dialog, e.kind == classes.Consent && !e.guessed:
 		return false // their small print often outweighs the page
 	case prose >= enoughText && prose > pageProse*2/3:
 		return true
 	case !e.guessed:
 		return false
-	case e.kind == chromeNavigation:
+	case e.kind == classes.Navigation:
 		return e.linked == 0 || prose > e.linked+label
-	case e.kind == chromeShare:
+	case e.kind == classes.Share:
 		return prose > enoughText || prose > e.linked+label
-	case e.kind == chromeRelated && e.linked == 0:
+	case e.kind == classes.Related && e.linked == 0:
 		return true
-	case e.kind == chromeRelated, e.kind == chromeAdvert, e.kind == chromeCarousel:
+	case e.kind == classes.Related, e.kind == classes.Advert, e.kind == classes.Carousel:
 		// On a page of classified adverts, they are the content.
 		return alike >= enoughText && alike > page.text/2
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"pagefeed/internal/read/classes"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -47,8 +49,8 @@ func iconText(cell *html.Node) string {
 // MayBeIcon reports whether pages draw icons with this element.
 func MayBeIcon(tag atom.Atom) bool { return tag == atom.Svg || tag == atom.I || tag == atom.Span }
 
-func signOf(classes string) string {
-	for word, rest := nextWord(classes); word != ""; word, rest = nextWord(rest) {
+func signOf(names string) string {
+	for word, rest := classes.NextWord(names); word != ""; word, rest = classes.NextWord(rest) {
 		switch strings.ToLower(word) {
 		case "check", "checkmark", "tick":
 			return "✓"

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"pagefeed/internal/read/classes"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -94,7 +96,7 @@ func (l *Layout) suggestions() (found []int32) {
 		if e := &l.elements[box]; 3*e.linked > e.text && 3*e.content < l.elements[0].content {
 			found = append(found, box)
 			for j := box; j < e.end; j++ {
-				l.elements[j].kind = cmp.Or(l.elements[j].kind, chromeRelated)
+				l.elements[j].kind = cmp.Or(l.elements[j].kind, classes.Related)
 			}
 		}
 	}

@@ -1,17 +1,35 @@
-package page
+// Package classes guesses from an element's id and classes whether it is boilerplate.
+package classes
 
 import (
 	"cmp"
 	"strings"
 )
 
-// nameWords is what the words in an element's id and classes suggest.
-type nameWords struct {
-	kind         string // of boilerplate
-	vendor       bool   // the name is that of a product for asking consent
-	folds        bool   // content that is hidden until the reader unfolds it
-	afterHeading bool   // set by the caller: the page's text has begun
-	ofItem       bool   // a part of a card or a product, not of the page
+// The kinds of boilerplate, which are the values of Block.Chrome.
+const (
+	Navigation = "navigation"
+	Footer     = "footer"
+	Hidden     = "hidden"
+	Decorative = "decorative" // hidden from screen readers only
+	Form       = "form"
+	Dialog     = "dialog"
+	Consent    = "consent"
+	Share      = "share"
+	Translate  = "translate"
+	Related    = "related"
+	Advert     = "advert"
+	Carousel   = "carousel"
+	Widget     = "widget"
+)
+
+// Guess is what the words in an element's id and classes suggest.
+type Guess struct {
+	Kind         string // of boilerplate
+	Vendor       bool   // the name is that of a product for asking consent
+	Folds        bool   // content that is hidden until the reader unfolds it
+	AfterHeading bool   // set by the caller: the page's text has begun
+	OfItem       bool   // a part of a card or a product, not of the page
 }
 
 // A hint is what one word of a name says. Most words are ambiguous alone: "share"
@@ -30,38 +48,38 @@ type hint struct {
 func hintOf(word string) hint {
 	switch word {
 	case "nav", "navbar", "navigation", "megamenu", "submenu", "breadcrumb", "breadcrumbs", "pagination", "pager", "toc":
-		return hint{kind: chromeNavigation, certain: true}
+		return hint{kind: Navigation, certain: true}
 	case "menu":
-		return hint{kind: chromeNavigation, certain: true, early: true}
+		return hint{kind: Navigation, certain: true, early: true}
 	case "footer":
-		return hint{kind: chromeFooter, certain: true}
+		return hint{kind: Footer, certain: true}
 	case "onetrust", "cookiebot", "didomi", "usercentrics", "osano", "truste", "cky", "cmplz",
 		"cookieconsent", "cookiebanner", "cookiebar":
-		return hint{kind: chromeConsent, certain: true}
+		return hint{kind: Consent, certain: true}
 	case "cookie", "cookies", "gdpr":
-		return hint{kind: chromeConsent}
+		return hint{kind: Consent}
 	case "consent":
-		return hint{kind: chromeConsent, part: true}
+		return hint{kind: Consent, part: true}
 	case "addthis", "sharethis", "addtoany", "sharedaddy":
-		return hint{kind: chromeShare, certain: true}
+		return hint{kind: Share, certain: true}
 	case "share", "sharing", "social":
-		return hint{kind: chromeShare, alone: true, part: true}
+		return hint{kind: Share, alone: true, part: true}
 	case "skiptranslate", "gtranslate", "goog", "weglot":
-		return hint{kind: chromeTranslate, certain: true}
+		return hint{kind: Translate, certain: true}
 	case "language", "lang", "locale":
-		return hint{kind: chromeTranslate}
+		return hint{kind: Translate}
 	case "related", "outbrain", "taboola":
-		return hint{kind: chromeRelated, certain: true}
+		return hint{kind: Related, certain: true}
 	case "adsbygoogle", "advertisement", "adslot", "adsense":
-		return hint{kind: chromeAdvert, certain: true}
+		return hint{kind: Advert, certain: true}
 	case "ad", "ads", "advert", "sponsored":
-		return hint{kind: chromeAdvert, alone: true}
+		return hint{kind: Advert, alone: true}
 	case "captcha", "recaptcha", "grecaptcha", "livechat", "chatbot", "honeypot":
-		return hint{kind: chromeWidget, certain: true}
+		return hint{kind: Widget, certain: true}
 	case "carousel", "slider", "slideshow", "swiper", "slick":
-		return hint{kind: chromeCarousel, certain: true}
+		return hint{kind: Carousel, certain: true}
 	case "feedback", "chat", "newsletter":
-		return hint{kind: chromeWidget}
+		return hint{kind: Widget}
 	case "banner", "bar", "notice", "popup", "dialog", "overlay", "button", "buttons", "btn", "icons", "links", "tools",
 		"widget", "switcher", "selector", "picker", "slot", "unit", "signup", "form", "launcher":
 		return hint{part: true}
@@ -79,8 +97,8 @@ func hintOf(word string) hint {
 	return hint{}
 }
 
-// read takes in the names of an id, class or role attribute.
-func (n *nameWords) read(names string) {
+// Read takes in the names of an id, class or role attribute.
+func (n *Guess) Read(names string) {
 	for name := range strings.FieldsSeq(names) {
 		// Utility classes such as "md:top-[--nav-height]" describe looks, not purpose.
 		if !strings.ContainsAny(name, ":[") {
@@ -89,30 +107,30 @@ func (n *nameWords) read(names string) {
 	}
 }
 
-func (n *nameWords) readName(name string) {
+func (n *Guess) readName(name string) {
 	var first hint // of the first word that suggests a kind
 	confirmed, item, words := false, false, 0
-	for word, rest := nextWord(name); word != ""; word, rest = nextWord(rest) {
+	for word, rest := NextWord(name); word != ""; word, rest = NextWord(rest) {
 		h := hintOf(strings.ToLower(word))
 		if h.denies {
 			return
 		}
-		if words++; h.kind != "" && (!h.early || !n.afterHeading) && (first.kind == "" || h.certain && !first.certain) {
+		if words++; h.kind != "" && (!h.early || !n.AfterHeading) && (first.kind == "" || h.certain && !first.certain) {
 			first = h
 		} else {
 			confirmed = confirmed || h.part
 		}
-		item, n.folds = item || h.item, n.folds || h.folds
+		item, n.Folds = item || h.item, n.Folds || h.folds
 	}
-	n.ofItem = n.ofItem || item
-	if (first.certain || confirmed || first.alone && words == 1) && (first.kind != chromeFooter || !item) {
-		n.kind = cmp.Or(n.kind, first.kind)
-		n.vendor = n.vendor || first.certain && first.kind == chromeConsent
+	n.OfItem = n.OfItem || item
+	if (first.certain || confirmed || first.alone && words == 1) && (first.kind != Footer || !item) {
+		n.Kind = cmp.Or(n.Kind, first.kind)
+		n.Vendor = n.Vendor || first.certain && first.kind == Consent
 	}
 }
 
-// nextWord splits off the first run of letters, which also ends where camelCase begins a word.
-func nextWord(name string) (word, rest string) {
+// NextWord splits off the first run of letters, which also ends where camelCase begins a word.
+func NextWord(name string) (word, rest string) {
 	isLetter := func(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
 	start := 0
 	for start < len(name) && !isLetter(name[start]) {
