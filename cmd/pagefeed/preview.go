@@ -104,6 +104,9 @@ func printAdvice(preview check.Preview, line watch.Watch) {
 
 func printBlocks(blocks []document.Block) {
 	for _, block := range blocks {
+		if block.Chrome != "" {
+			continue // it is among what is left out
+		}
 		if block.Text != "" {
 			fmt.Println(plain.Line(block.Text))
 		}

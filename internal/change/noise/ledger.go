@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"time"
 
-
 	"pagefeed/internal/document"
 )
 
