@@ -1,6 +1,7 @@
 package list
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -143,29 +144,31 @@ func (s survey) makesCard(nodes span, c claim) bool {
 	return c.weight > pictureLink || s.of[c.link].text > 0
 }
 
-// fillers marks what stands among cards and is none: an advert, a label, a link to more.
-// Those lead elsewhere than the cards do, and are short or lack the price that all others have.
+// fillers marks what stands among cards and is none: an advert, a label, a link to more. It has to
+// differ from most of the list twice: in where it leads, and in having only a few words or no price.
 func (s survey) fillers(items []span, own []claim) []bool {
-	folders, shapes, priced := map[string]int{}, map[string]int{}, 0
+	isBare := func(m measure) bool {
+		return m.text < 2*labelLength && (m.linked == 0 || m.linked == m.text && m.images+m.headings == 0)
+	}
+	folders, cards, priced, fuller := map[string]int{}, 0, 0, 0
 	for i, c := range own {
-		folders[c.folder]++
-		shapes[c.shape]++
-		priced += min(s.sum(items[i]).prices, 1)
+		m := s.sum(items[i])
+		folders[c.folder] += count(c.link != nil)
+		cards, priced, fuller = cards+count(c.link != nil), priced+min(m.prices, 1), fuller+count(!isBare(m))
 	}
 	most := func(n int) bool { return n > 3 && n*3 > len(items)*2 }
+	oneFolder := slices.ContainsFunc(slices.Collect(maps.Values(folders)), most)
 	fillers := make([]bool, len(items))
 	for i, c := range own {
 		m := s.sum(items[i])
-		odd := most(len(items)-shapes[""]) && (c.link == nil || !most(shapes[c.shape]) && !strings.Contains(c.shape, titleSegment) || folders[c.folder] == 1 && most(priced))
-		fillers[i] = odd && (m.text < labelLength || m.text < 2*labelLength && (m.linked == 0 || m.linked == m.text && m.images == 0) || most(priced) && m.prices == 0) ||
-			c.link == nil && odd && isAdvert(items[i])
+		leadsElsewhere := c.link == nil || !most(folders[c.folder]) && (oneFolder || !strings.Contains(c.shape, titleSegment))
+		isSlight := most(fuller) && isBare(m) || most(priced) && m.prices == 0
+		fillers[i] = most(cards) && leadsElsewhere && (isSlight || c.link == nil && advertLabel().MatchString(item.Text(items[i][0])))
 	}
 	return fillers
 }
 
 var advertLabel = plain.Pattern(`(?i)^(?:advertisement|sponsored|anzeige|publicité|реклама)\b`)
-
-func isAdvert(nodes span) bool { return advertLabel().MatchString(item.Text(nodes[0])) }
 
 const titleSegment = "/title"
 
@@ -196,8 +199,8 @@ func newClaim(address string) claim {
 	} else if !slices.Contains(shape, titleSegment) {
 		shape = append(shape, slices.Sorted(maps.Keys(u.Query()))...)
 	}
-	if c.shape, c.folder = strings.Join(slices.Compact(shape), ""), shape[0]+" "; len(segments) > 1 && shape[1] != "/number" {
-		c.folder += segments[0]
+	if c.shape, c.folder = strings.Join(slices.Compact(shape), ""), shape[0]+" "; len(segments) > 1 {
+		c.folder += cmp.Or(strings.Trim(segments[0], "0123456789"), "a year")
 	}
 	return c
 }

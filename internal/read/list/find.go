@@ -245,7 +245,7 @@ func (f *finder) standing(n *html.Node) float64 {
 func (f *finder) weigh(r *run) []float64 {
 	const kinds = 6
 	weights, signs, having := make([]float64, len(r.spans)), make([][kinds]bool, len(r.spans)), [kinds]int{}
-	isMenu, head := f.sum(slices.Concat(r.spans...)).isMenu(len(r.spans)), r.spans[0][0]
+	isMenu, head := f.isMenu(r), r.spans[0][0]
 	repeated := isListed(head) || r.class != "" && head.DataAtom != atom.P || len(r.spans) > 1 && (r.rank > 0 || f.layout == nil)
 	for i, nodes := range r.spans {
 		m, titled := f.sum(nodes), f.isTitled(nodes)
@@ -272,6 +272,18 @@ func (f *finder) weigh(r *run) []float64 {
 		}
 	}
 	return weights
+}
+
+// isMenu reports whether most of a run's members are short links and no more. A month
+// with its year is such a link too: that is how a blog lists its archive.
+func (f *finder) isMenu(r *run) bool {
+	plain := 0
+	for _, nodes := range r.spans {
+		m := f.sum(nodes)
+		signs := m.headings + m.dates + m.versions + m.prices + m.cards + m.years*count(m.text >= labelLength)
+		plain += count(signs == 0 && m.linked*3 > m.text*2 && m.links > 0 && m.longest < labelLength)
+	}
+	return plain*2 > len(r.spans)
 }
 
 // followsHeading reports whether n's list comes right after a heading in the main region.
@@ -308,7 +320,8 @@ func (f *finder) isRecord(nodes span) bool {
 		name = f.opening(nodes)
 	}
 	h := f.of[name]
-	return m.holdsOneCard() || m.cards == 0 && m.images > 0 && m.links > 0 && m.text < itemLength || h.versions > 0 || h.rank > 0 && h.dates+m.teasers > 0 || isListed(nodes[0]) && nodes[0].DataAtom != atom.Tr && h.text >= labelLength
+	isSmallCard := m.cards == 0 && m.links > 0 && m.text < itemLength && (m.images > 0 || h.links > 0 && h.text >= labelLength/2)
+	return m.holdsOneCard() || isSmallCard || h.versions > 0 || h.rank > 0 && h.dates+m.teasers > 0 || isListed(nodes[0]) && nodes[0].DataAtom != atom.Tr && h.text >= labelLength
 }
 
 // heading returns the first heading of a span, or nil.

@@ -79,7 +79,12 @@ func readItems(s survey, spans []span, o read.Options) (items []document.Item, e
 	if slices.ContainsFunc(items, func(it document.Item) bool { return !isLabel(it) }) {
 		items = slices.DeleteFunc(items, isLabel)
 	}
-	return items, r.Err()
+	// A picture that stands beside its story is no item of its own.
+	worded := map[string]bool{}
+	for _, it := range items {
+		worded[it.Link] = worded[it.Link] || it.Text != ""
+	}
+	return slices.DeleteFunc(items, func(it document.Item) bool { return it.Text == "" && it.Link != "" && worded[it.Link] }), r.Err()
 }
 
 // IsMain reports whether a page is mainly a list, unlike an article with a list of others below it.

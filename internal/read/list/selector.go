@@ -46,7 +46,7 @@ func (s survey) selector(roots, main, otherStyles []*html.Node) string {
 	}
 	var parts []string
 	for _, style := range styles {
-		if part, exact := selectorPart(style, others[style[0].Data]); exact || isMain[style[0]] || s.of[style[0]].holdsOneCard() || len(main) == 0 {
+		if part, exact := s.selectorPart(style, others[style[0].Data]); exact || isMain[style[0]] || s.of[style[0]].holdsOneCard() || len(main) == 0 {
 			parts = append(parts, part)
 		}
 	}
@@ -55,7 +55,7 @@ func (s survey) selector(roots, main, otherStyles []*html.Node) string {
 }
 
 // selectorPart describes level, then their parents, and so on, until it has a name and matches none of strays.
-func selectorPart(level, strays []*html.Node) (part string, exact bool) {
+func (s survey) selectorPart(level, strays []*html.Node) (part string, exact bool) {
 	var steps []string
 	exact = true
 	for {
@@ -65,6 +65,8 @@ func selectorPart(level, strays []*html.Node) (part string, exact bool) {
 		above := parents(level)
 		// Higher steps cannot rule out an element that has the same parent as a wanted one.
 		isAbove := setOf(above)
+		// A card in the same list is left in: to rule out its place would lose the next story there.
+		strays = slices.DeleteFunc(strays, func(n *html.Node) bool { return isAbove[n.Parent] && isListed(n) && s.of[n].holdsOneCard() })
 		for range 3 { // a few items too many are better than a selector that nobody can read
 			i := slices.IndexFunc(strays, func(n *html.Node) bool { return isAbove[n.Parent] })
 			if i < 0 {

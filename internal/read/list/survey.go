@@ -235,15 +235,6 @@ func measureText(text string) (m measure) {
 	return m
 }
 
-// isMenu reports whether so many items are short links and no more. A month with its
-// year is such a link too: that is how a blog lists its archive.
-func (m measure) isMenu(items int) bool {
-	signs := m.headings + m.dates + m.versions + m.prices + m.cards
-	if m.text >= labelLength*items {
-		signs += m.years
-	}
-	return m.linked*3 > m.text*2 && m.text < labelLength*m.links && signs*2 < items
-}
 
 func (m measure) holdsOneCard() bool { return m.cards == 1 && m.text < 5*itemLength }
 
