@@ -26,7 +26,8 @@ type claim struct {
 	link          *html.Node // the strongest link to it
 	strength      int        // of that link
 	weight        int        // of all
-	isAbove       bool
+	// isAbove says that another address of the card continues this one.
+	isAbove bool
 }
 
 // linkStrength says how much a link looks like the one that a card is for. It is 0 for one in a sentence.
@@ -52,6 +53,7 @@ func (s survey) linkStrength(a *html.Node) int {
 	return plainLink
 }
 
+// The strengths of links.
 const (
 	plainLink = 1 + iota
 	pictureLink

@@ -24,7 +24,7 @@ import (
 const (
 	// sideWeight lets a list at the side win only if the page has little else.
 	sideWeight = 0.125
-	// leastScore is what a list must weigh: three short lines, each with two signs of an item.
+	// leastScore is what three short lines score, each with two signs of an item.
 	leastScore = 2 * 4 * 4
 )
 
@@ -33,7 +33,7 @@ type finder struct {
 	layout   *page.Layout // nil where the user has narrowed the page: all of that counts
 	families [][]*run     // in page order, so that a tie always goes the same way
 	index    map[place]int
-	order    map[*html.Node]int
+	order    map[*html.Node]int // of each node in the page
 }
 
 func newFinder(s survey, roots []*html.Node) *finder {
@@ -105,7 +105,7 @@ func (f *finder) join(family []*run) (members []*html.Node, score float64) {
 	if items == 2 && f.layout != nil && (best.tag == "p" || isSeparator(members[0])) {
 		return nil, 0 // any page has two paragraphs
 	}
-	// It is repetition that makes a list, and the first item is none.
+	// Only repetition makes a list, so the first item does not count.
 	items = max(items, 2)
 	return members, score * float64(items-1) / float64(items)
 }
@@ -226,7 +226,8 @@ func (f *finder) laysOutPage(r *run) bool {
 		}
 		builds[build]++
 	}
-	return titles == 1 && !f.of[head].holdsOneCard() || longest > itemLength && longest*10 > total*9 || slices.Max(slices.Collect(maps.Values(builds)))*2 <= len(r.spans) && r.class == "" && !isSeparator(head)
+	areUnlike := r.class == "" && !isSeparator(head) && slices.Max(slices.Collect(maps.Values(builds)))*2 <= len(r.spans)
+	return titles == 1 && !f.of[head].holdsOneCard() || longest > itemLength && longest*10 > total*9 || areUnlike
 }
 
 // standing says how much an item counts in its region of the page.
@@ -304,9 +305,17 @@ func (f *finder) isSection(nodes span, m measure) bool {
 	if heading == nil {
 		return m.dates > 2 || m.years > 2 && m.dates == 0 && m.text > itemLength
 	}
-	h := f.of[heading]
-	return m.teasers > 3 || h.dates == 0 && h.years > 0 && h.text <= labelLength && dates.IsOnly(item.Text(heading)) ||
-		h.dates+h.versions == 0 && (m.teasers == 0 && (m.dates > 2 || m.headings > 2 || m.entries > count(isListed(nodes[0])) && m.links >= m.entries && m.linked > h.text) || min(m.entries, m.dates) > 3 || min(m.dates, m.links) > 2 && m.linked*2 > m.text)
+	switch h := f.of[heading]; {
+	case m.teasers > 3, h.dates == 0 && h.years > 0 && h.text <= labelLength && dates.IsOnly(item.Text(heading)):
+		return true
+	case h.dates+h.versions > 0: // a release may hold any number of bullets
+		return false
+	case min(m.entries, m.dates) > 3, min(m.dates, m.links) > 2 && m.linked*2 > m.text:
+		return true
+	default:
+		hasLinkedEntries := m.entries > count(isListed(nodes[0])) && m.links >= m.entries && m.linked > h.text
+		return m.teasers == 0 && (m.dates > 2 || m.headings > 2 || hasLinkedEntries)
+	}
 }
 
 // isRecord reports whether a span is one thing, such as a post or a release, so that its bullets are not items.
@@ -320,8 +329,9 @@ func (f *finder) isRecord(nodes span) bool {
 		name = f.opening(nodes)
 	}
 	h := f.of[name]
-	isSmallCard := m.cards == 0 && m.links > 0 && m.text < itemLength && (m.images > 0 || h.links > 0 && h.text >= labelLength/2)
-	return m.holdsOneCard() || isSmallCard || h.versions > 0 || h.rank > 0 && h.dates+m.teasers > 0 || isListed(nodes[0]) && nodes[0].DataAtom != atom.Tr && h.text >= labelLength
+	isSmallCard := m.cards == 0 && m.links > 0 && m.text < itemLength && m.images > 0 && m.entries <= count(isListed(nodes[0]))
+	isNamedEntry := isListed(nodes[0]) && nodes[0].DataAtom != atom.Tr && h.text >= labelLength
+	return m.holdsOneCard() || isSmallCard || isNamedEntry || h.versions > 0 || h.rank > 0 && h.dates+m.teasers > 0
 }
 
 // heading returns the first heading of a span, or nil.

@@ -34,8 +34,11 @@ func (s survey) candidates(nodes span, target string) (found []candidate) {
 			text := item.Join(blocks, " ")
 			whole := ownLink || ownName || page.BreaksLine(n.DataAtom) // and not a few stressed words
 			if echoed := echoes[item.LettersAndDigits(text)]; (whole || echoed) && item.SaysSomething(text) && !item.ButtonLabel().MatchString(text) {
-				signs := count(linked, linked && headed, headed, named, echoed, echoed, s.of[n].text >= labelLength/2, isHeading(n) && s.of[n].text >= labelLength, matchesAddress(text, target), matchesAddress(text, target))
-				faults := count(len(blocks) > 1, len(blocks) > 1 && !isHeading(n), s.of[n].text > itemLength*3/4, s.of[n].prices > 0 && !headed, !linked && s.of[n].links > 0 && !headed)
+				m, inAddress := s.of[n], matchesAddress(text, target)
+				signs := count(linked, headed, linked && headed, named, m.text >= labelLength/2, isHeading(n) && m.text >= labelLength) +
+					2*count(echoed, inAddress)
+				faults := count(len(blocks) > 1, len(blocks) > 1 && !isHeading(n), m.text > itemLength*3/4, m.prices > 0 && !headed,
+					!linked && !headed && m.links > 0)
 				found = append(found, candidate{text, signs - faults, ownLink && len(blocks) == 1})
 			}
 		}

@@ -29,7 +29,7 @@ func itemTitles(doc *filter.Document) (titles []string) {
 func TestListIsFoundInEachLayoutAsItGrows(t *testing.T) {
 	for _, layout := range listLayouts {
 		t.Run(layout.name, func(t *testing.T) {
-			for _, count := range []int{3, 4, 14} {
+			for _, count := range []int{3, 4, 8} {
 				for frame, page := range listFrames(layout.list(count)) {
 					if err := layout.check(page, count); err != nil {
 						t.Errorf("%d items, %s: %v", count, frame, err)

@@ -11,6 +11,9 @@ import (
 	"pagefeed/internal/read/page"
 )
 
+// maxStyles bounds the work on a selector, and its length.
+const maxStyles = 24
+
 // selector writes a selector for heads, with a part for each path of tags that leads to them.
 // It avoids names that tell items apart, so that it will match new ones.
 // Bare links in other styles than those of main are left out if no selector matches them alone.
@@ -42,7 +45,9 @@ func (s survey) selector(roots, main, otherStyles []*html.Node) string {
 		for n := head; n != nil; n = n.Parent {
 			path.WriteString(n.Data + " ")
 		}
-		styles[path.String()] = append(styles[path.String()], head)
+		if style, known := styles[path.String()]; known || len(styles) < maxStyles {
+			styles[path.String()] = append(style, head)
+		}
 	}
 	var parts []string
 	for _, style := range styles {

@@ -82,7 +82,7 @@ func (f *finder) stories(root *html.Node, wanted func(claim) bool) []claim {
 func (f *finder) isShown(c claim, card *html.Node, heads []*html.Node) bool {
 	isCard := f.of[card].cards > 0
 	for n := range c.link.Ancestors() {
-		if isSidebar(n) && !f.holds(n, heads[0]) || n.DataAtom == atom.Header && f.of[n].links > f.of[card].links+3 {
+		if isSidebar(n) && !slices.Contains(slices.Collect(heads[0].Ancestors()), n) || n.DataAtom == atom.Header && f.of[n].links > f.of[card].links+3 {
 			return false
 		}
 	}
@@ -90,11 +90,10 @@ func (f *finder) isShown(c claim, card *html.Node, heads []*html.Node) bool {
 		return isCard || strings.Contains(c.shape, titleSegment) && (f.of[card].text > f.of[card].linked || c.strength >= headingLink)
 	}
 	kind := f.layout.Boilerplate(card)
-	return isCard && (f.order[card] < f.order[heads[0]] && kind != "navigation" || kind == "hidden" && f.of[card].prices > 0 || f.layout.Region(heads[0]) != document.Main && kind == f.layout.Boilerplate(heads[0]))
-}
-
-func (f *finder) holds(outer, inner *html.Node) bool {
-	return slices.Contains(slices.Collect(inner.Ancestors()), outer)
+	isLead := f.order[card] < f.order[heads[0]] && kind != "navigation"
+	isInTab := kind == "hidden" && f.of[card].prices > 0
+	isLikeList := f.layout.Region(heads[0]) != document.Main && kind == f.layout.Boilerplate(heads[0])
+	return isCard && (isLead || isInTab || isLikeList)
 }
 
 // isSidebar goes by names too, which is safe here: a sidebar's list still wins if the page has no other.

@@ -235,7 +235,6 @@ func measureText(text string) (m measure) {
 	return m
 }
 
-
 func (m measure) holdsOneCard() bool { return m.cards == 1 && m.text < 5*itemLength }
 
 func (m measure) holdsCards() bool { return m.cards > 1 && m.inCards*2 > m.text }
