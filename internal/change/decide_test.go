@@ -189,6 +189,7 @@ func TestDoubtfulChangeIsReportedOnceItHasLasted(t *testing.T) {
 		"count that falls":    {"<p>Visitors: 212</p>", "<p>Visitors: 17</p>", "counter"},
 		"hours in the footer": {"<footer>Open 8:00–17:00</footer>", "<footer>Open 8:30–17:00</footer>", "furniture"},
 		"file at the side":    {"<aside><a href=v1.pdf>Report</a></aside>", "<aside><a href=v2.pdf>Report</a></aside>", "side"},
+		"details in a dialog": {"<dialog><p>80% cotton</p></dialog>", "<dialog><p>80% polyester</p></dialog>", "furniture"},
 		"folded answer":       {answer + "$2.</p>", answer + "$5.</p>", "furniture"},
 	} {
 		t.Run(name, func(t *testing.T) {

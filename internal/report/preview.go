@@ -74,7 +74,7 @@ func NewPreview(line watch.Watch, p check.Preview) Preview {
 	out.Title, out.Kind, out.Feeds = doc.Title, doc.Kind, append(out.Feeds, doc.Feeds...)
 	out.ItemSelector, out.NeedsBrowser = doc.ItemSelector, doc.NeedsBrowser
 	for _, block := range doc.Blocks {
-		if block.Text != "" {
+		if block.Text != "" && block.Chrome == "" {
 			out.Lines = append(out.Lines, block.Text)
 		}
 	}

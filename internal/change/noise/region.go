@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pagefeed/internal/change/lines"
+
 	"pagefeed/internal/read/phrase"
 
 	"pagefeed/internal/document"
@@ -39,7 +40,7 @@ func (c *comparison) regionRule(d *difference) hold {
 	case d.inList():
 		d.place = digestOf("teasers", line.Chrome)
 	}
-	if d.new == nil || line.Text == "" || temperature().MatchString(line.Text) || d.inStory() && line.Chrome != "carousel" {
+	if d.new == nil || line.Text == "" || temperature().MatchString(line.Text) || d.inStory() && !d.isRewrite() && line.Chrome != "carousel" {
 		return c.unlessRestless(d, r, longWait)
 	}
 	return c.unlessRestless(d, r, shortWait)
@@ -56,18 +57,24 @@ func (c *comparison) isUpkeep(d *difference) bool {
 		return true
 	case d.isRewrite() && d.old.Text == line.Text && line.Text != "":
 		return d.inList() || !lines.PlainlyRetargeted(c.before.Key(d.Old), c.after.Key(d.New))
-	case line.Region == document.Boilerplate && (d.inList() || isLink && !isSentence(line.Text) || d.isRewrite() && differsInStamps(d)):
+	case line.Region == document.Boilerplate && d.isRewrite() && differsInStamps(d):
 		return true
 	}
+	// A folded description or a product's details in a dialog are content, and show it by being reworded.
+	reworded := d.isRewrite() && c.sameTargets(d) && strings.Contains(line.Text, " ")
 	switch line.Chrome {
-	case "", "navigation", "footer":
+	case "":
 		return false
+	case "navigation", "footer":
+		return line.Region == document.Boilerplate && (d.inList() || isLink && !isSentence(line.Text))
+	case lines.Hidden, "decorative":
+		return !reworded && !d.isProse()
 	case "consent":
 		return true
 	case "form": // the counts beside filters
 		return d.isRewrite() && slices.Equal(withoutIDs(d.old.Text), withoutIDs(line.Text)) && !priceSigns().MatchString(line.Text)
 	case "dialog":
-		return !d.isProse() || c.dialogAsks()
+		return requestWords().MatchString(line.Text) || !reworded && (!d.isProse() || c.dialogAsks())
 	case "carousel":
 		return strings.Count(line.Text, " ") < 2
 	}
