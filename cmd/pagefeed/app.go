@@ -14,6 +14,8 @@ import (
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/cli/config"
+	"pagefeed/internal/cli/settings"
+	"pagefeed/internal/cli/terminal"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/monitor"
@@ -25,19 +27,19 @@ import (
 
 // app builds from the settings the parts that commands share, and closes them.
 type app struct {
-	settings
+	settings.Settings
 	file     config.File
 	log      zerolog.Logger
-	terminal *terminal
+	terminal *terminal.Terminal
 
 	store  *hashstore.Store
 	client *fetch.Client
 	home   http.Handler // if set, it is served in place of the index at /
 }
 
-func newApp(s settings, file config.File) *app {
-	a := &app{settings: s, file: file, terminal: newTerminal()}
-	a.log = a.terminal.logger(s, false)
+func newApp(s settings.Settings, file config.File) *app {
+	a := &app{Settings: s, file: file, terminal: terminal.New()}
+	a.log = a.terminal.Logger(s, false)
 	return a
 }
 

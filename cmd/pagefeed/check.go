@@ -75,12 +75,12 @@ func (c checkCommand) Run(ctx context.Context, a *app) error {
 func (a *app) pass(ctx context.Context, m *monitor.Monitor, selection monitor.Selection, each func(r monitor.Report, feed string)) (monitor.Summary, error) {
 	done := 0
 	selection.Report = func(r monitor.Report, feed string, total int) {
-		a.terminal.progress(0, 0)
+		a.terminal.Progress(0, 0)
 		each(r, feed)
 		done++
-		a.terminal.progress(done, total)
+		a.terminal.Progress(done, total)
 	}
-	defer a.terminal.progress(0, 0)
+	defer a.terminal.Progress(0, 0)
 	return m.Pass(ctx, selection)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"pagefeed/internal/cli/settings"
 	"pagefeed/internal/testenv"
 )
 
@@ -41,7 +42,7 @@ func TestManPageHasAllTheHelp(t *testing.T) {
 		return strings.Join(strings.Fields(strings.ReplaceAll(text, "…", "...")), "")
 	}
 	page := squeeze(outputOf(t, "", man, "--warnings", "--local-file", generated(t, "man", "pagefeed.1")))
-	model := kong.Must(&commands{}, valueMappers()...).Model
+	model := kong.Must(&commands{}, settings.Mappers()...).Model
 	for _, command := range model.Leaves(true) {
 		wanted := []string{"pagefeed " + command.Path(), command.Help, command.Detail}
 		for _, flag := range slices.Concat(command.AllFlags(true)...) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/cli/terminal"
 	"pagefeed/internal/output/prose"
 	"pagefeed/internal/passage"
 	"pagefeed/internal/plain"
@@ -52,7 +53,7 @@ func (c historyCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	for _, entry := range entries {
-		fmt.Printf("%s  %s  %s\n", localTime(entry.Time), entry.Category, plain.Line(entry.Title))
+		fmt.Printf("%s  %s  %s\n", terminal.Time(entry.Time), entry.Category, plain.Line(entry.Title))
 		for line := range strings.Lines(prose.Text(entry.HTML) + "\n" + entry.Link) {
 			if line = plain.Line(line); line != "" {
 				fmt.Println("   ", line)
@@ -108,7 +109,7 @@ func printHeldBack(ctx context.Context, store *hashstore.Store, feed hashstore.F
 			fmt.Printf("Held back on %s:\n", plain.Line(w.Listing.URL))
 		}
 		for _, note := range withheld {
-			printWithheld(note.Rule+", "+localTime(note.Time), note.Text, note.Advice)
+			printWithheld(note.Rule+", "+terminal.Time(note.Time), note.Text, note.Advice)
 		}
 		if w.Status.Error != "" {
 			fmt.Printf("The last check of %s failed: %s\n", plain.Line(w.Listing.URL), plain.Line(w.Status.Error))

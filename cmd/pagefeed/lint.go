@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"pagefeed/internal/cli/settings"
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/watchlist/reconcile"
@@ -80,7 +81,7 @@ func authProblems(list watch.List, auth map[string]fetch.Credentials) (problems 
 		problem := watch.Problem{Line: line.Line}
 		switch err := credentials.CheckClicks(name, line.Options.Click); {
 		case !known:
-			problem.Message = fmt.Sprintf("auth=%[1]s names no credentials; add [auth.%[1]s] to %s", name, defaultConfig)
+			problem.Message = fmt.Sprintf("auth=%[1]s names no credentials; add [auth.%[1]s] to %s", name, settings.DefaultConfig)
 		case err != nil:
 			problem.Message = err.Error()
 		case (credentials.Login != nil || len(credentials.Headers) > 0) && !reconcile.IsPrivate(line, private):

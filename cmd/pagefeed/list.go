@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"pagefeed/internal/cli/terminal"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/report"
 	"pagefeed/internal/state/catalog"
@@ -67,7 +68,7 @@ func printWatches(rows []report.Watch) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "FEED\tHEALTH\tENTRIES\tLAST CHANGE\tURL")
 	for _, row := range rows {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", row.Feed, row.Health, row.Entries, localTime(row.Changed), plain.Line(row.URL))
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", row.Feed, row.Health, row.Entries, terminal.Time(row.Changed), plain.Line(row.URL))
 		note := func(label, text string) {
 			if text != "" {
 				fmt.Fprintf(table, "\t\t\t\t  %s %s\n", label, plain.Line(text))

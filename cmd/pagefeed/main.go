@@ -21,6 +21,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"pagefeed/internal/cli/manual"
+	"pagefeed/internal/cli/settings"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/plain"
 )
@@ -65,8 +66,8 @@ type commands struct {
 	Generate generateCommand `cmd:"" hidden:"" help:"Print the man page, or completions for a shell."`
 	Health   healthCommand   `cmd:"" hidden:"" help:"Ask a running pagefeed whether it works."`
 
-	Settings settings         `embed:"" group:"Settings"`
-	Version  kong.VersionFlag `help:"Show the version."`
+	Settings settings.Settings `embed:"" group:"Settings"`
+	Version  kong.VersionFlag  `help:"Show the version."`
 }
 
 // errReported ends a command with status 1 when it has already said why.
@@ -98,8 +99,8 @@ func execute(ctx context.Context, args []string) (status int) {
 		args = append(args[1:], "--"+args[0])
 	}
 	var cli commands
-	sources := &settingSources{}
-	parser := kong.Must(&cli, append(valueMappers(),
+	sources := &settings.Sources{}
+	parser := kong.Must(&cli, append(settings.Mappers(),
 		kong.Name("pagefeed"), kong.Description(description), kong.Vars{"version": "pagefeed " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}), kong.Resolvers(sources))...)
 	if args[0] == "__complete" && len(args) > 1 {
@@ -107,8 +108,8 @@ func execute(ctx context.Context, args []string) (status int) {
 		return 0
 	}
 	command, err := parser.Parse(args)
-	if sources.err != nil {
-		printError(sources.err)
+	if sources.Err != nil {
+		printError(sources.Err)
 		return 1
 	}
 	if err != nil {
@@ -117,7 +118,7 @@ func execute(ctx context.Context, args []string) (status int) {
 		return 2
 	}
 
-	a := newApp(cli.Settings, sources.file)
+	a := newApp(cli.Settings, sources.File)
 	command.BindTo(ctx, (*context.Context)(nil))
 	switch err := profiled(func() error { return errors.Join(command.Run(a), a.close()) }); {
 	case err == nil:

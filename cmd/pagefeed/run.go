@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pagefeed/internal/check"
+	"pagefeed/internal/cli/settings"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/monitor/cluster"
 	"pagefeed/internal/state/database"
@@ -80,7 +81,7 @@ func listen(address string) (net.Listener, error) {
 
 // run keeps checking and notifying, and serves on listener unless that is nil.
 func (a *app) run(ctx context.Context, listener net.Listener, checks cluster.Checks) error {
-	a.log = a.terminal.logger(a.settings, true)
+	a.log = a.terminal.Logger(a.Settings, true)
 	m, notifier, err := a.openService(ctx)
 	if err != nil {
 		return err
@@ -125,10 +126,10 @@ func (a *app) site(m *monitor.Monitor, listener net.Listener) (http.Handler, err
 		Store: m.Store, Dir: a.Out, BaseURL: string(a.BaseURL), Entries: int(a.Entries), Log: a.log, Home: a.home,
 		Editor: editor.New(editor.Options{
 			List: list, Store: m.Store, Log: a.log, Preview: preview, CheckNow: m.CheckNow,
-			Password: os.Getenv(variableFor("edit-password")), BaseURL: string(a.BaseURL), Listen: listener.Addr().String(),
+			Password: os.Getenv(settings.Variable("edit-password")), BaseURL: string(a.BaseURL), Listen: listener.Addr().String(),
 		}),
 		API: api.New(api.Options{
-			List: list, Store: m.Store, Log: a.log, Preview: preview, CheckNow: m.CheckNow, Token: os.Getenv(variableFor("api-token")),
+			List: list, Store: m.Store, Log: a.log, Preview: preview, CheckNow: m.CheckNow, Token: os.Getenv(settings.Variable("api-token")),
 		}),
 	}), err
 }
@@ -159,7 +160,7 @@ func (c workerCommand) Run(ctx context.Context, a *app) error {
 	if !database.IsPostgres(a.State) {
 		return errors.New("a worker needs --state postgres://…; on SQLite, `pagefeed run` does the checks itself")
 	}
-	a.log = a.terminal.logger(a.settings, true)
+	a.log = a.terminal.Logger(a.Settings, true)
 	m, err := a.openMonitor(ctx)
 	if err != nil {
 		return err
@@ -181,10 +182,10 @@ func (a *app) openCluster(ctx context.Context, m *monitor.Monitor, checks cluste
 			KeepVersions: int(a.KeepVersions),
 		},
 		NewMonitor: func(ctx context.Context, r cluster.Rules) (*monitor.Monitor, error) {
-			other := &app{settings: a.settings, file: a.file, log: a.log, store: a.store}
+			other := &app{Settings: a.Settings, file: a.file, log: a.log, store: a.store}
 			other.Every, other.MinEvery, other.Timeout = r.Every, r.MinEvery, r.Timeout
-			other.MaxSize, other.PerHost, other.Keep = byteSize(r.MaxSize), count(r.PerHost), count(r.Keep)
-			other.KeepVersions = countOrZero(r.KeepVersions)
+			other.MaxSize, other.PerHost, other.Keep = settings.ByteSize(r.MaxSize), settings.Count(r.PerHost), settings.Count(r.Keep)
+			other.KeepVersions = settings.CountOrZero(r.KeepVersions)
 			return other.openMonitor(ctx)
 		},
 	})

@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"runtime/pprof"
+
+	"pagefeed/internal/cli/settings"
 )
 
 // Go lets garbage grow as large as the live heap before it collects, which
@@ -34,7 +36,7 @@ func limitGarbage(percent uint64) {
 // profiled runs work, and leaves its CPU profile in the folder that PAGEFEED_CPU_PROFILES
 // names, if any. default.pgo, which guides the compiler, is made of such profiles.
 func profiled(work func() error) error {
-	folder := os.Getenv(variableFor("cpu-profiles"))
+	folder := os.Getenv(settings.Variable("cpu-profiles"))
 	if folder == "" {
 		return work()
 	}

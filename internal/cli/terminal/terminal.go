@@ -1,4 +1,5 @@
-package main
+// Package terminal writes the log and the progress bar to standard error.
+package terminal
 
 import (
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/term"
 
+	"pagefeed/internal/cli/settings"
 	"pagefeed/internal/plain"
 )
 
@@ -19,19 +21,20 @@ const (
 	clearLine = "\r\x1b[K"
 )
 
-// terminal is standard error, where a progress bar stays below the log.
-type terminal struct {
+// Terminal is standard error, where a progress bar stays below the log.
+type Terminal struct {
 	interactive bool
 
 	mu  sync.Mutex
 	bar string
 }
 
-func newTerminal() *terminal {
-	return &terminal{interactive: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
+// New returns the terminal of this process.
+func New() *Terminal {
+	return &Terminal{interactive: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
 }
 
-func (t *terminal) Write(line []byte) (int, error) {
+func (t *Terminal) Write(line []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.bar != "" {
@@ -41,8 +44,8 @@ func (t *terminal) Write(line []byte) (int, error) {
 	return os.Stderr.Write(line)
 }
 
-// progress draws the bar, or takes it away when all is done.
-func (t *terminal) progress(done, total int) {
+// Progress draws the bar, or takes it away when all is done.
+func (t *Terminal) Progress(done, total int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.interactive {
@@ -56,8 +59,8 @@ func (t *terminal) progress(done, total int) {
 	fmt.Fprint(os.Stderr, clearLine, t.bar)
 }
 
-// logger returns the log. As text, only that of a command that keeps running shows the time.
-func (t *terminal) logger(s settings, timed bool) zerolog.Logger {
+// Logger returns the log. As text, only that of a command that keeps running shows the time.
+func (t *Terminal) Logger(s settings.Settings, timed bool) zerolog.Logger {
 	var out io.Writer = t
 	if s.LogFormat == "text" {
 		console := zerolog.ConsoleWriter{
@@ -73,7 +76,8 @@ func (t *terminal) logger(s settings, timed bool) zerolog.Logger {
 	return zerolog.New(out).Level(level).With().Timestamp().Logger()
 }
 
-func localTime(t time.Time) string {
+// Time returns a local time to the minute, or a dash for the zero time.
+func Time(t time.Time) string {
 	if t.IsZero() {
 		return "-"
 	}
