@@ -93,7 +93,9 @@ func (f *finder) isShown(c claim, card *html.Node, heads []*html.Node) bool {
 	isLead := f.order[card] < f.order[heads[0]] && kind != "navigation"
 	isInTab := kind == "hidden" && f.of[card].prices > 0
 	isLikeList := f.layout.Region(heads[0]) != document.Main && kind == f.layout.Boilerplate(heads[0])
-	return isCard && (isLead || isInTab || isLikeList)
+	// A site that marks its main part knows better than our guess at the side.
+	isInMain := kind == "" && slices.ContainsFunc(slices.Collect(card.Ancestors()), func(n *html.Node) bool { return n.DataAtom == atom.Main })
+	return isCard && (isLead || isInMain || isInTab || isLikeList)
 }
 
 // isSidebar goes by names too, which is safe here: a sidebar's list still wins if the page has no other.
