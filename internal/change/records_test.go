@@ -209,7 +209,7 @@ func TestUpgradeRaisesNoAlertAndHidesNone(t *testing.T) {
 
 	w := upgraded(`{"page":1,"taken":1773050400,"held":{"7":{"n":1,"line":9}}}`, true)
 	without := strings.Replace(page("maps", "10"), "<p>Fee: 10</p>", "", 1)
-	w.wantQuietFor(shortWait, func() string { return without })
+	w.wantQuietFor(shortWait-1, func() string { return without }) // the release has seen it once
 	w.wantNews("Fee", without)
 }
 

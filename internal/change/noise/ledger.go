@@ -147,6 +147,8 @@ func (c *comparison) acceptOldNoise(seenBefore bool) {
 		wasHeldToo := d.line().Region == document.Boilerplate && d.wait == shortWait
 		if seenBefore && !c.memory.wasHolding || d.line().Chrome != "" && !wasHeldToo {
 			c.memory.Held[d.marks[0]] = ledgerEntry{Accepted: true}
+		} else if seenBefore {
+			c.memory.Held[d.marks[0]] = ledgerEntry{Checks: 1, Since: c.memory.now} // its wait has begun
 		}
 	}
 }
