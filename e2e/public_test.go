@@ -66,7 +66,11 @@ func (h *home) awaitEntries(name, categories string) {
 // published returns the files of public/, but for those that are still being written.
 func (h *home) published() (files map[string][]byte, temporary []string) {
 	files = map[string][]byte{}
-	for _, path := range append(must(filepath.Glob(h.path("public/*.*"))), must(filepath.Glob(h.path("public/*/*")))...) {
+	var paths []string
+	for _, pattern := range []string{"*.*", "*/*.*", "private/*/*.*", "private/*/*/*.*"} {
+		paths = append(paths, must(filepath.Glob(h.path("public/"+pattern)))...)
+	}
+	for _, path := range paths {
 		if name := must(filepath.Rel(h.path("public"), path)); strings.HasPrefix(filepath.Base(name), ".") {
 			temporary = append(temporary, name)
 		} else {
@@ -91,6 +95,9 @@ func (h *home) wantWholeFiles() {
 // complete is the quick part of wellFormed.
 func complete(name string, data []byte) error {
 	ending := map[string]string{".xml": "</feed>", ".rss": "</rss>", ".opml": "</opml>", ".html": "</html>", ".json": "}", ".css": "}"}[filepath.Ext(name)]
+	if filepath.Ext(name) == ".csv" && bytes.HasSuffix(data, []byte("\n")) {
+		return nil
+	}
 	if ending == "" || !bytes.HasSuffix(bytes.TrimSpace(data), []byte(ending)) {
 		return fmt.Errorf("%s breaks off: %q", name, data[max(0, len(data)-80):])
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,8 @@ func (h town) show(notice string, price int, events ...string) {
 	}
 	h.page("/hall", notice)
 	h.page("/kettle", fmt.Sprintf("<p class=price>%d.50 €", price))
+	h.page("/teapot", fmt.Sprintf(`<h1>Teapot</h1><p class=price>$%d.90</p><button>Add to cart</button>`, price))
+	h.page("/minutes", fmt.Sprintf("<p>The fee was set at %d pounds", price))
 	h.page("/events", "<ul>"+list+"</ul>")
 	h.serve("/radio", "application/rss+xml", rssHead+items+rssTail)
 	h.serve("/api", "application/json", fmt.Sprintf(`{"price": %d}`, price))
@@ -52,6 +55,8 @@ const townList = `== Town ==
 == Shopping ==
 * [http://town.example/kettle Kettle select=".price"]
 * [http://town.example/api Über 日本語 jq=.price]
+* [http://town.example/teapot Teapot mode=price]
+* [http://town.example/minutes Minutes private=yes]
 `
 
 // The target fails until there is a folder "sent".
@@ -63,7 +68,8 @@ feeds = ["events"]
 `
 
 // storeRelease makes a folder with what this build stores of one of everything: entries of each
-// kind, a renamed feed, a held change, an outage, an edition, and a message that waits.
+// kind, a renamed feed, a held change, an outage, an edition, a message that waits, versions,
+// a price's readings and a private feed.
 func storeRelease(t *testing.T, kept string) {
 	h := newTown(t)
 	h.write("pagefeed.toml", townSettings)
@@ -78,9 +84,11 @@ func storeRelease(t *testing.T, kept string) {
 	h.show("<p>Open on Fridays", 38, townEvents...)
 	h.check()
 
+	h.write("addresses.json", h.succeeds("list", "--json").out.String())
+
 	ok(t, os.Mkdir(kept, 0o755)) // a kept release is never replaced
 	ok(t, os.MkdirAll(filepath.Join(kept, "public/feeds"), 0o755))
-	for _, path := range append(must(filepath.Glob(h.path("public/feeds/*.xml"))), h.path("watchlist.txt"), h.path("pagefeed.toml"), h.path("pagefeed.db")) {
+	for _, path := range append(must(filepath.Glob(h.path("public/feeds/*.xml"))), h.path("watchlist.txt"), h.path("pagefeed.toml"), h.path("pagefeed.db"), h.path("addresses.json")) {
 		name := must(filepath.Rel(h.dir, path))
 		ok(t, os.WriteFile(filepath.Join(kept, name), []byte(h.read(name)), 0o644))
 	}
@@ -108,7 +116,7 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 			}
 			ok(t, os.RemoveAll(h.path("public"))) // or the entries could be read back from it
 			ok(t, os.Mkdir(h.path("sent"), 0o755))
-			contains(t, h.succeeds("lint").out.String(), "6 watches, 0 errors, 0 warnings")
+			contains(t, h.succeeds("lint").out.String(), " watches, 0 errors, 0 warnings")
 
 			h.show("<p>Open on Fridays", 35, append(slices.Clip(townEvents), "A choir is being founded")...)
 			h.page("/ferry", "<p>Sailing")
@@ -126,6 +134,12 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 				}
 			}
 			contains(t, h.read("public/feeds/hall.xml"), "Sold out")
+			contains(t, h.succeeds("show", "kettle").out.String(), "35.50")
+			if filepath.Base(release) == "1" {
+				contains(t, h.succeeds("show", "kettle", "--at", "1").out.String(), "38.50") // its baseline
+			} else {
+				h.wantFormat2()
+			}
 			contains(t, h.read("public/feeds/radio.xml"), "http://town.example/3.mp3")
 
 			sent := slices.Collect(strings.Lines(h.read("sent/news.jsonl")))
@@ -140,4 +154,14 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 			contains(t, h.succeeds("digest", "--previous", "2").out.String(), "44.50 → 38.50")
 		})
 	}
+}
+
+// wantFormat2 checks what the second format added: versions, readings and private feeds.
+func (h town) wantFormat2() {
+	contains(h.t, h.succeeds("show", "kettle", "--at", "1").out.String(), "44.50")
+	contains(h.t, h.succeeds("show", "kettle", "--at", "2").out.String(), "38.50")
+	contains(h.t, h.read("public/feeds/teapot.csv"), "44.9", "38.9", "35.9")
+	contains(h.t, h.read("public/feeds/teapot.xml"), "$38.90 → $35.90", "lowest so far")
+	secret := regexp.MustCompile(`private/[^"]+`).FindString(h.read("addresses.json"))
+	contains(h.t, h.read("public/"+secret), "44 → 38", "38 → 35")
 }
