@@ -26,10 +26,10 @@ func TestEachPassServesWhatItExpects(t *testing.T) {
 	}
 }
 
-func TestAnEditGoesIntoTheBody(t *testing.T) {
-	page := cutAtBody([]byte(`<script>"<body>"</script><BODY class="a>b">Text`))
-	if string(page.rest) != "Text" {
-		t.Errorf("cut before %q", page.rest)
+func TestANonceGoesIntoTheBodyAndAnEditIntoItsText(t *testing.T) {
+	page := cutUp([]byte(`<script>"<body>"</script><BODY class="a>b"><nav>The longest text is this one</nav><p>Text</p>`))
+	if string(page.text) != "<nav>The longest text is this one</nav><p>Text" || string(page.rest) != "</p>" {
+		t.Errorf("cut into %q", page)
 	}
 }
 

@@ -13,7 +13,9 @@ import (
 
 	"golang.org/x/net/html"
 
+	"pagefeed/filter"
 	"pagefeed/hashstore"
+	"pagefeed/internal/document"
 )
 
 // A pass is how the pages behave during one check of them all.
@@ -53,23 +55,39 @@ func announcement(page int) string {
 }
 
 // livePage is a real page, cut where a nonce and an edit can go.
-type livePage struct{ head, rest []byte }
+type livePage struct{ head, text, rest []byte }
 
-// cutAtBody cuts after the body's start tag, or at the end of a page that has none.
-func cutAtBody(source []byte) livePage {
-	at := 0
+// cutUp cuts after the body's start tag, and after the longest text of the main region, since a new
+// paragraph anywhere else would be held for a while. What a page lacks is taken to be at its end.
+func cutUp(source []byte) livePage {
+	type text struct{ end, length int }
+	var texts []text
+	at, body := 0, len(source)
 	for tokens := html.NewTokenizer(bytes.NewReader(source)); tokens.Next() != html.ErrorToken; {
 		at += len(tokens.Raw())
-		if name, _ := tokens.TagName(); string(name) == "body" {
-			break
+		if at > body && tokens.Raw()[0] != '<' {
+			texts = append(texts, text{end: at, length: len(bytes.TrimSpace(tokens.Raw()))})
+		} else if name, _ := tokens.TagName(); string(name) == "body" {
+			body = min(body, at)
 		}
 	}
-	return livePage{source[:at], source[at:]}
+	slices.SortStableFunc(texts, func(a, b text) int { return b.length - a.length })
+	for _, t := range texts {
+		if page := (livePage{source[:body], source[body:t.end], source[t.end:]}); page.showsEdit() {
+			return page
+		}
+	}
+	return livePage{head: source[:body], text: source[body:]}
+}
+
+func (l livePage) showsEdit() bool {
+	doc, err := filter.Extract(filter.Page{ContentType: htmlType, Body: l.with("", "<p>"+announcement(0)+"</p>")}, filter.Options{})
+	return err == nil && slices.ContainsFunc(doc.Blocks, func(b filter.Block) bool { return b.Text == announcement(0) && b.Region == document.Main })
 }
 
 func (l livePage) with(nonce, edit string) []byte {
-	inserted := fmt.Appendf(nil, `<script nonce="%s">start()</script><input type="hidden" name="token" value="%[1]s">%s`, nonce, edit)
-	return slices.Concat(l.head, inserted, l.rest)
+	inserted := fmt.Appendf(nil, `<script nonce="%s">start()</script><input type="hidden" name="token" value="%[1]s">`, nonce)
+	return slices.Concat(l.head, inserted, l.text, []byte(edit), l.rest)
 }
 
 // passRig is the pages of the passes, and their server.
@@ -85,7 +103,7 @@ func (b *bench) passes(ctx context.Context) (*table, error) {
 	}
 	rig, size := passRig{}, 0
 	for _, source := range sources {
-		rig.pages, size = append(rig.pages, cutAtBody(source)), size+len(source)
+		rig.pages, size = append(rig.pages, cutUp(source)), size+len(source)
 	}
 	if rig.farm, err = newFarm(b.pages, maxHosts); err != nil {
 		return nil, err
