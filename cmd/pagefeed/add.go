@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pagefeed/internal/check"
+	"pagefeed/internal/cli/view"
 	"pagefeed/internal/state/database"
 	"pagefeed/internal/watchlist/edit"
 	"pagefeed/watch"
@@ -122,6 +123,6 @@ func (a *app) tryPage(ctx context.Context, line watch.Watch) {
 		a.log.Warn().Msgf("the page cannot be checked just now: %v", err)
 	}
 	if preview.Suggested != "" {
-		printAdvice(preview, line)
+		view.Advice(os.Stdout, preview, line)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 	"github.com/rs/zerolog"
@@ -21,6 +22,7 @@ import (
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/output/notify"
 	"pagefeed/internal/state/database"
+	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/publish"
 	"pagefeed/watch"
 )
@@ -169,7 +171,7 @@ func (a *app) openMonitor(ctx context.Context) (*monitor.Monitor, error) {
 // openService opens a monitor and the notifier that follows it. The notifier
 // comes first, so that a new target hears of what the first pass finds.
 func (a *app) openService(ctx context.Context) (*monitor.Monitor, *notify.Notifier, error) {
-	targets, err := a.file.Notify()
+	linter, err := a.linter()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -177,11 +179,12 @@ func (a *app) openService(ctx context.Context) (*monitor.Monitor, *notify.Notifi
 	if err != nil {
 		return nil, nil, err
 	}
-	notifier, err := notify.New(ctx, notify.Options{Store: m.Store, Config: targets, BaseURL: string(a.BaseURL), Log: a.log})
+	notifier, err := notify.New(ctx, notify.Options{Store: m.Store, Config: linter.Targets, BaseURL: string(a.BaseURL), Log: a.log})
 	if err != nil {
 		return nil, nil, err
 	}
-	m.Lint, m.Published = targets.Problems, notifier.Wake
+	m.Lint = func(list watch.List) []string { return linter.TargetProblems(ctx, list) }
+	m.Published = notifier.Wake
 	return m, notifier, nil
 }
 
@@ -192,4 +195,20 @@ func (a *app) needList(ctx context.Context) error {
 	}
 	_, err := a.readList(ctx)
 	return err
+}
+
+// findFeed opens the state, and returns the feed that the words of a command name.
+func (a *app) findFeed(ctx context.Context, words []string) (hashstore.Feed, error) {
+	store, err := a.readStore(ctx)
+	if err != nil {
+		return hashstore.Feed{}, err
+	}
+	feeds, err := store.AllFeeds(ctx)
+	if err != nil {
+		return hashstore.Feed{}, err
+	}
+	if len(feeds) == 0 {
+		return hashstore.Feed{}, errors.New("nothing has been checked yet; run `pagefeed check` first")
+	}
+	return reconcile.FindFeed(feeds, strings.Join(words, " "))
 }

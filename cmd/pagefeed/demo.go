@@ -29,14 +29,14 @@ func (demoCommand) Help() string {
 }
 
 func (c demoCommand) Run(ctx context.Context, a *app) (err error) {
-	listener, err := listen(cmp.Or(c.Listen, "localhost:8080"))
+	listener, err := web.Listen(cmp.Or(c.Listen, "localhost:8080"))
 	if err != nil && c.Listen == "" {
-		listener, err = listen("localhost:0")
+		listener, err = web.Listen("localhost:0")
 	}
 	if err != nil {
 		return err
 	}
-	sample, err := listen("localhost:0")
+	sample, err := web.Listen("localhost:0")
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (c demoCommand) Run(ctx context.Context, a *app) (err error) {
 	a.file, a.Group, a.BaseURL, a.AllowPrivate = config.File{}, nil, "", true
 	a.Watchlist, a.Out, a.State = filepath.Join(home, "watchlist.txt"), filepath.Join(home, "public"), database.Memory
 	a.Every, a.MinEvery = demoInterval, demoInterval
-	if err := os.WriteFile(a.Watchlist, []byte(demo.Watchlist(siteURL(sample))), 0o644); err != nil {
+	if err := os.WriteFile(a.Watchlist, []byte(demo.Watchlist(web.SiteURL(sample))), 0o644); err != nil {
 		return err
 	}
 	store, err := a.openStore(ctx)
@@ -57,7 +57,7 @@ func (c demoCommand) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	a.home = demo.Tour(store)
-	fmt.Printf("Open %s to see it work. The sample site is at %s\nPress Ctrl-C to stop.\n", siteURL(listener), siteURL(sample))
+	fmt.Printf("Open %s to see it work. The sample site is at %s\nPress Ctrl-C to stop.\n", web.SiteURL(listener), web.SiteURL(sample))
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return web.Serve(ctx, sample, demo.Site(time.Now())) })

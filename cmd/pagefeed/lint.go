@@ -6,11 +6,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"pagefeed/internal/cli/settings"
-	"pagefeed/internal/fetch"
 	"pagefeed/internal/plain"
-	"pagefeed/internal/watchlist/reconcile"
-	"pagefeed/watch"
+	"pagefeed/internal/watchlist/lint"
 )
 
 type lintCommand struct{}
@@ -28,12 +25,12 @@ func (lintCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	lint, err := a.settingsLint()
+	linter, err := a.linter()
 	if err != nil {
 		return err
 	}
 	errors, warnings := 0, 0
-	for _, problem := range append(list.Problems, lint(list)...) {
+	for _, problem := range append(list.Problems, linter.Problems(ctx, list)...) {
 		severity, tally := "error", &errors
 		if problem.Warning {
 			severity, tally = "warning", &warnings
@@ -52,45 +49,11 @@ func (lintCommand) Run(ctx context.Context, a *app) error {
 	return nil
 }
 
-// settingsLint returns what finds the problems of a list that only the settings reveal. Those of a target have no line.
-func (a *app) settingsLint() (func(watch.List) []watch.Problem, error) {
+func (a *app) linter() (lint.Linter, error) {
 	auth, err := a.file.Auth()
 	if err != nil {
-		return nil, err
+		return lint.Linter{}, err
 	}
 	targets, err := a.file.Notify()
-	return func(list watch.List) []watch.Problem {
-		problems := authProblems(list, auth)
-		for _, message := range targets.Problems(list) {
-			problems = append(problems, watch.Problem{Message: message})
-		}
-		return problems
-	}, err
-}
-
-// authProblems finds what is wrong with the lines' use of credentials and of privacy.
-func authProblems(list watch.List, auth map[string]fetch.Credentials) (problems []watch.Problem) {
-	private := map[string]bool{}
-	for _, line := range list.Watches {
-		name := line.Options.Auth
-		if name == "" {
-			continue
-		}
-		credentials, known := auth[name]
-		private[name] = credentials.Private
-		problem := watch.Problem{Line: line.Line}
-		switch err := credentials.CheckClicks(name, line.Options.Click); {
-		case !known:
-			problem.Message = fmt.Sprintf("auth=%[1]s names no credentials; add [auth.%[1]s] to %s", name, settings.DefaultConfig)
-		case err != nil:
-			problem.Message = err.Error()
-		case (credentials.Login != nil || len(credentials.Headers) > 0) && !reconcile.IsPrivate(line, private):
-			problem.Warning = true
-			problem.Message = fmt.Sprintf("what auth=%[1]s opens is published for everyone; to keep it private, put private = true under [auth.%[1]s]", name)
-		default:
-			continue
-		}
-		problems = append(problems, problem)
-	}
-	return append(problems, reconcile.Problems(list, private)...)
+	return lint.Linter{Auth: auth, Targets: targets, Store: a.readStore}, err
 }

@@ -1,17 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"strings"
-	"text/tabwriter"
 
-	"pagefeed/internal/cli/terminal"
-	"pagefeed/internal/plain"
+	"pagefeed/internal/cli/view"
 	"pagefeed/internal/report"
-	"pagefeed/internal/state/catalog"
 	"pagefeed/internal/watchlist/reconcile"
 )
 
@@ -53,7 +47,7 @@ func (c listCommand) Run(ctx context.Context, a *app) error {
 		}
 	}
 	if !c.JSON {
-		return printWatches(rows)
+		return view.Watches(os.Stdout, rows)
 	}
 	out := jsonLines()
 	for _, row := range rows {
@@ -62,25 +56,4 @@ func (c listCommand) Run(ctx context.Context, a *app) error {
 		}
 	}
 	return nil
-}
-
-func printWatches(rows []report.Watch) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "FEED\tHEALTH\tENTRIES\tLAST CHANGE\tURL")
-	for _, row := range rows {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", row.Feed, row.Health, row.Entries, terminal.Time(row.Changed), plain.Line(row.URL))
-		note := func(label, text string) {
-			if text != "" {
-				fmt.Fprintf(table, "\t\t\t\t  %s %s\n", label, plain.Line(text))
-			}
-		}
-		note("now:", cmp.Or(row.Unmet, row.Reading))
-		if strings.HasPrefix(row.Address, catalog.PrivateDir+"/") {
-			note("private, at", row.Address)
-		}
-		note("fails:", row.Error)
-		note("has moved to", row.MovedTo)
-		note("offers a feed of its own:", row.Offers)
-	}
-	return table.Flush()
 }

@@ -22,6 +22,7 @@ import (
 
 	"pagefeed/internal/cli/manual"
 	"pagefeed/internal/cli/settings"
+	"pagefeed/internal/cli/tuning"
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/plain"
 )
@@ -80,6 +81,7 @@ var errStopped = errors.New("stopped; what was checked is kept")
 const stopLimit = 1800 * time.Millisecond
 
 func main() {
+	tuning.LimitGarbage()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 	terminated, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
@@ -120,7 +122,7 @@ func execute(ctx context.Context, args []string) (status int) {
 
 	a := newApp(cli.Settings, sources.File)
 	command.BindTo(ctx, (*context.Context)(nil))
-	switch err := profiled(func() error { return errors.Join(command.Run(a), a.close()) }); {
+	switch err := tuning.Profiled(func() error { return errors.Join(command.Run(a), a.close()) }); {
 	case err == nil:
 		return 0
 	case errors.Is(err, errReported):

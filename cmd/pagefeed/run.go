@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"os"
-	"strconv"
 
 	"golang.org/x/sync/errgroup"
 
@@ -56,27 +54,11 @@ func (c runCommand) Run(ctx context.Context, a *app) error {
 		}
 		return a.run(ctx, nil, c.Checks)
 	}
-	listener, err := listen(c.Listen)
+	listener, err := web.Listen(c.Listen)
 	if err != nil {
 		return err
 	}
 	return a.run(ctx, listener, c.Checks)
-}
-
-// listenAddress takes a bare port for one on loopback.
-func listenAddress(address string) string {
-	if _, err := strconv.Atoi(address); err == nil {
-		return "localhost:" + address
-	}
-	return address
-}
-
-func listen(address string) (net.Listener, error) {
-	listener, err := net.Listen("tcp", listenAddress(address))
-	if err != nil {
-		return nil, fmt.Errorf("%w; give --listen a free address, such as localhost:8081", err)
-	}
-	return listener, nil
 }
 
 // run keeps checking and notifying, and serves on listener unless that is nil.
@@ -101,10 +83,10 @@ func (a *app) run(ctx context.Context, listener net.Listener, checks cluster.Che
 	}
 	if listener != nil {
 		if m.Publish.BaseURL == "" {
-			m.Publish.BaseURL = siteURL(listener)
+			m.Publish.BaseURL = web.SiteURL(listener)
 		}
-		a.log.Info().Msgf("serving the feeds at %s", siteURL(listener))
-		handler, err := a.site(m, listener)
+		a.log.Info().Msgf("serving the feeds at %s", web.SiteURL(listener))
+		handler, err := a.site(ctx, m, listener)
 		if err != nil {
 			return err
 		}
@@ -115,8 +97,9 @@ func (a *app) run(ctx context.Context, listener net.Listener, checks cluster.Che
 	return group.Wait()
 }
 
-func (a *app) site(m *monitor.Monitor, listener net.Listener) (http.Handler, error) {
-	lint, err := a.settingsLint()
+func (a *app) site(ctx context.Context, m *monitor.Monitor, listener net.Listener) (http.Handler, error) {
+	linter, err := a.linter()
+	lint := func(list watch.List) []watch.Problem { return linter.Problems(ctx, list) }
 	list := &edit.List{Source: m.Source, Lint: lint, Store: m.Store, Reload: m.Reload, Log: a.log}
 	m.ReadList = list.Read
 	preview := func(ctx context.Context, line watch.Watch) (check.Preview, error) {
@@ -132,15 +115,6 @@ func (a *app) site(m *monitor.Monitor, listener net.Listener) (http.Handler, err
 			List: list, Store: m.Store, Log: a.log, Preview: preview, CheckNow: m.CheckNow, Token: os.Getenv(settings.Variable("api-token")),
 		}),
 	}), err
-}
-
-// siteURL is the address of a site that has no --base-url.
-func siteURL(listener net.Listener) string {
-	host, port, _ := net.SplitHostPort(listener.Addr().String())
-	if net.ParseIP(host).IsUnspecified() {
-		host = "localhost"
-	}
-	return "http://" + net.JoinHostPort(host, port) + "/"
 }
 
 type workerCommand struct {

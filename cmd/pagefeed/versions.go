@@ -163,22 +163,11 @@ func (c diffCommand) Run(ctx context.Context, a *app) error {
 }
 
 func (c watchArgs) open(ctx context.Context, a *app) (*versions.Timeline, error) {
-	store, err := a.readStore(ctx)
+	feed, err := a.findFeed(ctx, c.Name)
 	if err != nil {
 		return nil, err
 	}
-	feeds, err := store.AllFeeds(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(feeds) == 0 {
-		return nil, errors.New("nothing has been checked yet; run `pagefeed check` first")
-	}
-	feed, err := reconcile.FindFeed(feeds, strings.Join(c.Name, " "))
-	if err != nil {
-		return nil, err
-	}
-	watches, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
+	watches, err := a.store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	if err != nil {
 		return nil, err
 	}
@@ -186,7 +175,7 @@ func (c watchArgs) open(ctx context.Context, a *app) (*versions.Timeline, error)
 	if err != nil {
 		return nil, err
 	}
-	return versions.Open(ctx, store, stored.ID, a.presentOptions(ctx, stored))
+	return versions.Open(ctx, a.store, stored.ID, a.presentOptions(ctx, stored))
 }
 
 // choose picks the watch that --url names. It prefers a whole address to a part of a line, and a listed watch to a removed one.

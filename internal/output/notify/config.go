@@ -53,8 +53,8 @@ func (c Config) Validate() error {
 	return err
 }
 
-// Problems names the groups and feeds that targets ask for and the list lacks.
-func (c Config) Problems(list watch.List) []string {
+// Problems names the groups and feeds that targets ask for and the list lacks. Its feeds may have other names too.
+func (c Config) Problems(list watch.List, otherNames ...string) []string {
 	groups, feeds := map[string]bool{}, map[string]bool{}
 	for _, w := range list.Watches {
 		feeds[w.Feed] = true
@@ -64,6 +64,9 @@ func (c Config) Problems(list watch.List) []string {
 	}
 	for _, problem := range list.Problems {
 		feeds[problem.Feed] = true // a bad line is still on the list
+	}
+	for _, name := range otherNames {
+		feeds[name] = true
 	}
 	var problems []string
 	for _, name := range slices.Sorted(maps.Keys(c.Targets)) {

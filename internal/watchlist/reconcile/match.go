@@ -32,6 +32,27 @@ func Lookup(ctx context.Context, store *hashstore.Store, list watch.List) ([]*ha
 	return match(list.Watches, feeds, stored), err
 }
 
+// StoredNames returns the present and former names of the stored feeds that the list continues. It writes nothing.
+func StoredNames(ctx context.Context, store *hashstore.Store, list watch.List) (names []string, err error) {
+	matches, err := Lookup(ctx, store, list)
+	if err != nil {
+		return nil, err
+	}
+	continued := map[string]bool{}
+	for _, w := range matches {
+		if w != nil {
+			continued[w.Listing.FeedID] = true
+		}
+	}
+	feeds, err := store.AllFeeds(ctx)
+	for _, feed := range feeds {
+		if continued[feed.ID] {
+			names = append(append(names, feed.Name), feed.FormerNames...)
+		}
+	}
+	return names, err
+}
+
 // match returns for each line the stored watch that it continues, or nil. So a
 // line keeps its history through an edit of its options, description or URL.
 func match(lines []watch.Watch, feeds []hashstore.Feed, stored []hashstore.Watch) []*hashstore.Watch {

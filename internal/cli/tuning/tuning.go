@@ -1,4 +1,5 @@
-package main
+// Package tuning sets Go's garbage collector for a small machine, and makes the profiles that guide the compiler.
+package tuning
 
 import (
 	"errors"
@@ -16,26 +17,27 @@ import (
 // Here it may grow to this much, plus a quarter of the live heap.
 const garbageAllowance = 16 << 20
 
-func init() {
+// LimitGarbage keeps the heap small from now on, unless GOGC is set.
+func LimitGarbage() {
 	if os.Getenv("GOGC") == "" {
-		limitGarbage(100)
+		adjust(100)
 	}
 }
 
-// limitGarbage sets GOGC again after each collection.
-func limitGarbage(percent uint64) {
+// adjust sets GOGC again after each collection.
+func adjust(percent uint64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	next := min(400, 25+100*garbageAllowance/(live[0].Value.Uint64()+1))
 	if next != percent {
 		debug.SetGCPercent(int(next))
 	}
-	runtime.AddCleanup(new(*byte), limitGarbage, next)
+	runtime.AddCleanup(new(*byte), adjust, next)
 }
 
-// profiled runs work, and leaves its CPU profile in the folder that PAGEFEED_CPU_PROFILES
+// Profiled runs work, and leaves its CPU profile in the folder that PAGEFEED_CPU_PROFILES
 // names, if any. default.pgo, which guides the compiler, is made of such profiles.
-func profiled(work func() error) error {
+func Profiled(work func() error) error {
 	folder := os.Getenv(settings.Variable("cpu-profiles"))
 	if folder == "" {
 		return work()
