@@ -33,7 +33,7 @@ func TestCountsBesideStoriesAreNoise(t *testing.T) {
 			}
 			w.wantWithheld("counter")
 			entry := w.wantNews("museum", frontPage(1, counts(9)))
-			if strings.Contains(entry, "school") || !strings.HasPrefix(entry[strings.Index(entry, "<ins>"):], `<ins><a href="https://example.org/s/6">`) {
+			if strings.Contains(entry, "school") || strings.Index(entry, "<ins>") != strings.Index(entry, `<ins><a href="https://example.org/s/6">`) {
 				t.Errorf("want the story first and no counts, got %s", entry)
 			}
 			if title := w.last.News[0].Title; title != "+ A long report on the museum" {

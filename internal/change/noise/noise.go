@@ -59,7 +59,7 @@ func Judge(in Input) (result Result) {
 	for _, d := range c.differences {
 		held.add(d.hold, d.line())
 	}
-	result.Memory, result.Withheld = c.memory.encode(), append(held.all, c.notes.all...)
+	result.Memory, result.Withheld = c.memory.encode(), slices.Concat(held.all, c.notes.all)
 	return result
 }
 
