@@ -9,10 +9,9 @@ import (
 	"time"
 	"unicode"
 
-	"pagefeed/internal/read/phrase"
-
 	"pagefeed/internal/document"
 	"pagefeed/internal/read/dates"
+	"pagefeed/internal/read/phrase"
 )
 
 // Hidden is the Chrome of text that is not shown.
@@ -72,7 +71,7 @@ func (v *Version) Split(i int) (words, targets string) {
 }
 
 // typography evens out the marks that editors and themes choose for themselves.
-var typography = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`, "–", "-", "—", "-", "‑", "-", "…", "...", "¶", " ",
+var typography = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`, "–", "-", "—", "-", "‑", "-", "…", "...", "¶", " ", "\u00a0", " ",
 	"(opens in a new tab)", "", "(opens in new tab)", "", "(opens in a new window)", "", "(opens in new window)", "")
 
 // withPlainDate writes a line's date in one form.
@@ -87,17 +86,20 @@ func withPlainDate(text string) string {
 
 // PlainText returns text without its typography, and without spaces except between digits.
 func PlainText(text string) string {
-	var plain strings.Builder
-	last := ' '
-	for word := range strings.FieldsSeq(typography.Replace(strings.TrimPrefix(text, "• "))) {
-		if unicode.IsDigit(last) && unicode.IsDigit(rune(word[0])) {
-			plain.WriteByte(' ')
+	text = typography.Replace(strings.TrimPrefix(text, "• "))
+	plain, spaced := make([]byte, 0, len(text)), false
+	for _, b := range []byte(text) {
+		if spaced && isDigit(b) && len(plain) > 0 && isDigit(plain[len(plain)-1]) {
+			plain = append(plain, ' ')
 		}
-		plain.WriteString(word)
-		last = rune(word[len(word)-1])
+		if spaced = b <= ' '; !spaced {
+			plain = append(plain, b)
+		}
 	}
-	return plain.String()
+	return string(plain)
 }
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 // IsHeading reports whether a line is the heading of the one after it.
 func (v *Version) IsHeading(i int) bool {

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/internal/read/phrase"
-
 	"pagefeed/internal/document"
+	"pagefeed/internal/read/phrase"
 )
 
 // The rules in this file compare two downloads made moments apart. What differs between

@@ -4,9 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"pagefeed/internal/read/phrase"
-
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/phrase"
 )
 
 var (

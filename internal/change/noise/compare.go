@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"pagefeed/internal/change/lines"
-
 	"pagefeed/internal/diff"
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
@@ -125,7 +124,7 @@ func (c *comparison) align() *changes {
 }
 
 func (ch *changes) add(e diff.Edit, gap int) {
-	if e.Old >= 0 && !ch.memory.Unreported[lineDigest(&ch.before.Blocks[e.Old])] {
+	if e.Old >= 0 && !isAmong(&ch.before.Blocks[e.Old], ch.memory.Unreported) {
 		ch.removed, ch.oldGap[e.Old] = append(ch.removed, e.Old), gap
 	}
 	if e.New >= 0 {
@@ -137,7 +136,7 @@ func (ch *changes) add(e diff.Edit, gap int) {
 func (c *comparison) forAlignment(blocks []document.Block, unreported map[digest]bool) []document.Block {
 	blocks = slices.Clone(blocks)
 	for i := range blocks {
-		if len(unreported) > 0 && unreported[lineDigest(&blocks[i])] {
+		if isAmong(&blocks[i], unreported) {
 			blocks[i] = document.Block{Text: "\x00"}
 		} else if blocks[i].Chrome == lines.Hidden {
 			blocks[i].Text += "\x00"

@@ -5,9 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"pagefeed/internal/read/phrase"
-
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/phrase"
 )
 
 var (

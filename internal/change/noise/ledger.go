@@ -40,6 +40,10 @@ func lineDigest(line *document.Block) digest {
 	return digestOf(parts...)
 }
 
+func isAmong(line *document.Block, digests map[digest]bool) bool {
+	return len(digests) > 0 && digests[lineDigest(line)]
+}
+
 // memory is what is remembered of a page from check to check.
 type memory struct {
 	Version int   `json:"page"`
@@ -227,7 +231,7 @@ func (c *comparison) order(d *difference) int {
 
 func (c *comparison) rememberReported(d *difference, due bool) {
 	m, line := c.memory, digestOf("line", c.key(d))
-	if d.old != nil {
+	if d.old != nil && len(m.Former) < 2*maxRemembered {
 		m.Former[digestOf(c.before.Key(d.Old))] = evidence{Seen: m.now}
 	}
 	switch {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"pagefeed/internal/change/lines"
-
 	"pagefeed/internal/change/standin"
 	"pagefeed/internal/diff"
 	"pagefeed/internal/document"
@@ -94,9 +93,11 @@ func isExact(lines []document.Block) bool {
 // one that has less of its own, since that would be reported along with any news.
 func (c *comparison) withSecondDownload(in Input) *comparison {
 	doc := in.Again()
-	// One that was turned away is no evidence of anything.
-	if doc == nil || doc == in.Latest || doc.Kind != in.Latest.Kind || standin.Check(in.Baseline, doc, false, true) != nil {
+	if doc == nil || slices.EqualFunc(doc.Blocks, in.Latest.Blocks, isSameLine) {
 		return c
+	}
+	if doc.Kind != in.Latest.Kind || standin.Check(in.Baseline, doc, false, true) != nil {
+		return c // one that was turned away is no evidence of anything
 	}
 	second := compare(in, doc)
 	own, theirs := c.unconfirmed(second), second.unconfirmed(c)
@@ -105,6 +106,10 @@ func (c *comparison) withSecondDownload(in Input) *comparison {
 		return second
 	}
 	return c
+}
+
+func isSameLine(a, b document.Block) bool {
+	return a.Text == b.Text && a.Chrome == b.Chrome && slices.Equal(a.Links, b.Links) && slices.Equal(a.Images, b.Images)
 }
 
 // Explain returns the lines of doc that are not compared like the others: its boilerplate.

@@ -7,11 +7,9 @@ import (
 	"time"
 
 	"pagefeed/internal/change/lines"
-
-	"pagefeed/internal/read/phrase"
-
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/phrase"
 )
 
 var (

@@ -8,9 +8,8 @@ import (
 	"time"
 
 	"pagefeed/internal/change/lines"
-	"pagefeed/internal/read/phrase"
-
 	"pagefeed/internal/change/standin"
+	"pagefeed/internal/read/phrase"
 )
 
 // How many more checks must see a difference before it is news.
@@ -172,14 +171,15 @@ func (c *comparison) holdCollapse() {
 
 // sharesFewWords reports whether most words of the baseline are nowhere on the page.
 func (c *comparison) sharesFewWords() bool {
+	const enoughLines = 5000
 	vocabulary := map[string]bool{}
-	for _, line := range c.after.Blocks {
+	for _, line := range c.after.Blocks[:min(len(c.after.Blocks), enoughLines)] {
 		for word := range strings.FieldsSeq(line.Text) {
 			vocabulary[word] = true
 		}
 	}
 	balance := 0
-	for _, line := range c.before.Blocks {
+	for _, line := range c.before.Blocks[:min(len(c.before.Blocks), enoughLines)] {
 		for word := range strings.FieldsSeq(line.Text) {
 			if balance++; vocabulary[word] {
 				balance -= 2

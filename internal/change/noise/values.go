@@ -5,9 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"pagefeed/internal/read/phrase"
-
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/phrase"
 )
 
 const (

@@ -3,12 +3,11 @@ package page
 import (
 	"strings"
 
-	"pagefeed/internal/read/classes"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/document"
+	"pagefeed/internal/read/classes"
 )
 
 // boilerplateKind returns the kind of boilerplate that the element looks like, or

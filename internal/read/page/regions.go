@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"strings"
 
-	"pagefeed/internal/read/classes"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/classes"
 )
 
 // findSide moves what stands around the page's subject from the main region to the side.
