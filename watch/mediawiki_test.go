@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,15 +21,18 @@ func TestMediaWiki(t *testing.T) {
 	t.Parallel()
 	wiki, client := testenv.MediaWiki(t), fetch.New(fetch.Options{})
 	t.Cleanup(client.Close)
-	read := func(t *testing.T, path string) watch.List {
-		t.Helper()
-		list, err := watch.Source{Location: wiki.URL + path, Download: func(ctx context.Context, url string) (filter.Page, error) {
+	source := func(path string) watch.Source {
+		return watch.Source{Location: wiki.URL + path, Download: func(ctx context.Context, url string) (filter.Page, error) {
 			response, err := client.Get(ctx, fetch.Request{URL: url, Trusted: true})
 			if err != nil {
 				return filter.Page{}, err
 			}
 			return response.Page, nil
-		}}.Read(t.Context())
+		}}
+	}
+	read := func(t *testing.T, path string) watch.List {
+		t.Helper()
+		list, err := source(path).Read(t.Context())
 		if err != nil || len(list.Problems) > 0 {
 			t.Fatalf("%s: %v %v", path, err, list.Problems)
 		}
@@ -77,6 +81,17 @@ func TestMediaWiki(t *testing.T) {
 	t.Run("templates", func(t *testing.T) {
 		want := fmt.Sprintf("%s\n[https://a.test A]\n[https://d.test/%d D] news", summary(parse(strings.Join(pasted, "\n"))), time.Now().UTC().Year())
 		wantEach(t, want, "/wiki/Templates", "/Templates")
+	})
+	t.Run("templates that give no link", func(t *testing.T) {
+		wiki.Edit(t, "Slips", "{{/News}}\n[[:Category:News]]\n{{deleted one|https://e.test}}\n{{Watch|https://e.test/?a=1|E}}")
+		list, err := source("/wiki/Slips").Read(t.Context())
+		var lines []int
+		for _, problem := range list.Problems {
+			lines = append(lines, problem.Line)
+		}
+		if err != nil || !slices.Equal(lines, []int{1, 3, 4}) {
+			t.Errorf("got %v, %v", list.Problems, err)
+		}
 	})
 	t.Run("the wiki shows the same links", func(t *testing.T) {
 		response, err := http.Get(wiki.URL + "/wiki/Templates?action=render")

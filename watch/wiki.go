@@ -23,6 +23,8 @@ var (
 
 	articlePath   = regexp.MustCompile(`^.*?/index\.php/|^.*?/wiki/`)
 	canonicalLink = regexp.MustCompile(`<link rel="canonical" href="([^"]+)"`)
+	templateCall  = regexp.MustCompile(`\{\{([^{}|]+)`)
+	pageLink      = regexp.MustCompile(`\[\[:[^\[\]|]+\]\]`)
 	htmlStart     = regexp.MustCompile(`(?is)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b`)
 
 	// The keyword is in the wiki's language: #REDIRECT, #WEITERLEITUNG, #転送.
@@ -83,9 +85,30 @@ func (s Source) pageText(ctx context.Context, address url.URL) (string, error) {
 	if err == nil && strings.Contains(text, "{{") {
 		query.Set("templates", "expand")
 		address.RawQuery = query.Encode()
+		source := text
 		text, _, err = s.download(ctx, address)
+		text = restoreMissingTemplates(source, text)
 	}
 	return text, err
+}
+
+// restoreMissingTemplates puts back, for the parser to warn of, each template whose page is gone.
+// The wiki expands one to a mere link to that page, so its watches would vanish without a word.
+func restoreMissingTemplates(source, expanded string) string {
+	lastPart := func(title string) string { return Name(title[strings.LastIndexAny(title, ":/")+1:]) }
+	called, written := map[string]bool{}, map[string]bool{}
+	for _, call := range templateCall.FindAllStringSubmatch(source, -1) {
+		called[lastPart(call[1])] = true
+	}
+	for _, link := range pageLink.FindAllString(source, -1) {
+		written[link] = true
+	}
+	return pageLink.ReplaceAllStringFunc(expanded, func(link string) string {
+		if name := lastPart(link); called[name] && !written[link] {
+			return "{{" + name + "}}"
+		}
+		return link
+	})
 }
 
 // queryOf is url.Query for an address from a browser, which leaves a title's semicolon as it is.

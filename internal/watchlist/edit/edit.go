@@ -15,7 +15,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"pagefeed/hashstore"
-	"pagefeed/internal/watchlist/merge"
 	"pagefeed/watch"
 )
 
@@ -85,15 +84,30 @@ func (l *List) Change(ctx context.Context, id int64, change func(*Link) error) (
 		if r.Watch.String() == stored.Listing.Link {
 			return nil
 		}
-		// The reload could only guess which watch the new line continues. Until it has
-		// judged that line and stored the rest of it, the watch is not checked.
-		stored.Listing.Link, stored.Listing.Broken, stored.Due = r.Watch.String(), true, time.Time{}
-		return l.Store.Arrange(context.WithoutCancel(ctx), hashstore.Arrangement{Watches: []hashstore.Watch{stored}})
+		return l.carryOver(ctx, Replacement{Old: stored, New: r.Watch})
 	})
 	if err == nil {
 		r.ID, err = l.idOf(ctx, r.Watch, []int64{id})
 	}
 	return r, err
+}
+
+// carryOver tells the store which watch each new line continues, since a reload could only guess.
+func (l *List) carryOver(ctx context.Context, replacements ...Replacement) error {
+	if len(replacements) == 0 {
+		return nil
+	}
+	var arrangement hashstore.Arrangement
+	for _, r := range replacements {
+		// Until the reload has judged the line and stored the rest of it, the watch is not checked.
+		r.Old.Listing.Link, r.Old.Listing.Broken, r.Old.Due = r.New.String(), true, time.Time{}
+		arrangement.Watches = append(arrangement.Watches, r.Old)
+	}
+	// Lint ran before the store knew, and may have missed the feed that a target asks for.
+	if v := l.parsed.Load(); v != nil && slices.ContainsFunc(v.Findings, func(p watch.Problem) bool { return p.Line == 0 }) {
+		l.parsed.Store(nil)
+	}
+	return l.Store.Arrange(context.WithoutCancel(ctx), arrangement)
 }
 
 // Try returns what Change, or for the id 0 Add, would make of the last good list. It saves nothing.
@@ -139,29 +153,6 @@ func (l *List) RemoveFeed(ctx context.Context, name string) (removed int, err er
 		return without(v.Text, places), nil
 	}, nil)
 	return removed, err
-}
-
-// Draft is the whole list as someone is editing it.
-type Draft struct {
-	Text string
-	Base string // the list when editing began
-}
-
-// SaveText saves a draft, merged with what others have saved since, if approve has no objection. It returns
-// the draft to go on with. If that has clashes marked, the error is ErrClash.
-func (l *List) SaveText(ctx context.Context, d Draft, approve func(before, after *Version) error) (Draft, error) {
-	if d = (Draft{AsSent(d.Text), AsSent(d.Base)}); len(merge.Clashes(d.Text)) > 0 {
-		return d, ErrClash
-	}
-	next := d
-	err := l.save(ctx, func(v *Version) (string, error) {
-		next.Base = AsSent(v.Text)
-		if next.Text = merge.Texts(d.Base, next.Base, d.Text); len(merge.Clashes(next.Text)) > 0 {
-			return "", ErrClash
-		}
-		return next.Text, approve(v, l.Parse(next.Text))
-	}, nil)
-	return next, err
 }
 
 // Stored returns the watch with this id. It fails with ErrNotListed.

@@ -103,7 +103,6 @@ type Found struct {
 
 // Find returns where a stored watch is in v, which may be newer than the store. It fails with ErrNotListed.
 func (l *List) Find(ctx context.Context, v *Version, stored hashstore.Watch) (Found, error) {
-
 	index := slices.IndexFunc(v.Watches, func(w watch.Watch) bool { return w.URL == stored.Listing.URL && w.String() == stored.Listing.Link })
 	bad, isBad := v.BadLink(stored)
 	if index < 0 && len(v.Watches) > 0 && (!isBad || !stored.Listing.Broken) {

@@ -27,13 +27,22 @@ func (l *List) add(before *Version, link Link) (Result, error) {
 	}
 	text, at := insert(before.Text, link)
 	r, err := l.result(text, at, nil)
-	written := r.Watch.String()
-	for _, w := range before.Watches {
-		if err == nil && w.URL == r.Watch.URL && w.String() == written && slices.Equal(w.Groups, r.Watch.Groups) {
+	if err != nil {
+		return r, err
+	}
+	for _, p := range before.Places {
+		if p.Watch < 0 || p.URL != r.Watch.URL {
+			continue
+		}
+		w := before.Watches[p.Watch]
+		nothingNew := w.String() == r.Watch.String() && slices.Equal(w.Groups, r.Watch.Groups)
+		// A copy outside any group would only override the schedule of the link's heading.
+		repeated := link.Group == "" && before.LinkAt(p).String() == link.String() && w.Options.String() == r.Watch.Options.String()
+		if nothingNew || repeated {
 			r.Text, r.Watch, r.Known = before.Text, w, true
 		}
 	}
-	return r, err
+	return r, nil
 }
 
 // insert adds a link to its group's section, and returns where the addition starts.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-const notExpanded = "only a wiki expands {{templates}}, so this is read as it stands; write it out"
+const notExpanded = "a {{template}} here was not expanded; write it out, or on a wiki check that its page exists, and put 1= before an address that has a ="
 
 // looseAddress matches an address, even with a mistyped scheme, and the start of a link with none.
 var looseAddress = regexp.MustCompile(`(?i)\b(?:ht+p*s?|tt?ps?)(?:[:;]//?|//)\S+|` +

@@ -57,6 +57,7 @@ func New(o Options) http.Handler {
 	// The page of documentation would load scripts from elsewhere, and the hook would add a field to every answer.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	config.RejectUnknownQueryParameters = true // a filter that does not exist must not seem to work
 	config.Security = []map[string][]string{{"token": {}}}
 	s.api = humago.NewWithPrefix(s.routes, root, config)
 
@@ -121,9 +122,21 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		// A body is always JSON, though `curl -d` calls it a form. No other site's form can send the token.
 		r.Header.Set("Content-Type", "application/json")
+		if _, pattern := s.routes.Handler(r); pattern == "" {
+			w = noRoute{w}
+		}
 		s.routes.ServeHTTP(w, r)
 	}
 }
+
+// noRoute turns the router's plain 404 or 405 into an error like the others.
+type noRoute struct{ http.ResponseWriter }
+
+func (w noRoute) WriteHeader(status int) {
+	refuse(w.ResponseWriter, status, "no route has this method and path; "+root+"/openapi.json lists them")
+}
+
+func (noRoute) Write(text []byte) (int, error) { return len(text), nil }
 
 // refuse answers in the form of the routes' own errors.
 func refuse(w http.ResponseWriter, status int, cause string) {

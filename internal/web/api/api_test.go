@@ -148,6 +148,13 @@ func TestTheLifeOfAWatch(t *testing.T) {
 	r.want(404, "not on the list", "GET "+at)
 }
 
+func TestAddingAListedLinkWithoutItsGroupAddsNothing(t *testing.T) {
+	const list = "== Town every=6h ==\n* [https://a.test Pool nohtml]\n"
+	r := newRig(t, list)
+	r.want(200, `"group":"Town"`, `POST /watches {"url": "https://a.test", "title": "Pool", "description": "nohtml"}`)
+	r.wantList(list)
+}
+
 func TestADescriptionReadsBack(t *testing.T) {
 	r := newRig(t, `[https://a.test A &#93; &#110;ohtml size&#61;9 &amp;lt; when="a &#34; b" select="a[href]" mask="&amp;amp;"]`)
 	w := call[watchPage](r, 200, "GET /watches").Watches[0]
@@ -192,6 +199,9 @@ func TestBadInputIsNamed(t *testing.T) {
 		{404, "no version", `GET ` + at + `/versions/1`},
 		{422, "query.from", `GET ` + at + `/diff`},
 		{422, "query.limit", `GET /entries?limit=5000`},
+		{422, "query.feed", `GET /entries?feed=a`},
+		{404, "openapi.json", `GET /feeds`},
+		{405, "openapi.json", `PUT ` + at},
 		{422, "query.after", `GET /entries?after=-1`},
 	} {
 		r.want(c.status, c.cause, c.request)

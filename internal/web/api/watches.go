@@ -39,12 +39,15 @@ type watchPage struct {
 type newWatch struct {
 	URL         string `json:"url"`
 	Description string `json:"description,omitempty" doc:"A title, with any tags and options among its words" example:"Kettle select=.price below=40"`
+	Title       string `json:"title,omitempty" doc:"A title that is taken as it is, in place of the description's"`
 	Group       string `json:"group,omitempty" doc:"The title of a heading, which is made if the list has none of that name"`
 }
 
 func (n newWatch) fill(link *edit.Link) error {
 	link.URL, link.Group = n.URL, plain.Line(n.Group)
-	return link.Describe(n.Description)
+	err := link.Describe(n.Description)
+	link.Title = cmp.Or(plain.Line(n.Title), link.Title)
+	return err
 }
 
 type watchChange struct {

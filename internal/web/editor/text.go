@@ -2,7 +2,9 @@ package editor
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +27,7 @@ type textScreen struct {
 	Saved, Merged, Linted, Settled bool
 	NewErrors                      bool
 	Lost, Before                   int // the watches that a save would drop, if that needs a confirmation, and of how many
+	Questions                      []question
 	Failure                        error
 
 	Watches  int
@@ -33,6 +36,12 @@ type textScreen struct {
 	More     int // problems beyond those listed
 	Gutter   []gutterRun
 	Rows     int
+}
+
+// question asks whether a link with a new name and address is still the same watch.
+type question struct {
+	edit.Replacement
+	Field, Answer string // in the form; the answer is "same", "other" or none
 }
 
 type lineProblem struct {
@@ -63,9 +72,11 @@ func (e *editor) submitText(w http.ResponseWriter, r *http.Request) error {
 		return nil
 	}
 	var err error
-	s.Draft, err = e.List.SaveText(r.Context(), s.Draft, func(before, after *edit.Version) error {
-		s.NewErrors, s.Lost, s.Before = addsErrors(before, after), lost(before, after), len(before.Watches)
-		if action != "force" && (s.NewErrors || s.Lost > 0) {
+	s.Draft, err = e.List.SaveText(r.Context(), s.Draft, func(p *edit.Proposal) error {
+		s.Questions = takeAnswers(p.Replacements, r.PostForm)
+		s.NewErrors, s.Lost, s.Before = addsErrors(p.Before, p.After), lost(p), len(p.Before.Watches)
+		unanswered := slices.ContainsFunc(s.Questions, func(q question) bool { return q.Answer == "" })
+		if action != "force" && (s.NewErrors || s.Lost > 0 || unanswered) {
 			return errAskFirst
 		}
 		return nil
@@ -84,6 +95,18 @@ func (e *editor) submitText(w http.ResponseWriter, r *http.Request) error {
 		e.showText(w, http.StatusUnprocessableEntity, s)
 	}
 	return nil
+}
+
+// takeAnswers marks the replacements that the form calls the same watch, and returns the questions that it should hold.
+func takeAnswers(replacements []edit.Replacement, form url.Values) []question {
+	questions := make([]question, min(len(replacements), maxShown))
+	for i := range questions {
+		r := &replacements[i]
+		field := fmt.Sprint("replaces ", r.Old.ID, " ", r.New.Feed)
+		r.Same = form.Get(field) == "same"
+		questions[i] = question{*r, field, form.Get(field)}
+	}
+	return questions
 }
 
 // settle does what a clash's button says, such as "theirs 0" for the first clash.
@@ -116,8 +139,13 @@ func addsErrors(before, after *edit.Version) bool {
 
 // lost counts the watches of which neither the address nor the name is left. One
 // alone counts only if it was the last, or if a new problem may be the cause.
-func lost(before, after *edit.Version) (count int) {
-	left := map[string]bool{}
+func lost(proposal *edit.Proposal) (count int) {
+	before, after, left := proposal.Before, proposal.After, map[string]bool{}
+	for _, r := range proposal.Replacements {
+		if r.Same {
+			left[r.Old.Listing.URL] = true
+		}
+	}
 	for _, p := range after.Places {
 		left[p.URL], left[p.Feed] = true, true
 	}

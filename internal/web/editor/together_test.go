@@ -66,6 +66,28 @@ func TestBrowserRenamesAndMovesAWatchInOneSave(t *testing.T) {
 	r.open("/feeds/kettle.xml").want(200, "entry title", "44.90 → 38.50")
 }
 
+func TestBrowserAsksWhetherARewrittenLineIsTheSameWatch(t *testing.T) {
+	s := newSite(t)
+	old, moved := s.put("/old", shop("44.90", "")), s.put("/new", shop("38.50", ""))
+	list := func(first, last string) string { return "* [" + first + "]\n* [https://b.test B]\n* [" + last + "]\n" }
+	r, b := newRig(t, list(old+" Kettle", "https://c.test C")), newBrowser(t)
+	r.open("/edit/").follow("Kettle").press("Check now")
+	replaced := r.open("/edit/").follow("C").url.RequestURI()
+	rewritten := list(moved+" Steel pot", "https://d.test D")
+	b.load(200, chromedp.Navigate(r.URL+"/edit/text"))
+	b.load(422, fill("text", rewritten), button("save"))
+	b.want(bodyText, "Is Steel pot the watch that was Kettle?")
+	b.load(422, click(`[aria-label="Line 1"] [value=same]`), button("save"))
+	b.load(200, click(`[aria-label="Line 3"] [value=other]`), button("save"))
+	r.wantList(rewritten)
+	r.open("/edit/").follow("Steel pot").press("Check now")
+	r.open("/feeds/kettle.xml").want(200, "entry title", "44.90 → 38.50")
+	r.open(replaced).want(404, "main")
+
+	// A removal here and an addition there raise no question.
+	r.open("/edit/text").press("Save", "text", "* [https://b.test B]\n* [https://d.test D]\n* [https://e.test E]\n").want(200, "main", "Saved.")
+}
+
 func TestBrowserLogsOut(t *testing.T) {
 	r, b := newRig(t, "[https://a.test Secret plans]\n", withPassword), newBrowser(t)
 	b.load(401, chromedp.Navigate(r.URL+"/edit/text"))

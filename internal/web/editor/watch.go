@@ -32,6 +32,7 @@ type watchScreen struct {
 	NoGroup     bool   // the heading has no letter or digit
 
 	Saved    bool
+	Added    bool   // the save was of a new watch
 	Removing bool   // it asks before a removal
 	Skipped  string // why Check now checked nothing
 	Failure  error
@@ -74,7 +75,7 @@ func (e *editor) openWatch(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	found, err := e.List.Find(r.Context(), e.List.Current(r.Context()).Version, stored)
-	s := watchScreen{Form: formOf(stored.ID, found.Link, found.Link), Saved: r.Form.Has("saved"), NoForm: err != nil}
+	s := watchScreen{Form: formOf(stored.ID, found.Link, found.Link), Saved: r.Form.Has("saved"), Added: r.Form.Has("added"), NoForm: err != nil}
 	if err != nil && !errors.Is(err, edit.ErrNotListed) {
 		return err
 	}
@@ -136,6 +137,8 @@ func (e *editor) saveWatch(ctx context.Context, form watchForm) (next string, er
 		return "", err
 	case saved.ID == 0:
 		return "text?saved", nil
+	case form.ID == 0:
+		return "watch?saved&added&id=" + strconv.FormatInt(saved.ID, 10), nil
 	}
 	return "watch?saved&id=" + strconv.FormatInt(saved.ID, 10), nil
 }
