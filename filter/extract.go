@@ -6,11 +6,11 @@ import (
 
 	"pagefeed/internal/read"
 	"pagefeed/internal/read/feed"
-	"pagefeed/internal/read/fingerprint"
 	"pagefeed/internal/read/list"
 	"pagefeed/internal/read/page"
 	"pagefeed/internal/read/product"
 	"pagefeed/internal/read/selection"
+	"pagefeed/internal/read/strip"
 )
 
 // Version rises whenever the same page and options may give another document
@@ -24,39 +24,63 @@ var ErrCut = read.ErrCut
 // Extract returns the part of page that o chooses. A selector that matches
 // nothing is an error, since an empty document would say that all was removed.
 func Extract(page Page, o Options) (*Document, error) {
+	doc, _, err := ExtractIfNew(page, o, "")
+	return doc, err
+}
+
+// ExtractIfNew does the work of Extract and of Fingerprint in less time than both.
+// If the page has the known fingerprint, it returns no document.
+func ExtractIfNew(page Page, o Options, known string) (doc *Document, fingerprint string, err error) {
 	if err := o.Validate(); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	kind := kindOf(page, o)
 	if kind == KindPage {
-		return readHTML(page, o)
+		return readHTML(page, o, known)
 	}
-	if err := checkOptionsFit(kind, o); err != nil {
-		return nil, err
+	if err = checkOptionsFit(kind, o); err != nil {
+		return nil, "", err
 	}
 	if kind == KindFeed {
-		return feed.Read(page, o)
+		doc, err = feed.Read(page, o)
+	} else {
+		doc, err = readData(kind, page, o)
 	}
-	return readData(kind, page, o)
+	return doc, "", err
 }
 
-func readHTML(download Page, o Options) (*Document, error) {
+func readHTML(download Page, o Options, known string) (doc *Document, fingerprint string, err error) {
 	if download.Cut {
-		return nil, ErrCut
+		return nil, "", ErrCut
 	}
 	if o.JQ != "" && o.Select == "" && o.XPath == "" {
-		return nil, errors.New("jq= reads JSON, and this page is HTML; use select= or xpath=, alone or to point at JSON inside the page")
+		return nil, "", errors.New("jq= reads JSON, and this page is HTML; use select= or xpath=, alone or to point at JSON inside the page")
 	}
-	parsed, err := page.Parse(download, o)
+	source, assumedCharset, err := read.Decode(download, o)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
+	if strip.Suits(o) {
+		kept, release := strip.Markup(source, o)
+		defer release()
+		if source, fingerprint = kept, strip.Fingerprint(kept, download.URL, o, Version); fingerprint == known {
+			return nil, fingerprint, nil
+		}
+	}
+	parsed, err := page.ParseDecoded(source, download.URL, assumedCharset)
+	if err == nil {
+		doc, err = documentOf(parsed, download.URL, o)
+	}
+	return doc, fingerprint, err
+}
+
+func documentOf(parsed *page.Parsed, address string, o Options) (*Document, error) {
 	if err := parsed.CheckFrames(); err != nil && o.Mode != ModeExact && o.Select == "" && o.XPath == "" {
 		return nil, err
 	}
 	doc := parsed.Document()
 	doc.Language = product.Language(parsed.Tree, parsed.Base)
-	err = fill(doc, parsed, download.URL, o)
+	err := fill(doc, parsed, address, o)
 	if err != nil && doc.NeedsBrowser {
 		err = fmt.Errorf("%w; the page is built by scripts, so it needs render=browser, and perhaps wait=", err)
 	}
@@ -109,8 +133,11 @@ func fill(d *Document, parsed *page.Parsed, address string, o Options) error {
 // ModeExact, lists and products, for XPath, and for selectors that can depend on more than
 // elements and their attributes.
 func Fingerprint(page Page, o Options) string {
-	if page.Cut || kindOf(page, o) != KindPage {
+	source, _, err := read.Decode(page, o)
+	if err != nil || page.Cut || kindOf(page, o) != KindPage || !strip.Suits(o) {
 		return ""
 	}
-	return fingerprint.Of(page, o, Version)
+	kept, release := strip.Markup(source, o)
+	defer release()
+	return strip.Fingerprint(kept, page.URL, o, Version)
 }

@@ -3,12 +3,15 @@ package check
 import "pagefeed/filter"
 
 // read gives a download its document, unless it has one.
-func (c *check) read(d *download) (err error) {
+func (c *check) read(d *download) error { return c.readIfNew(d, "") }
+
+// readIfNew is read, but it leaves a download with the known fingerprint unread.
+func (c *check) readIfNew(d *download, known string) (err error) {
 	if d.document != nil {
 		return nil
 	}
 	c.startReading()
-	if d.document, err = filter.Extract(d.page, c.line.Options.Filter); err == nil {
+	if d.document, d.seen.Fingerprint, err = filter.ExtractIfNew(d.page, c.line.Options.Filter, known); d.document != nil {
 		d.seen.DocumentHash = d.document.Hash()
 	}
 	return err

@@ -108,13 +108,14 @@ func (c *check) compare(d *download, earlier seen) (sameness, error) {
 	if d.seen.BodyHash = bodyHash(d.page); d.seen.BodyHash == earlier.BodyHash {
 		return sameBytes, nil
 	}
-	if d.seen.Fingerprint = filter.Fingerprint(d.page, c.line.Options.Filter); d.seen.Fingerprint != "" && d.seen.Fingerprint == earlier.Fingerprint {
+	switch err := c.readIfNew(d, earlier.Fingerprint); {
+	case err == nil && d.document == nil:
 		return sameFingerprint, nil
-	}
-	if err := c.read(d); err != nil || d.seen.DocumentHash != earlier.DocumentHash {
+	case err == nil && d.seen.DocumentHash == earlier.DocumentHash:
+		return sameDocument, nil
+	default:
 		return different, err
 	}
-	return sameDocument, nil
 }
 
 // stopIfSame ends the check if the page is as it was at the last one, and nothing is undecided.

@@ -5,7 +5,7 @@ import (
 )
 
 // The attributes that reading a page's text depends on, selectors aside.
-// Fingerprint must cover each of them, so every one added makes its shortcut rarer.
+// Package strip must keep each of them, so every one added makes its shortcut rarer.
 const (
 	AttrHref      = "href"          // of a, base and link
 	AttrSrc       = "src"           // of img, and of an iframe that embeds something
@@ -16,6 +16,7 @@ const (
 	AttrRel       = "rel"           // of link
 	AttrType      = "type"          // of link and input
 
+	AttrLanguage   = "lang"     // of html
 	AttrDateTime   = "datetime" // of time
 	AttrColumnSpan = "colspan"  // of td and th
 	AttrRowSpan    = "rowspan"  // of td and th

@@ -33,11 +33,16 @@ func Parse(download document.Page, o read.Options) (*Parsed, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ParseDecoded(source, download.URL, assumed)
+}
+
+// ParseDecoded is Parse for a page that read.Decode has turned into UTF-8.
+func ParseDecoded(source []byte, address, assumedCharset string) (*Parsed, error) {
 	tree, head, err := parsePage(source)
 	if err != nil {
 		return nil, err
 	}
-	return &Parsed{Source: source, Tree: tree, Base: head.baseURL(download.URL), head: head, assumedCharset: assumed}, nil
+	return &Parsed{Source: source, Tree: tree, Base: head.baseURL(address), head: head, assumedCharset: assumedCharset}, nil
 }
 
 // Document returns what the page says about itself, with no blocks or items yet.

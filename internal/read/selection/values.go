@@ -47,7 +47,7 @@ func hasContent(n *html.Node, withImages bool) bool {
 		return true
 	}
 	for child := range n.ChildNodes() {
-		if hasContent(child, withImages) {
+		if child.DataAtom != atom.Script && child.DataAtom != atom.Style && hasContent(child, withImages) {
 			return true
 		}
 	}

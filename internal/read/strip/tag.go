@@ -1,4 +1,4 @@
-package fingerprint
+package strip
 
 import (
 	"bytes"
@@ -24,19 +24,14 @@ func (t *skimmedTag) isCode() bool { return t.atom == atom.Script || t.atom == a
 // selectors aside. It covers the attributes that Extract names, and those that
 // steer the parser.
 func (t *skimmedTag) counts(attribute []byte) bool {
-	const prefix = "xlink:"
-	if len(attribute) > len(prefix) && string(attribute[:len(prefix)]) == prefix {
-		attribute = attribute[len(prefix):]
-	}
 	switch string(attribute) {
 	case page.AttrID, page.AttrClass, page.AttrRole, page.AttrHidden, page.AttrAriaHidden, page.AttrExpanded, page.AttrStyle:
 		return !t.isCode()
-	case page.AttrDateTime, page.AttrColumnSpan, page.AttrRowSpan:
+	case page.AttrLanguage, page.AttrDateTime, page.AttrColumnSpan, page.AttrRowSpan:
 		return true
 	case page.AttrAriaLabel:
 		return page.MayBeIcon(t.atom)
 	case page.AttrHref, page.AttrSrc, page.AttrLazySrc, page.AttrLazierSrc, page.AttrSrcSet, page.AttrAlt, page.AttrRel, page.AttrType:
-		// The feeds that link elements offer are no part of a document's hash.
 		return !t.isCode() && t.atom != atom.Link
 	}
 	return t.atom == atom.AnnotationXml // its encoding attribute
@@ -47,47 +42,55 @@ func (s *skimmer) startTag(source []byte, tag *skimmedTag) {
 	at := skipName(source, len("<"))
 	tag.name, tag.length = source[len("<"):at], -1
 	tag.atom = atom.Lookup(s.lower(tag.name))
-	s.write(fieldStartTag, tag.name)
+	// The parser compares all attributes of the styling elements that it reopens.
+	kept, copied, staysWhole := len(s.kept), s.copied, page.OnlyStyles(tag.atom)
 	valueEnd := 0
-	for at = skipGaps(source, at); at < len(source) && source[at] != '>'; at = skipGaps(source, at) {
-		var name, value []byte
-		name, value, at = nextAttribute(source, at)
+	for start := skipGaps(source, at); start < len(source) && source[start] != '>'; start = skipGaps(source, at) {
+		name, value, end := nextAttribute(source, start)
 		if len(value) > 0 {
-			valueEnd = at
+			valueEnd = end
 		}
-		s.attribute(tag, name, value)
+		// A name that starts with "=" could become the value of the one before it.
+		staysWhole = staysWhole || name[0] == '=' || tag.atom == atom.Link && mayOfferFeed(value)
+		switch keepsName, keepsValue := s.reads(tag, name, value); {
+		case !keepsName && end < len(source) && (source[end] == '>' || isMarkupSpace(source[end])):
+			s.replace(source[at:end], "")
+		case !keepsName:
+			s.replace(source[at:end], " ")
+		case !keepsValue:
+			s.replace(source[start+len(name):end], `=""`)
+		}
+		at = end
 	}
-	if at >= len(source) {
+	if at = skipGaps(source, at); at >= len(source) {
 		return
 	}
-	tag.length = at + 1
 	slash := source[at-1] == '/'
-	tag.selfClosing = slash && valueEnd != at
-	switch {
-	// The parser compares all attributes of the styling elements that it reopens,
-	// and whether a slash belongs to a bare value depends on the other attributes.
-	case page.OnlyStyles(tag.atom) || slash && !tag.selfClosing:
-		s.write(fieldWholeTag, source[:tag.length])
-	case slash:
-		s.write(fieldSelfClosing, nil)
+	tag.length, tag.selfClosing = at+1, slash && valueEnd != at
+	// Whether a slash belongs to a bare value depends on the other attributes.
+	if staysWhole || slash && !tag.selfClosing {
+		s.kept, s.copied = s.kept[:kept], copied
 	}
 }
 
-func (s *skimmer) attribute(tag *skimmedTag, name, value []byte) {
+// mayOfferFeed reports whether a value could be the type of a feed, such as application/rss+xml.
+func mayOfferFeed(value []byte) bool {
+	return len(value) < 100 && bytes.ContainsAny(value, "+&") && bytes.Contains(bytes.ToLower(value), []byte("application"))
+}
+
+// reads reports whether a document can depend on an attribute's being there, and on its value.
+func (s *skimmer) reads(tag *skimmedTag, name, value []byte) (readsName, readsValue bool) {
 	lowered := s.lower(name)
+	if name[0]|0x20 == 'x' {
+		lowered = bytes.TrimPrefix(bytes.TrimPrefix(lowered, []byte("xlink:")), []byte("xml:")) // the parser takes these for namespaces
+	}
 	tested := len(s.selectors) > 0 && s.selectorsTest(lowered)
-	if s.selects && selection.HoldsValue(string(lowered)) {
-		s.write(fieldAttribute, name)
-		s.write(fieldValue, value)
-	}
-	if !tested && !tag.counts(lowered) {
-		return
-	}
+	counts := tested || tag.counts(lowered)
 	tag.selectable = tag.selectable || tested
-	s.write(fieldAttribute, name)
-	if tested || bytes.IndexByte(value, '&') >= 0 || tag.valueCounts(lowered, value) {
-		s.write(fieldValue, value)
+	if tested || s.selects && selection.HoldsValue(string(lowered)) {
+		return true, true
 	}
+	return counts, counts && (tag.valueCounts(lowered, value) || bytes.IndexByte(value, '&') >= 0)
 }
 
 // valueCounts is false for the values that Extract reads only to find that they do not matter.
@@ -111,12 +114,12 @@ func (s *skimmer) selectorsTest(name []byte) bool {
 	return bytes.IndexByte(s.selectors, '[') >= 0 && (odd || bytes.Contains(s.selectors, name))
 }
 
+// endTag leaves the tag as it is.
 func (s *skimmer) endTag(source []byte) int {
 	at := skipName(source, len("</"))
 	name := source[len("</"):at]
 	for at = skipGaps(source, at); at < len(source); at = skipGaps(source, at) {
 		if source[at] == '>' {
-			s.write(fieldEndTag, name)
 			s.foreign.close(name)
 			return at + 1
 		}

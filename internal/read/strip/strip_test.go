@@ -1,12 +1,15 @@
-package fingerprint_test
+package strip_test
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"pagefeed/filter"
-	"pagefeed/internal/read/fingerprint"
+	"pagefeed/internal/read/strip"
+	"pagefeed/internal/testenv"
 )
 
 func fingerprinted(body string) filter.Page {
@@ -19,7 +22,13 @@ func outcome(page filter.Page, o filter.Options) string {
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	return doc.Hash()
+	return fmt.Sprint(doc.Hash(), doc.Feeds, doc.Language, doc.AssumedCharset)
+}
+
+// unstripped returns options that read the same, but from the whole page.
+func unstripped(o filter.Options) filter.Options {
+	o.Ignore = append(slices.Clip(o.Ignore), "nothing:empty")
+	return o
 }
 
 func filled(template, value string) filter.Page {
@@ -144,14 +153,18 @@ var fingerprintOptions = []filter.Options{
 	{}, {}, {Mode: filter.ModeText}, {Select: ".one, #nav, p"}, {Select: "noscript, style"}, {Select: "[data-x=one], [href]"}, {Ignore: []string{"[title~=one]", "svg"}},
 }
 
-// checkPromise fails if two fillings of a template share a fingerprint and differ
-// as documents. It reports whether they shared one.
+// checkPromise fails if stripping changes the document of a filled template, or if two fillings
+// share a fingerprint and differ as documents. It reports whether they shared one.
 func checkPromise(t *testing.T, template, one, other string, o filter.Options) bool {
 	a, b := filled(template, one), filled(template, other)
+	if outcome(a, o) != outcome(a, unstripped(o)) {
+		kept, _ := strip.Markup(a.Body, o)
+		t.Fatalf("with %+v, stripping changes the document:\n%q\n%q", o, a.Body, kept)
+	}
 	if fingerprint := filter.Fingerprint(a, o); fingerprint == "" || fingerprint != filter.Fingerprint(b, o) {
 		return false
 	}
-	if outcome(a, o) != outcome(b, o) {
+	if outcome(a, o) != outcome(b, unstripped(o)) {
 		t.Fatalf("with %+v, one fingerprint for two documents:\n%q\n%q", o, a.Body, b.Body)
 	}
 	return true
@@ -169,7 +182,7 @@ func (s tagSoup) pick(choices string) string {
 }
 
 func (s tagSoup) value() string {
-	return s.pick(`one|two||nav|hidden|true|display:none|display&#58;none|text/html|/x|a b|"|'|>|/|-->|<p>|</script>|<!--|]]>|=`)
+	return s.pick(`one|two||nav|hidden|true|display:none|display&#58;none|text/html|application/rss+xml|alternate|/x|a b|"|'|>|/|-->|<p>|</script>|<!--|]]>|=`)
 }
 
 func (s tagSoup) tag(value string) string {
@@ -202,10 +215,10 @@ func (s tagSoup) template() string {
 	return strings.Join(pieces, "")
 }
 
-func TestEqualFingerprintsGiveEqualDocuments(t *testing.T) {
-	soup := tagSoup{rand.New(rand.NewPCG(1, 2)), append(fingerprint.NamedAttributes(t),
+func TestStrippingChangesNoDocument(t *testing.T) {
+	soup := tagSoup{rand.New(rand.NewPCG(1, 2)), append(strip.NamedAttributes(t),
 		"nonce", "value", "title", "data-x", "color", "encoding", "xlink:href", "xlink:title", "CLASS", "content")}
-	const pages = 10_000
+	pages := testenv.Rounds(5_000, 20_000)
 	shared := 0
 	for i := range pages {
 		if checkPromise(t, soup.template(), soup.value(), soup.value(), fingerprintOptions[i%len(fingerprintOptions)]) {
@@ -218,7 +231,7 @@ func TestEqualFingerprintsGiveEqualDocuments(t *testing.T) {
 }
 
 func FuzzFingerprint(f *testing.F) {
-	soup := tagSoup{rand.New(rand.NewPCG(3, 4)), append(fingerprint.NamedAttributes(f), "nonce", "data-x")}
+	soup := tagSoup{rand.New(rand.NewPCG(3, 4)), append(strip.NamedAttributes(f), "nonce", "data-x")}
 	for i := range 50 {
 		f.Add(soup.template(), soup.value(), soup.value(), uint8(i))
 	}

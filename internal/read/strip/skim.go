@@ -1,4 +1,4 @@
-package fingerprint
+package strip
 
 import (
 	"bytes"
@@ -7,39 +7,40 @@ import (
 )
 
 // skimmer reads markup in step with the HTML tokenizer, without its allocations
-// and without a tree, and hashes what a document can depend on.
+// and without a tree, and takes out what no document depends on.
 //
 // How the tokenizer reads raw text and CDATA depends on the tree. Where the
 // skimmer cannot tell, it goes on only if both readings end at the same byte.
 type skimmer struct {
-	digest
+	output
 	selectors []byte // of select= and ignore=, in lower case
 	selects   bool
 	foreign   foreignContent
 	lowered   [longestName]byte
 }
 
-// skim hashes source, and returns the rest of it from the first construct that
-// is unfinished or uncertain.
-func (s *skimmer) skim(source []byte) (rest []byte) {
+// skim strips source, and reports whether it came to the end. It stops at the
+// first construct that is unfinished or uncertain.
+func (s *skimmer) skim(source []byte) bool {
 	for len(source) > 0 {
 		if start := nextMarkup(source); start > 0 {
 			// Tags are dropped from a page that nests too deep, which would let a
 			// stray "<" open a tag with the text after them.
 			if source[start-1] == '<' && start < len(source) {
-				return source
+				return false
 			}
-			s.write(fieldText, source[:start])
 			source = source[start:]
 			continue
 		}
+		kept, copied := len(s.kept), s.copied
 		length := s.markup(source)
 		if length < 0 {
-			return source
+			s.kept, s.copied = s.kept[:kept], copied
+			return false
 		}
 		source = source[length:]
 	}
-	return nil
+	return true
 }
 
 // nextMarkup returns the length of the text that source starts with.
@@ -61,7 +62,7 @@ func nextMarkup(source []byte) int {
 	}
 }
 
-// markup hashes the construct that source starts with and returns its length, or
+// markup strips the construct that source starts with and returns its length, or
 // -1. So do the methods that it calls.
 func (s *skimmer) markup(source []byte) int {
 	switch {
@@ -70,8 +71,9 @@ func (s *skimmer) markup(source []byte) int {
 	case source[1] == '/' && len(source) > 2 && isASCIILetter(source[2]):
 		return s.endTag(source)
 	case bytes.HasPrefix(source, []byte("<!--")):
-		s.write(fieldComment, nil) // it still parts the text on either side
-		return commentLength(source)
+		length := commentLength(source)
+		s.replace(source[:max(length, 0)], "<!---->") // it still parts the text on either side
+		return length
 	}
 	length := bytes.IndexByte(source, '>') + 1
 	declaration := source[:length]
@@ -79,7 +81,6 @@ func (s *skimmer) markup(source []byte) int {
 	if length == 0 || openCDATA && s.foreign.possible() {
 		return -1
 	}
-	s.write(fieldDeclaration, declaration)
 	return length
 }
 
@@ -98,7 +99,7 @@ func commentLength(source []byte) int {
 	}
 }
 
-// element hashes a start tag, and the raw text after it if it has any.
+// element strips a start tag, and the raw text after it if it has any.
 func (s *skimmer) element(source []byte) int {
 	var tag skimmedTag
 	if s.startTag(source, &tag); tag.length < 0 {
@@ -110,7 +111,7 @@ func (s *skimmer) element(source []byte) int {
 		return -1
 	case atom.Script, atom.Style, atom.Noscript, atom.Title, atom.Textarea, atom.Iframe, atom.Noembed, atom.Noframes, atom.Xmp:
 		length := rawTextLength(source[tag.length:], tag)
-		if length < 0 || !s.rawText(source[tag.length:tag.length+length], tag) {
+		if length < 0 || !s.rawText(source[tag.length:tag.length+length], &tag) {
 			return -1
 		}
 		return tag.length + length
@@ -118,23 +119,23 @@ func (s *skimmer) element(source []byte) int {
 	return tag.length
 }
 
-// rawText hashes the content of a raw-text element, and reports whether the
+// rawText strips the content of a raw-text element, and reports whether the
 // tokenizer is sure to reach its end tag.
-func (s *skimmer) rawText(text []byte, tag skimmedTag) bool {
+func (s *skimmer) rawText(text []byte, tag *skimmedTag) bool {
 	selected := s.selects && (tag.selectable || bytes.Contains(s.selectors, []byte(tag.atom.String())))
-	if tag.isCode() {
-		// In SVG and MathML these are ordinary elements, which a tag can end.
-		ordinary := s.foreign.possible() && (tag.selfClosing || nextMarkup(text) < len(text))
-		if selected || ordinary {
-			s.write(fieldRawText, text)
+	// In SVG and MathML scripts and styles are ordinary elements, which a tag can end.
+	if tag.isCode() && (!s.foreign.possible() || !tag.selfClosing && nextMarkup(text) == len(text)) {
+		if !selected {
+			s.replace(text, "")
 		}
-		return !ordinary || len(s.skim(text)) == 0
+		return true
 	}
 	// The content of noscript is either unseen or read as markup.
-	if selected || tag.atom != atom.Noscript {
-		s.write(fieldRawText, text)
-	}
-	return len(s.skim(text)) == 0
+	was := s.verbatim
+	s.verbatim = was || selected || tag.atom != atom.Noscript
+	sure := s.skim(text)
+	s.verbatim = was
+	return sure
 }
 
 // rawTextLength returns how far it is to the element's end tag. It gives up on a

@@ -1,4 +1,4 @@
-package fingerprint_test
+package strip_test
 
 import (
 	"archive/tar"
@@ -63,35 +63,21 @@ func (h pageHistory) pages(t testing.TB) []filter.Page {
 	return pages
 }
 
-func TestFingerprintKeepsItsPromiseOnTheCorpus(t *testing.T) {
-	if testing.Short() {
-		t.Skip("parses several hundred pages")
-	}
+func TestStrippingChangesNoDocumentOfTheCorpus(t *testing.T) {
 	markupOnly, spared := 0, 0
 	for _, history := range pageHistories(t) {
-		pages := history.pages(t)
-		first := map[string]int{} // the first step with each fingerprint
-		outcomes := map[int]string{}
 		previous := ""
-		for i, step := range history.Steps {
-			fingerprint := filter.Fingerprint(pages[i], filter.Options{})
-			if step.Kind == "markup-only" {
+		for i, page := range history.pages(t) {
+			fingerprint := filter.Fingerprint(page, filter.Options{})
+			if history.Steps[i].Kind == "markup-only" {
 				markupOnly++
 				if fingerprint != "" && fingerprint == previous {
 					spared++
 				}
 			}
 			previous = fingerprint
-			twin, seen := first[fingerprint]
-			if !seen || fingerprint == "" {
-				first[fingerprint] = i
-				continue
-			}
-			if outcomes[twin] == "" {
-				outcomes[twin] = outcome(pages[twin], filter.Options{})
-			}
-			if outcome(pages[i], filter.Options{}) != outcomes[twin] {
-				t.Errorf("%s: %s and %s have one fingerprint and two documents", history.Name, history.Steps[twin].File, step.File)
+			if i < testenv.Rounds(2, 8) && outcome(page, filter.Options{}) != outcome(page, unstripped(filter.Options{})) {
+				t.Errorf("%s: stripping changes the document of %s", history.Name, history.Steps[i].File)
 			}
 		}
 	}

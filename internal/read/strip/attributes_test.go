@@ -1,4 +1,4 @@
-package fingerprint
+package strip
 
 import (
 	"go/ast"
@@ -35,10 +35,10 @@ func NamedAttributes(t testing.TB) []string {
 	return names
 }
 
-func TestFingerprintCountsEveryNamedAttribute(t *testing.T) {
+func TestEveryNamedAttributeIsKept(t *testing.T) {
 	for _, name := range NamedAttributes(t) {
 		if !(&skimmedTag{atom: atom.Span}).counts([]byte(name)) {
-			t.Errorf("Extract reads %s= and Fingerprint would miss a change in it: add it to skimmedTag.counts", name)
+			t.Errorf("Extract reads %s= and Markup would take it out: add it to skimmedTag.counts", name)
 		}
 	}
 }
