@@ -126,10 +126,20 @@ func prune(ctx context.Context, tx *sql.Tx, gained []Result, keep int) error {
 	if err != nil {
 		return err
 	}
+	type gain struct {
+		feedID  string
+		entries int // of the result that has most
+		time    time.Time
+	}
+	gains := map[string]gain{}
+	for _, r := range gained {
+		id := r.Watch.Listing.FeedID
+		gains[id] = gain{feedID: id, entries: max(gains[id].entries, len(r.Entries)), time: r.Entries[0].Time}
+	}
 	return database.ExecEach(ctx, tx, `DELETE FROM entries WHERE `+ofFeed+`
 		AND seq <= (SELECT seq FROM entries WHERE `+ofFeed+` ORDER BY seq DESC LIMIT 1 OFFSET $2)
-		AND (seq <= $3 OR found < $4)`, gained, func(r *Result) []any {
-		return []any{r.Watch.Listing.FeedID, max(keep, len(r.Entries)), taken, r.Entries[0].Time.Add(-spareFor).UnixMicro()}
+		AND (seq <= $3 OR found < $4)`, slices.Collect(maps.Values(gains)), func(g *gain) []any {
+		return []any{g.feedID, max(keep, g.entries), taken, g.time.Add(-spareFor).UnixMicro()}
 	})
 }
 

@@ -8,8 +8,6 @@ import (
 	"fmt"
 
 	"pagefeed/internal/state/database"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // withheldPart is the only part whose format the store knows, because outputs read it too.
@@ -25,13 +23,19 @@ type Parts struct {
 // Set replaces the named part, or deletes it if data is empty. It compresses
 // at once, so that results waiting for their transaction take little memory.
 func (p *Parts) Set(name string, data []byte) {
+	if len(data) == 0 {
+		p.SetPacked(name, nil)
+	} else {
+		p.SetPacked(name, database.Pack(data))
+	}
+}
+
+// SetPacked is Set for data that pagefeed's internal packages have compressed already.
+func (p *Parts) SetPacked(name string, data database.Packed) {
 	if p.packed == nil {
 		p.packed = map[string][]byte{}
 	}
-	p.packed[name] = nil
-	if len(data) > 0 {
-		p.packed[name] = compressor.EncodeAll(data, make([]byte, 0, len(data)/5))
-	}
+	p.packed[name] = data
 }
 
 // SetWithheld replaces the watch's withheld differences.
@@ -76,7 +80,7 @@ func (s *Store) Part(ctx context.Context, watchID int64, name string) ([]byte, e
 	if err != nil {
 		return nil, s.db.Explain(err)
 	}
-	data, err := decompressor.DecodeAll(packed, nil)
+	data, err := database.Packed(packed).Unpack(6 * len(packed))
 	if err != nil {
 		return nil, s.db.Explain(fmt.Errorf("the %s of watch %d is %w: %w", name, watchID, database.ErrDamaged, err))
 	}
@@ -96,9 +100,3 @@ func (s *Store) Withheld(ctx context.Context, watchID int64) ([]Withheld, error)
 	err = json.Unmarshal(data, &withheld)
 	return withheld, s.db.Explain(err)
 }
-
-// The constructors fail only on a bad option.
-var (
-	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
-	decompressor, _ = zstd.NewReader(nil)
-)

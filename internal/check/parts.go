@@ -3,7 +3,6 @@ package check
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -44,10 +43,11 @@ func (s storedBody) page(url string) document.Page {
 	return document.Page{URL: url, ContentType: s.ContentType, Body: s.body, Cut: s.Cut}
 }
 
-func (s storedBody) encode() []byte {
+// pack returns the stored form of s with the body of a download.
+func (s storedBody) pack(d *download) database.Packed {
 	s.DocumentSize = uint(len(s.document))
 	header, _ := json.Marshal(s) // plain fields cannot fail
-	return slices.Concat(header, []byte("\n"), s.body, s.document)
+	return slices.Concat(database.Pack(append(header, '\n')), d.packedBody(), database.Pack(s.document))
 }
 
 // loadBody returns false if the body is missing or damaged.
@@ -99,15 +99,14 @@ func (c *check) abortOn(err error) error {
 
 // The baseline is a body. Its document is stored with it only to save a second parse.
 
-func (c *check) saveBaseline(d *download) { c.Parts.Set(baselinePart, c.newBaseline(d).encode()) }
+func (c *check) saveBaseline(d *download) { c.Parts.SetPacked(baselinePart, c.newBaseline(d).pack(d)) }
 
 func (c *check) newBaseline(d *download) storedBody {
 	stored := c.newStoredBody(d.page)
 	stored.URL, stored.Options = c.line.URL, &c.line.Options.Filter
-	var encoded bytes.Buffer
 	// Only a date in an impossible zone cannot be encoded, and then the body will do.
-	if gob.NewEncoder(&encoded).Encode(d.document) == nil {
-		stored.document, stored.DocumentKey = encoded.Bytes(), c.documentKey(d.page.URL)
+	if encoded, err := document.Encode(d.document); err == nil {
+		stored.document, stored.DocumentKey = encoded, c.documentKey(d.page.URL)
 	}
 	return stored
 }
@@ -146,9 +145,10 @@ func (c *check) readBaseline(old storedBody, url string) (*document.Document, er
 	if c.list != nil && c.list.Baseline != nil {
 		return c.list.Baseline, nil
 	}
-	var doc document.Document
-	if old.DocumentKey == c.documentKey(url) && gob.NewDecoder(bytes.NewReader(old.document)).Decode(&doc) == nil {
-		return &doc, nil
+	if old.DocumentKey == c.documentKey(url) {
+		if doc, err := document.Decode(old.document); err == nil {
+			return doc, nil
+		}
 	}
 	return filter.Extract(old.page(url), c.line.Options.Filter)
 }

@@ -25,10 +25,13 @@ func (c *check) record(decision change.Decision, latest *download) {
 	if latest.seen.IsBaseline {
 		c.saveBaseline(latest)
 	}
-	if decision.Holding || decision.Restless {
-		c.Parts.Set(heldPart, c.newStoredBody(latest.page).encode())
-	} else if c.undecided() {
-		c.Parts.Set(heldPart, nil)
+	switch mayGet304 := latest.seen.ETag != "" || latest.seen.LastModified != ""; {
+	case !mayGet304 || !decision.Holding && !decision.Restless:
+		if c.undecided() {
+			c.Parts.Set(heldPart, nil)
+		}
+	case !latest.notModified:
+		c.Parts.SetPacked(heldPart, c.newStoredBody(latest.page).pack(latest))
 	}
 	status := &c.Watch.Status
 	status.Seen, status.Outcome = latest.seen.encode(), outcomes[decision.Verdict]

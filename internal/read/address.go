@@ -15,6 +15,36 @@ func TargetURL(base *url.URL, reference string) string {
 	if reference == "" || reference[0] == '#' || len(reference) > maxURL {
 		return ""
 	}
+	if plain := plainTarget(base, reference); plain != "" {
+		return plain
+	}
+	return parsedTarget(base, reference)
+}
+
+// plainTarget resolves the usual kinds of link, which need no parsing, and returns "" for any other.
+func plainTarget(base *url.URL, reference string) string {
+	rest, isAbsolute := strings.CutPrefix(reference, "https://")
+	for i := range len(rest) {
+		c := rest[i]
+		if c|0x20-'a' >= 26 && c-'0' >= 10 && c != '-' && c != '_' && c != '/' && (c != '.' || i == 0 || rest[i-1] == '/') {
+			return ""
+		}
+	}
+	switch {
+	case rest == "" || strings.HasPrefix(rest, "//"):
+	case isAbsolute && rest[0] != '/' && !strings.Contains(rest, "//"):
+		return reference
+	case !isAbsolute && rest[0] == '/' && base.User == nil && (base.Scheme == "https" || base.Scheme == "http") && isPlainHost(base.Host):
+		return base.Scheme + "://" + base.Host + reference
+	}
+	return ""
+}
+
+func isPlainHost(host string) bool {
+	return host != "" && !strings.ContainsFunc(host, func(r rune) bool { return r < '-' || r > 'z' })
+}
+
+func parsedTarget(base *url.URL, reference string) string {
 	target, err := base.Parse(reference)
 	if err != nil {
 		// Browsers forgive a line break or a bare percent sign.

@@ -27,9 +27,7 @@ var (
 	// Parameters that defeat a cache if their value is a hash or a time, and choose the content otherwise.
 	versionParameter = plain.Pattern(`(?i)^(?:v|ver|version|rev|t|h|hash|s|)=?(?:[0-9a-f]{8,}|[\d.]{10,})$`)
 	pathSession      = plain.Pattern(`(?i);(?:jsessionid|sid|phpsessid)=[^/]*|/\(S\(\w+\)\)`)
-	pageSuffix       = plain.Pattern(`(?:/index)?\.html?$|/$`)
 	logoAlt          = plain.Pattern(`(?i)\b(?:logo|avatar)$`)
-	pictureFile      = plain.Pattern(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico)$`)
 	// A build tool's hash of the content, after the name that a person gave the file.
 	assetHash  = plain.Pattern(`(\pL{3})[.-][0-9a-f]{8,}$`)
 	decoration = plain.Pattern(`(?i)(?:^|[^a-z])(?:logo|pixel|spacer|avatar|spinner|loading|loader|placeholder|beacon|captcha|1x1)s?(?:[^a-z]|$)`)
@@ -56,7 +54,7 @@ func LinkTarget(address string) string {
 	if err != nil || u.Host == "" {
 		return address
 	}
-	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + pageSuffix().ReplaceAllString(pathSession().ReplaceAllString(u.Path, ""), "")
+	target := strings.TrimPrefix(strings.ToLower(u.Host), "www.") + barePath(u.Path)
 	parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(parameter string) bool {
 		name, _, _ := strings.Cut(parameter, "=")
 		return name == "" || idleParameter().MatchString(name) || idleIfLong().MatchString(parameter) || idleIfWord().MatchString(parameter) || versionParameter().MatchString(parameter)
@@ -71,6 +69,21 @@ func LinkTarget(address string) string {
 	return target
 }
 
+// barePath returns a path without a session, and without the endings that lead to the same page.
+func barePath(file string) string {
+	if strings.ContainsAny(file, ";(") {
+		file = pathSession().ReplaceAllString(file, "")
+	}
+	if extension := path.Ext(file); extension == ".html" || extension == ".htm" {
+		return strings.TrimSuffix(strings.TrimSuffix(file, extension), "/index")
+	}
+	return strings.TrimSuffix(file, "/")
+}
+
+func isPicture(file string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".ico"}, strings.ToLower(path.Ext(file)))
+}
+
 // imageTarget returns "" for a decoration. The host, query and format of a
 // picture file choose only how it is delivered.
 func imageTarget(address string) string {
@@ -80,8 +93,8 @@ func imageTarget(address string) string {
 		return address
 	case decoration().MatchString(path.Base(u.Path)):
 		return ""
-	case pictureFile().MatchString(u.Path):
-		name := pictureFile().ReplaceAllString(u.Path, "")
+	case isPicture(u.Path):
+		name := strings.TrimSuffix(u.Path, path.Ext(u.Path))
 		if hash := assetHash().FindString(name); len(hash) > 4 && strings.ContainsAny(hash[4:], "abcdef") {
 			name = assetHash().ReplaceAllString(name, "$1")
 		}

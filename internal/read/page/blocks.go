@@ -27,7 +27,7 @@ func TextBlocks(roots []*html.Node, base *url.URL, o read.Options) []document.Bl
 // writeBlocks reads the lines of roots and analyses them. What the user has picked is all main region.
 func writeBlocks(roots []*html.Node, base *url.URL, o read.Options) *Layout {
 	w := blockWriter{
-		Layout:  Layout{elements: []element{{}}},
+		Layout:  newLayout(roots),
 		base:    base,
 		images:  !o.NoImages && !o.NoHTML,
 		regions: o.Mode == read.ModeAuto && o.Select == "" && o.XPath == "",
@@ -223,6 +223,10 @@ func (w *blockWriter) text(text string, s setting) {
 	if e.text += length; s.link {
 		e.linked += length
 	}
+	if length == 0 && !s.pre { // the indentation of the markup, which is most of its texts
+		w.line.strike, w.line.space = s.struck, w.line.space || text != ""
+		return
+	}
 	for s.pre {
 		line, rest, found := strings.Cut(text, "\n")
 		if !found {
@@ -248,6 +252,10 @@ func (w *blockWriter) breakLine(s setting) {
 }
 
 func (w *blockWriter) endLine(s setting) {
+	if w.line.empty() && w.line.cells == nil && w.line.time == (document.Time{}) {
+		w.line.space = false
+		return
+	}
 	w.line.endStrike()
 	line := w.line
 	w.line = openLine{text: line.text[:0]}

@@ -37,6 +37,26 @@ type element struct {
 	isRow        bool   // a table row that is read as one line
 }
 
+// newLayout returns an empty layout with room for what the roots hold, since growing it would cost more than counting.
+func newLayout(roots []*html.Node) Layout {
+	elements, lines := 1+len(roots), len(roots)
+	for _, root := range roots {
+		for n := range root.Descendants() {
+			if n.Type == html.ElementNode {
+				elements++
+			}
+			if BreaksLine(n.DataAtom) {
+				lines++
+			}
+		}
+	}
+	lines = lines * 2 / 3 // many only hold others
+	return Layout{
+		elements: make([]element, 1, elements), blocks: make([]document.Block, 0, lines),
+		owners: make([]int32, 0, lines), headings: make([]bool, 0, lines),
+	}
+}
+
 // Analyse finds the regions and records of a whole page.
 func Analyse(tree *html.Node) *Layout {
 	return writeBlocks([]*html.Node{tree}, &url.URL{Scheme: "https", Host: "page.invalid"}, read.Options{Mode: read.ModeAuto})

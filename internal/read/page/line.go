@@ -50,15 +50,12 @@ func (l *openLine) write(text, href string) {
 		l.space = true
 	}
 	start := -1
-	for _, r := range norm.NFC.String(text) {
-		if r <= ' ' || r >= '\x7f' {
-			if unicode.IsSpace(r) {
-				l.space = true
-				continue
-			}
-			if invisibleRune(r) {
-				continue
-			}
+	for text = normalised(text); text != ""; {
+		length := visibleLength(text)
+		if length == 0 {
+			r, size := utf8.DecodeRuneInString(text)
+			l.space, text = l.space || unicode.IsSpace(r), text[size:]
+			continue
 		}
 		if !l.strike {
 			l.endStrike()
@@ -72,11 +69,43 @@ func (l *openLine) write(text, href string) {
 		if start < 0 {
 			start = len(l.text)
 		}
-		l.text, l.space = utf8.AppendRune(l.text, r), false
+		l.text, l.space, text = append(l.text, text[:length]...), false, text[length:]
 	}
 	if start >= 0 {
 		l.link(href, start)
 	}
+}
+
+// normalised returns text as valid UTF-8, with each accent composed with its letter.
+func normalised(text string) string {
+	if !utf8.ValidString(text) {
+		text = string([]rune(text))
+	}
+	return norm.NFC.String(text)
+}
+
+// visibleLength returns the length of the words that text starts with, up to the first
+// character that is invisible, or any other gap than one plain space.
+func visibleLength(text string) (length int) {
+	for at := 0; at < len(text); {
+		switch c := text[at]; {
+		case c > ' ' && c < '\x7f':
+			at++
+			length = at
+		case c == ' ' && at == length && at > 0:
+			at++
+		case c < utf8.RuneSelf:
+			return length
+		default:
+			r, size := utf8.DecodeRuneInString(text[at:])
+			if unicode.IsSpace(r) || invisibleRune(r) {
+				return length
+			}
+			at += size
+			length = at
+		}
+	}
+	return length
 }
 
 func (l *openLine) endStrike() {
