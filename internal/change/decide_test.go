@@ -82,6 +82,8 @@ func TestNoise(t *testing.T) {
 		"build in footer":  {"<footer>This is build 4.1-a81f of 3 May 2025</footer>", "<footer>This is build 4.2-77be of 1 June 2025</footer>", "footer"},
 		"count in a menu":  {"<select><option>Maps</select>", "<select><option>Maps (12)</select>", "form"},
 		"plea":             {"", "<div role=dialog><h2>Newsletter</h2><p>Get the best of the library in your inbox every week.</p></div>", "dialog"},
+		"map credit":       {"", "<div>© Mapbox © OpenStreetMap Improve this map</div>", "copyright"},
+		"new no longer":    {"<p><a href=/a>休館日のお知らせ</a> NEW</p>", "<p><a href=/a>休館日のお知らせ</a></p>", "relative-time"},
 		"advert label":     {"", "<p>Advertisement</p>", "filler"},
 		"order":            {"<ul><li>Maps<li>Books<li>Records</ul>", "<ul><li>Records<li>Maps<li>Books</ul>", "order"},
 		"order of pairs":   {"<dl><dt>Maps held here in all<dd>12<dt>Books held here in all<dd>90</dl>", "<dl><dt>Books held here in all<dd>90<dt>Maps held here in all<dd>12</dl>", "order"},
@@ -159,6 +161,7 @@ func TestNewsThatResemblesNoise(t *testing.T) {
 		"dish in a menu":     {"<ul class=lunch-menu><li><a href=/1>Soup</a><li><a href=/2>Pie</a></ul>", "<ul class=lunch-menu><li><a href=/1>Soup</a><li><a href=/3>Stew</a></ul>"},
 		"ref that chooses":   {"<a href='/get?ref=v1.2'>Source</a>", "<a href='/get?ref=v1.3'>Source</a>"},
 		"longer deadline":    {"<p>Claim for any journey that ended up to 14 days ago.</p>", "<p>Claim for any journey that ended up to 28 days ago.</p>"},
+		"word after a link":  {"<p><a href=/a>Map room</a> closed</p>", "<p><a href=/a>Map room</a></p>"},
 		"few visitors":       {"<p>Visitors: 2</p>", "<p>Visitors: 4</p>"},
 		"menu section":       {"<nav><ul><li><a href=/>Home</a></ul></nav>", "<nav><ul><li><a href=/>Home</a><li><a href=/f>Flood</a><li><a href=/h>Help</a><li><a href=/d>Donate</a></ul></nav>"},
 	} {

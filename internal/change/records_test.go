@@ -48,7 +48,7 @@ func TestCountsBesideStoriesAreNoise(t *testing.T) {
 }
 
 func TestQuantitiesBesideStoriesAreNews(t *testing.T) {
-	for _, format := range []string{"%d €", "$%d", "%d Kč", "%d,-", "%d%%", "%d.5", "%d in stock", "The report finds that %d of the council's homes need repair."} {
+	for _, format := range []string{"%d €", "$%d", "%d Kč", "%d,-", "%d%%", "%d.5", "%d in stock", "Rp %d.000", "AED %d", "%d900", "%d. toukokuuta", "The report finds that %d of the council's homes need repair."} {
 		t.Run(format, func(t *testing.T) {
 			w := newWatcher(t, filter.Options{})
 			for round := range 5 {
@@ -57,6 +57,116 @@ func TestQuantitiesBesideStoriesAreNews(t *testing.T) {
 					t.Fatalf("round %d: no entry; withheld %+v", round, w.last.Withheld)
 				}
 			}
+		})
+	}
+}
+
+func TestCountsInOtherDigitsAreNoise(t *testing.T) {
+	w, round := newWatcher(t, filter.Options{}), 0
+	w.wantQuietFor(8, func() string {
+		round++
+		return frontPage(0, func(story int) string { return fmt.Sprintf("%c%c تعليق", '١'+story, '٠'+round) })
+	})
+}
+
+func TestNumbersThatRiseOnceAreReported(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	page := func(rise int) string {
+		return frontPage(0, func(story int) string { return fmt.Sprintf("Build %d", 21+story+rise) })
+	}
+	w.wantQuiet(page(0))
+	w.wantQuietFor(longWait, func() string { return page(10) })
+	w.wantNews("31", page(10))
+}
+
+func TestOneFallIsForgotten(t *testing.T) {
+	w, count := newWatcher(t, filter.Options{}), 20
+	page := func() string {
+		count++
+		return frontPage(0, func(story int) string { return fmt.Sprintf("%d ohlasů", count+story) })
+	}
+	w.wantQuiet(page())
+	count -= 3
+	for range 8 {
+		w.check(page())
+	}
+	w.wantQuietFor(longWait+2, page)
+}
+
+// withDetail returns a front page on which one story has a detail.
+func withDetail(which int, detail string) string {
+	return frontPage(0, func(story int) string { return map[int]string{which: detail}[story] })
+}
+
+func TestStoryThatGrowsOldIsNoise(t *testing.T) {
+	for name, details := range map[string][2]string{
+		"label goes":   {"NEU", ""},
+		"age goes":     {"vor 3 Stunden", ""},
+		"time to date": {"08:15", "09.03."},
+		"other credit": {"© dpa", "© Getty Images"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWatcher(t, filter.Options{})
+			w.wantQuiet(withDetail(2, details[0]))
+			w.wantQuietFor(longWait+2, func() string { return withDetail(2, details[1]) })
+		})
+	}
+}
+
+func TestPostponedDateIsNoRank(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	w.wantQuiet(withDetail(2, "1. 5. 2026"))
+	w.wantNews("8", withDetail(2, "8. 5. 2026"))
+}
+
+func TestStoryMayMoveToAnotherSection(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	page := func(folder string) string {
+		return strings.Replace(withDetail(0, ""), "/s/2", folder+"/a-long-report-on-the-harbour", 1)
+	}
+	w.wantQuiet(page("/2025/town"))
+	w.wantQuietFor(longWait+2, func() string { return page("/2025/trade/ports") })
+	w.wantNews("harbour", page("/2026/town"))
+}
+
+func TestLabelThatHasGoneBeforeHasToLast(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	w.wantQuiet(withDetail(1, "Paikalla"))
+	w.wantQuietFor(shortWait, func() string { return withDetail(1, "") })
+	w.wantNews("Paikalla", withDetail(1, ""))
+	w.wantQuietFor(shortWait, func() string { return withDetail(4, "Paikalla") })
+	w.wantNews("Paikalla", withDetail(4, "Paikalla"))
+}
+
+func TestHeadlinesAfterThePagesOwnListAreAtTheSide(t *testing.T) {
+	list := func(heading, folder string, from, to int) string {
+		box := "<div><h2>" + heading + "</h2><ul>"
+		for n := from; n < to; n++ {
+			box += fmt.Sprintf("<li><a href=%s/%d>All about the %s and the %s</a>", folder, n, subjects[n%12], subjects[n/12])
+		}
+		return box + "</ul></div>"
+	}
+	for name, tc := range map[string]struct {
+		address, menu string
+		own           int
+		isNews        bool
+	}{
+		"by its address":     {address: "boards/", own: 10},
+		"by its menu":        {address: "?id=7", menu: "<nav><a href=/boards>Boards</a></nav>", own: 10},
+		"on the front page":  {own: 10, isNews: true},
+		"after a short list": {address: "boards", own: 4, isNews: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWatcher(t, filter.Options{})
+			w.in.URL += tc.address
+			page := func(own, newest int) string {
+				return tc.menu + list("Boards", "/boards", 0, own) + list("Uutiset", "/news", newest, newest+12)
+			}
+			w.wantQuiet(page(tc.own, 20))
+			if entry := w.check(page(tc.own, 21)); (entry != "") != tc.isNews {
+				t.Errorf("entry %q", entry)
+			}
+			w.wantNews("/boards/", page(tc.own+1, 21))
 		})
 	}
 }

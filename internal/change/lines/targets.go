@@ -130,6 +130,18 @@ func PlainlyRetargeted(before, after string) bool {
 	return true
 }
 
+// IsRefiled reports whether two addresses are those of one article in two sections of a site.
+// Folders that differ in their digits are years or versions, and hold different things.
+func IsRefiled(before, after string) bool {
+	const longName = 20 // bytes
+	from, name := path.Split(LinkTarget(before))
+	to, newName := path.Split(LinkTarget(after))
+	digits := func(folder string) []string {
+		return strings.FieldsFunc(folder, func(r rune) bool { return !unicode.IsDigit(r) })
+	}
+	return from != to && name == newName && len(name) >= longName && path.Ext(name) == "" && slices.Equal(digits(from), digits(to))
+}
+
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // looksGenerated reports whether a word is a long number, or keeps changing

@@ -35,14 +35,20 @@ func (c *comparison) judgeMoment(d *difference, was, is *phrase.Moment) hold {
 		return forGood(ruleRelativeTime) // it starts again each day
 	case was.IsAge() && !otherClock:
 		return c.judgeAge(d, was, is, labelled)
-	case was.Weekday && was.Numbers == nil && was.HasClock && is.Numbers != nil && !otherClock:
-		return forGood(ruleRelativeTime) // "Monday, 10:15" has become a date
+	case was.Numbers == nil && was.HasClock && is.Numbers != nil && !otherClock && (was.Weekday || d.inStory() && c.isBaselineDay(is)):
+		return forGood(ruleRelativeTime) // "10:15" or "Monday, 10:15" has become a date
 	case was.Unit > 0 && is.Unit > 0 && !was.DayWord:
 		return c.judgeSpan(d, was, is)
 	}
 	h := c.judgeClock(d, was, is, labelled)
 	h.withNews = !is.HasClock && d.words > 2 // the date in "Figures for 21 March" belongs to the figures
 	return h
+}
+
+// isBaselineDay reports whether a date is the day of the baseline or the one before it, and is over.
+func (c *comparison) isBaselineDay(m *phrase.Moment) bool {
+	date, _ := m.Instant(c.then)
+	return date.After(c.then.Add(-2*day)) && date.Before(c.then.Add(day)) && date.Before(c.now)
 }
 
 // judgeAge holds an age that still names the same event. One that went back names a new event.

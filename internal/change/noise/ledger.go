@@ -68,14 +68,15 @@ type ledgerEntry struct {
 
 // evidence is what has been seen of a place. Each rule uses the fields that it needs.
 type evidence struct {
-	Seen    int64  `json:"t"`                 // when it last changed
-	State   digest `json:"is,omitempty"`      // what it changed to
-	Count   int    `json:"n,omitempty"`       // how often it has changed
-	Pause   int64  `json:"pause,omitempty"`   // the most seconds between two changes
-	Ticked  int64  `json:"ticked,omitempty"`  // the server's time of a clock's last tick
-	Falls   bool   `json:"falls,omitempty"`   // its counts go down as well as up
-	Lines   int    `json:"lines,omitempty"`   // how many of its lines have differed between two downloads
-	Varying uint64 `json:"varying,omitempty"` // a bit for each part of its line that has
+	Seen     int64  `json:"t"`                 // when it last changed
+	State    digest `json:"is,omitempty"`      // what it changed to
+	Count    int    `json:"n,omitempty"`       // how often it has changed
+	Pause    int64  `json:"pause,omitempty"`   // the most seconds between two changes
+	Ticked   int64  `json:"ticked,omitempty"`  // the server's time of a clock's last tick
+	Several  bool   `json:"several,omitempty"` // its counts have risen in several stories at once
+	Quantity bool   `json:"falls,omitempty"`   // its numbers are no counts: they fall too, or are round
+	Lines    int    `json:"lines,omitempty"`   // how many of its lines have differed between two downloads
+	Varying  uint64 `json:"varying,omitempty"` // a bit for each part of its line that has
 }
 
 // observe counts a change of a place, unless it is as it last was. After a quiet week it starts again.
@@ -233,6 +234,9 @@ func (c *comparison) rememberReported(d *difference, due bool) {
 	m, line := c.memory, digestOf("line", c.key(d))
 	if d.old != nil && len(m.Former) < 2*maxRemembered {
 		m.Former[digestOf(c.before.Key(d.Old))] = evidence{Seen: m.now}
+	}
+	if label := c.labelOf(d); label != 0 && d.new == nil && !d.replaces {
+		m.Places[label] = evidence{Seen: m.now}
 	}
 	switch {
 	case due && d.isProse() && d.still == 0:

@@ -31,14 +31,14 @@ func (c *comparison) regionRule(d *difference) hold {
 		r = ruleFurniture
 	}
 	switch {
-	case d.isProse() && d.values != nil:
+	case d.isProse() && d.values != nil && line.Region == document.Side && !counterWords().MatchString(line.Text):
 		// The number in a sentence is often the news, however often it changes.
 		d.marks = append(d.marks, digestOf(d.shape))
 		return hold{rule: r, wait: shortWait}
 	case d.inList():
 		d.place = digestOf("teasers", line.Chrome)
 	}
-	if d.new == nil || line.Text == "" || temperature().MatchString(line.Text) || d.inStory() && !d.isRewrite() && line.Chrome != "carousel" {
+	if d.new == nil || line.Text == "" || temperature().MatchString(line.Text) || d.inStory() && (d.old == nil || d.old.Text != line.Text && !c.sameTargets(d) && isSentence(line.Text)) && line.Chrome != "carousel" {
 		return c.unlessRestless(d, r, longWait)
 	}
 	return c.unlessRestless(d, r, shortWait)
@@ -70,7 +70,7 @@ func (c *comparison) isUpkeep(d *difference) bool {
 	case "consent":
 		return true
 	case "form": // the counts beside filters
-		return d.isRewrite() && slices.Equal(withoutIDs(d.old.Text), withoutIDs(line.Text)) && !priceSigns().MatchString(line.Text)
+		return d.isRewrite() && slices.Equal(withoutIDs(d.old.Text), withoutIDs(line.Text)) && !isAmount(line.Text)
 	case "dialog":
 		return requestWords().MatchString(line.Text) || !reworded && (!d.isProse() || c.dialogAsks())
 	case "carousel":

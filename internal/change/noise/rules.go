@@ -41,7 +41,7 @@ func (c *comparison) judge() {
 	c.learnCounters()
 	rules := []func(*difference) hold{c.varyingRule}
 	if c.isPage {
-		rules = []func(*difference) hold{c.stampRule, c.valueRule, c.varyingRule, c.regionRule, c.targetRule, c.removalRule}
+		rules = []func(*difference) hold{c.stampRule, creditRule, c.expiryRule, c.valueRule, c.varyingRule, c.regionRule, c.targetRule, c.removalRule}
 	} else if !c.picked {
 		rules = []func(*difference) hold{c.valueRule, c.varyingRule}
 	}
@@ -86,7 +86,11 @@ func (c *comparison) targetRule(d *difference) hold {
 	oldWords, was := c.before.Split(d.Old)
 	newWords, is := c.after.Split(d.New)
 	switch {
-	case oldWords != newWords || lines.PlainlyRetargeted(c.before.Key(d.Old), c.after.Key(d.New)):
+	case oldWords != newWords:
+		return hold{}
+	case d.inList() && d.old.Record != nil && lines.IsRefiled(d.old.Record.Link, d.new.Record.Link):
+		return forGood(ruleTarget)
+	case lines.PlainlyRetargeted(c.before.Key(d.Old), c.after.Key(d.New)):
 		return hold{}
 	case d.inStory() && len(d.new.Images) > 0 && c.before.HasRecord(c.after.RecordID(d.New)):
 		return forGood(ruleTarget) // another picture for the same story
@@ -107,12 +111,25 @@ func (c *comparison) removalRule(d *difference) hold {
 	switch {
 	case e.Count > 0:
 		return hold{rule: ruleFlicker, wait: longWait}
-	case known:
+	case known, c.memory.Places[c.labelOf(d)].Seen != 0:
 		return hold{rule: ruleFlicker, wait: shortWait}
 	case d.new == nil:
 		return hold{rule: ruleRemoval, wait: shortWait}
 	}
 	return hold{}
+}
+
+// labelOf identifies a label that a story has gained or lost, such as "Online", whichever story that is.
+// It returns 0 for any other line.
+func (c *comparison) labelOf(d *difference) digest {
+	version, other, i := c.after, c.before, d.New
+	if d.new == nil {
+		version, other, i = c.before, c.after, d.Old
+	}
+	if !d.inStory() || d.isRewrite() || !version.IsField(i) || !other.HasRecord(version.RecordID(i)) {
+		return 0
+	}
+	return digestOf("label", d.line().Text)
 }
 
 // holdOlderCopy holds a change that only brings back lines which the page had before, if it looks like

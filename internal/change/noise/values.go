@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read/phrase"
 )
@@ -126,7 +127,8 @@ var rankInText = plain.Pattern(`^#?\d{1,3}(?:[.)](?: |$)| \|)`)
 
 // isRank reports whether a value is a story's number in its list.
 func isRank(d *difference, p pair) bool {
-	return p.old.IsNumber && p.new.Start <= 1 && rankInText().MatchString(d.new.Text)
+	rank := rankInText().FindString(d.new.Text)
+	return p.old.IsNumber && p.new.Start <= 1 && rank != "" && (rank == d.new.Text || d.new.Cells != nil || strings.Contains(d.new.Text, d.new.Record.Name))
 }
 
 var (
@@ -153,6 +155,35 @@ func (c *comparison) stampRule(d *difference) hold {
 		return forGood(ruleToken)
 	case sameWithout(longID().ReplaceAllString) && !checksumLine().MatchString(is):
 		return c.unlessRestless(d, ruleToken, longWait)
+	}
+	return hold{}
+}
+
+var creditLine = plain.Pattern(`^(?:\pL+: )?©\D{0,60}$`)
+
+// creditRule holds the credit of a picture or a map. One that is rewritten outside a story may name the site's owner.
+func creditRule(d *difference) hold {
+	isCredit := func(line *document.Block) bool { return line == nil || creditLine().MatchString(line.Text) }
+	if isCredit(d.old) && isCredit(d.new) && (!d.isRewrite() || d.inStory()) {
+		return forGood(ruleCopyright)
+	}
+	return hold{}
+}
+
+var newLabel = plain.Pattern(`(?i)^\PL*(?:new|neu|nouveau|nuevo|novo|nuovo|nieuw|ny|nowość|новое|yeni|新|新着)?\PL*$`)
+
+// expiryRule holds a line of a list that has only lost what a site shows of a recent item: its age, or the label "New".
+func (c *comparison) expiryRule(d *difference) hold {
+	const longest = 30 // bytes
+	if d.old == nil || !d.inList() && len(d.old.Links) == 0 || d.new != nil && !c.sameTargets(d) {
+		return hold{}
+	}
+	lost, ok := strings.CutPrefix(d.old.Text, c.after.Text(d.New))
+	if !ok || len(lost) > longest || !strings.ContainsFunc(lost, unicode.IsLetter) || d.new != nil && !strings.HasPrefix(lost, " ") {
+		return hold{}
+	}
+	if rest := phrase.WithoutAges(lost); newLabel().MatchString(rest) && !strings.ContainsFunc(rest, unicode.IsDigit) {
+		return forGood(ruleRelativeTime)
 	}
 	return hold{}
 }

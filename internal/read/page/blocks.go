@@ -70,7 +70,7 @@ func (w *blockWriter) analyse() {
 	}
 	w.findRecords()
 	if w.regions {
-		w.findSide()
+		w.findSide(w.base)
 	}
 	for i, owner := range w.owners {
 		w.blocks[i].Region, w.blocks[i].Chrome = w.elements[owner].region, w.elements[owner].kind

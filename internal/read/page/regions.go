@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"net/url"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -14,29 +15,35 @@ import (
 
 // findSide moves what stands around the page's subject from the main region to the side.
 // If too little is left, the guess was wrong and is taken back.
-func (l *Layout) findSide() {
+func (l *Layout) findSide(address *url.URL) {
 	const leastMain = 15 // per cent
 	l.weigh()
+	l.moveToSide(l.otherSections(address)) // these may well outweigh the page's own list
 	total := l.elements[0].content
 	var moved []int32
 	for _, find := range []func() []int32{l.asides, l.suggestions, l.outsideMain, l.beforeTitle, l.menus, l.linksAfterText, l.aroundList} {
-		found := find()
-		for _, root := range found {
-			for i := root; i < l.elements[root].end; i++ {
-				if e := &l.elements[i]; e.region == document.Main {
-					e.region, moved = document.Side, append(moved, i)
-				}
-			}
-		}
-		if len(found) > 0 {
-			l.weigh()
-		}
+		moved = append(moved, l.moveToSide(find())...)
 	}
 	for _, i := range moved {
 		if int64(l.elements[0].content)*100 < int64(total)*leastMain {
 			l.elements[i].region = document.Main
 		}
 	}
+}
+
+// moveToSide returns the elements that it has moved.
+func (l *Layout) moveToSide(roots []int32) (moved []int32) {
+	for _, root := range roots {
+		for i := root; i < l.elements[root].end; i++ {
+			if e := &l.elements[i]; e.region == document.Main {
+				e.region, moved = document.Side, append(moved, i)
+			}
+		}
+	}
+	if len(moved) > 0 {
+		l.weigh()
+	}
+	return moved
 }
 
 // weigh counts the text of the main region in each element.
@@ -143,7 +150,7 @@ func (l *Layout) beforeTitle() []int32 {
 // the page starts with, and small ones such as a list of topics.
 func (l *Layout) menus() (found []int32) {
 	const manyLines, shortLine = 8, 25               // bytes
-	total, before := l.elements[0].content, int32(0) // the main text before element i
+	total, before := l.elements[0].content, int32(0) // the main text before element i, "Skip to content" aside
 	for i := int32(1); i < int32(len(l.elements)); i++ {
 		e := &l.elements[i]
 		lines := l.blocks[e.first:e.last]
@@ -155,11 +162,17 @@ func (l *Layout) menus() (found []int32) {
 		if len(lines) >= manyLines && int(e.text) < shortLine*len(lines) && 3*e.linked > 2*e.text && (leads || 10*e.content < total) && isMenu(lines) {
 			found, i = append(found, i), e.end-1
 		}
-		if e.end-1 == i || len(lines) == 1 {
+		if (e.end-1 == i || len(lines) == 1) && !l.isJump(e.first) {
 			before += e.content
 		}
 	}
 	return found
+}
+
+// isJump reports whether a line is a link within the page.
+func (l *Layout) isJump(line int32) bool {
+	n := l.elements[l.owners[line]].node
+	return n != nil && strings.HasPrefix(Attribute(n, AttrHref), "#")
 }
 
 // isMenu is false if many lines have numbers, as versions do, or share a link, as those of a card do.
@@ -216,7 +229,7 @@ func (l *Layout) isLoose(e *element) bool {
 		linked := link.End - link.Start
 		record := l.blocks[i].Record
 		isCard := record != nil && record.Link != "" && i > e.first && l.blocks[i-1].Record == record
-		if l.elements[l.owners[i]].region == document.Main && (len(l.blocks[i].Text)-linked >= sentence || linked >= minTitleLink && (l.headings[i] || isCard)) {
+		if l.isInMain(i) && (len(l.blocks[i].Text)-linked >= sentence || linked >= minTitleLink && (l.headings[i] || isCard)) {
 			return false
 		}
 	}

@@ -11,7 +11,11 @@ import (
 	"pagefeed/internal/read/dates"
 )
 
-const day = 24 * time.Hour
+const (
+	day = 24 * time.Hour
+
+	cjkWeekday = `[(（][月火水木金土日월화수목금토일][)）]|[月火水木金土日]曜日|星期[一二三四五六日天]|[월화수목금토일]요일`
+)
 
 // The words of time. They give only a first guess: in other languages a <time> element
 // or the watch's own evidence has to tell. A final * stands for any ending.
@@ -43,12 +47,14 @@ var (
 		roleLeft: "left remaining until ends starts begins opens closes expires noch restant* restan*",
 		roleWeekday: "monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun montag dienstag mittwoch donnerstag freitag samstag sonntag " +
 			"lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado domingo feira lunedì martedì mercoledì giovedì venerdì sabato domenica " +
-			"maandag dinsdag woensdag donderdag vrijdag zaterdag zondag понедельник вторник среда четверг пятница суббота воскресенье",
+			"maandag dinsdag woensdag donderdag vrijdag zaterdag zondag понедельник вторник среда четверг пятница суббота воскресенье " +
+			"segunda terça quarta quinta sexta poniedziałek wtorek środa czwartek piątek sobota niedziela pondělí úterý středa čtvrtek pátek neděle",
 		roleLinking: ", . : - + ' ’ t z st nd rd th er at on in of and about over almost less more than just gerade am pm utc gmt uhr etwa il y a le à às as las de el för for yang в",
 	})
-	digitRun  = plain.Pattern(`\d+`)
-	timeOfDay = plain.Pattern(`^\d\d?[:h時时]\d`)
-	wholeDate = plain.Pattern(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:20)?\d\d|\d\d/\d\d|.*[月월].*[日일])$`)
+	digitRun   = plain.Pattern(`\d+`)
+	timeOfDay  = plain.Pattern(`^\d\d?[:h時时]\d`)
+	wholeDate  = plain.Pattern(`^(?:\d{4}[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(?:20)?\d\d|\d\d/\d\d|\d\d?\. ?\d\d?\.|\d.*[月월].*[日일])$`)
+	weekdayCJK = plain.Pattern(`^(?:` + cjkWeekday + `)$`)
 )
 
 // role is what a word does in a phrase about time.
@@ -150,7 +156,7 @@ func (m *Moment) read(tokens []Part) int {
 		m.Span, m.Unit, m.Past, m.DayWord = days*day, day, true, true
 	case r == roleNow && m.Unit == 0 && (word(0) != "now" || len(tokens) == 1):
 		m.Unit, m.Past = time.Minute, true
-	case r == roleWeekday:
+	case r == roleWeekday, len(word(0)) > 4 && weekdayCJK().MatchString(word(0)):
 		m.Weekday = true
 	default:
 		return m.readSpan(word(0), word(1), word(2))

@@ -14,7 +14,8 @@ import (
 // token matches a time of day, a date, a number, a word, or one character of a
 // script that is written without spaces.
 var token = plain.Pattern(`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?|\d\d?h\d\d\b|\d\d?[時时]\d\d?分(?:\d\d?秒)?|(?:\d{4}[年년] ?)?\d\d?[月월] ?\d\d?[日일]|` +
-	`\d{1,3}(?: \d{3})+\b|\d+(?:[.,/'’-]\d+)*|分[钟鐘]|小[时時]|[時週]間|[个個かヶカ]月|[今昨明][天日]|刚刚|前まで|(?i:aujourd['’]hui)|` +
+	`\d\d?\. \d\d?\. \d{4}|\d{4}\. \d\d?\. \d\d?|(?:\d\d\.\d\d|\d\d?\. \d\d?)\.\B|` + cjkWeekday + `|` +
+	`\d{1,3}(?: \d{3})+\b|\p{Nd}+(?:[.,٬/'’-]\p{Nd}+)*|分[钟鐘]|小[时時]|[時週]間|[个個かヶカ]月|[今昨明][天日]|刚刚|前まで|(?i:aujourd['’]hui)|` +
 	`[\p{Han}\p{Hiragana}\p{Katakana}]|[\pL\pM]+|\S`)
 
 // A Part is a word or a value of a line.
@@ -51,7 +52,7 @@ func (p Part) Shape() string {
 func Parts(line string) []Part {
 	var tokens []Part
 	for _, at := range token().FindAllStringIndex(line, -1) {
-		tokens = append(tokens, Part{Text: strings.ToLower(line[at[0]:at[1]]), Start: at[0], End: at[1]})
+		tokens = append(tokens, Part{Text: strings.Map(fold, line[at[0]:at[1]]), Start: at[0], End: at[1]})
 	}
 	var all []Part
 	for len(tokens) > 0 {
@@ -80,6 +81,18 @@ func Parts(line string) []Part {
 	return all
 }
 
+// fold gives letters in lower case, and the digits of any script as 0 to 9.
+func fold(r rune) rune {
+	if !unicode.IsDigit(r) {
+		return unicode.ToLower(r)
+	}
+	zero := r
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + (r-zero)%10
+}
+
 func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
 
 // IsWord reports whether text starts with a letter.
@@ -90,7 +103,7 @@ func IsWord(text string) bool {
 
 var (
 	multipliers = map[string]float64{"k": 1e3, "m": 1e6, "万": 1e4}
-	wholeNumber = plain.Pattern(`^(?:\d{1,9}|[1-9]\d{0,2}(?:[., '’]\d{3})+)$`)
+	wholeNumber = plain.Pattern(`^(?:\d{1,9}|[1-9]\d{0,2}(?:[.,٬ '’]\d{3})+)$`)
 )
 
 // Count reads a number that may count something: 12, 1,204 or 1.2k, but not 1.25.
