@@ -2,7 +2,8 @@
 //
 // The newest version is stored whole, and an older one as its difference from
 // the next. So adding a version reads only one other, and the oldest can be
-// deleted without touching the rest.
+// deleted without touching the rest. Every tenth has a spare copy, its difference
+// from the first version, so that damage to one version takes at most nine others with it.
 package archive
 
 import (
@@ -20,9 +21,9 @@ import (
 const (
 	// maxStored bounds the stored bytes of one watch. Its first and its newest version are kept whatever their size.
 	maxStored = 32 << 20
-	// wholeEvery is how often a version stays whole, starting with the first.
-	// It bounds the time to read an old version, and how many one damaged version takes with it.
+	// wholeEvery is how often a version stays whole, starting with the first. It bounds the time to read an old version.
 	wholeEvery = 100
+	spareEvery = 10
 )
 
 // Why a version cannot be read.
@@ -60,11 +61,12 @@ type row struct {
 	number, size int
 	whole        bool
 	data         []byte
+	spare        []byte // the body again, as its difference from the first version
 }
 
-const selectRows = `SELECT number, size, whole, data FROM versions WHERE watch_id = $1 `
+const selectRows = `SELECT number, size, whole, data, spare FROM versions WHERE watch_id = $1 `
 
-func (r *row) columns() []any { return []any{&r.number, &r.size, &r.whole, &r.data} }
+func (r *row) columns() []any { return []any{&r.number, &r.size, &r.whole, &r.data, &r.spare} }
 
 // Body returns the bytes of a version.
 func Body(ctx context.Context, store *hashstore.Store, watchID int64, number int) ([]byte, error) {
@@ -78,14 +80,55 @@ func Body(ctx context.Context, store *hashstore.Store, watchID int64, number int
 		return nil, fmt.Errorf("version %d %w", number, ErrNotKept)
 	}
 	var body []byte
+	damaged := 0 // the version at which the chain is broken
 	for _, r := range slices.Backward(chain) {
-		if body, err = r.unpack(body); err != nil && r.number == number {
-			return nil, fmt.Errorf("version %d %w", number, ErrDamaged)
-		} else if err != nil {
-			return nil, fmt.Errorf("version %d is stored as a difference from version %d, which %w", number, r.number, ErrDamaged)
+		if body, err = r.unpack(body); err != nil && len(r.spare) > 0 {
+			first, readErr := firstBody(ctx, store, watchID)
+			if readErr != nil {
+				return nil, readErr
+			}
+			body, err = row{size: r.size, data: r.spare}.unpack(first)
+		}
+		if err == nil {
+			damaged = 0
+		} else if damaged == 0 {
+			damaged = r.number
 		}
 	}
+	switch damaged {
+	case 0:
+		return body, nil
+	case number:
+		return nil, fmt.Errorf("version %d %w", number, ErrDamaged)
+	}
+	return nil, fmt.Errorf("version %d is stored as a difference from version %d, which %w", number, damaged, ErrDamaged)
+}
+
+// firstBody returns the bytes of the first version, or none if it is damaged.
+func firstBody(ctx context.Context, store *hashstore.Store, watchID int64) ([]byte, error) {
+	rows, err := database.Collect(ctx, store.DB(), (*row).columns, selectRows+`AND number = 1`, watchID)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	body, _ := rows[0].unpack(nil)
 	return body, nil
+}
+
+// shrink returns the newest row as it is stored once there is a next version.
+func shrink(ctx context.Context, store *hashstore.Store, watchID int64, newest row, next []byte) (row, error) {
+	if newest.number%wholeEvery == 1 {
+		return newest, nil
+	}
+	difference := newest.asDifferenceFrom(next)
+	if difference.whole || newest.number%spareEvery != 1 {
+		return difference, nil
+	}
+	first, err := firstBody(ctx, store, watchID)
+	difference.spare = newest.asDifferenceFrom(first).data
+	if len(difference.data)+len(difference.spare) >= len(newest.data) {
+		return newest, err // a whole version ends the chain too
+	}
+	return difference, err
 }
 
 // Add prepares the write that stores a watch's next version, and numbers it.
@@ -104,8 +147,8 @@ func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v
 	}
 	var previous row
 	if len(newest) > 0 {
-		if previous = newest[0]; previous.number%wholeEvery != 1 {
-			previous = previous.asDifferenceFrom(body)
+		if previous, err = shrink(ctx, store, watchID, newest[0], body); err != nil {
+			return nil, 0, err
 		}
 	}
 	v.Number, v.Size = previous.number+1, len(body)
@@ -128,13 +171,13 @@ func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v
 			return err
 		}
 		return prune(ctx, tx, watchID, v.Number, keep, maxStored)
-	}, len(latest.data) + len(previous.data), nil
+	}, len(latest.data) + len(previous.data) + len(previous.spare), nil
 }
 
 func insert(ctx context.Context, tx *sql.Tx, watchID int64, v Version, r row) error {
-	_, err := tx.ExecContext(ctx, `INSERT INTO versions (watch_id, `+versionColumns+`, whole, data) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+	_, err := tx.ExecContext(ctx, `INSERT INTO versions (watch_id, `+versionColumns+`, whole, data, spare) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
 		watchID, v.Number, database.Time(&v.Time), database.Time(&v.Replaced), database.Text(v.URL), database.Text(v.ContentType), v.Size, v.Cut,
-		database.Text(v.Summary), r.whole, r.data)
+		database.Text(v.Summary), r.whole, r.data, r.spare)
 	return err
 }
 
@@ -142,7 +185,7 @@ func insert(ctx context.Context, tx *sql.Tx, watchID int64, v Version, r row) er
 func prune(ctx context.Context, tx *sql.Tx, watchID int64, newest, keep, maxSize int) error {
 	_, err := tx.ExecContext(ctx, `DELETE FROM versions WHERE watch_id = $1 AND number > 1 AND number < $2 AND (number <= $3 OR number IN (
 		SELECT number FROM (
-			SELECT number, SUM(length(data)) OVER (ORDER BY number = 1 DESC, number DESC) AS total FROM versions WHERE watch_id = $1
+			SELECT number, SUM(length(data) + COALESCE(length(spare), 0)) OVER (ORDER BY number = 1 DESC, number DESC) AS total FROM versions WHERE watch_id = $1
 		) AS sizes WHERE total > $4))`, watchID, newest, newest-keep, maxSize)
 	return err
 }

@@ -89,7 +89,7 @@ var suite = map[string]func(*rig){
 	"a hundred edits take little room": func(r *rig) {
 		r.add(200, edited(30_000, 103)...)
 		var stored int
-		must(0, r.store.DB().QueryRow(`SELECT SUM(length(data)) FROM versions`).Scan(&stored))
+		must(0, r.store.DB().QueryRow(`SELECT SUM(length(data) + COALESCE(length(spare), 0)) FROM versions`).Scan(&stored))
 		if whole := len(pack(r.bodies[1])); stored > 3*whole+100*200 {
 			r.Errorf("they take %d bytes, and one whole version %d", stored, whole)
 		}
@@ -142,6 +142,24 @@ var suite = map[string]func(*rig){
 			if body, err := Body(r.Context(), r.store, 1, number); !errors.Is(err, want) || err == nil && !bytes.Equal(body, pages[number-1]) {
 				r.Errorf("version %d gave %v, want %v", number, err, want)
 			}
+		}
+	},
+	"a damaged version takes at most nine others with it": func(r *rig) {
+		r.add(100, edited(5000, 35)...)
+		for damaged, want := range map[int][]int{1: {1}, 13: {12, 13}, 21: nil, 30: {22, 23, 24, 25, 26, 27, 28, 29, 30}, 35: {32, 33, 34, 35}} {
+			var data []byte
+			must(0, r.store.DB().QueryRow(`SELECT data FROM versions WHERE number = $1`, damaged).Scan(&data))
+			must(r.store.DB().Exec(`UPDATE versions SET data = $1 WHERE number = $2`, data[:len(data)/2], damaged))
+			var lost []int
+			for number := 1; number <= 35; number++ {
+				if body, _ := Body(r.Context(), r.store, 1, number); !bytes.Equal(body, r.bodies[number]) {
+					lost = append(lost, number)
+				}
+			}
+			if !slices.Equal(lost, want) {
+				r.Errorf("damage to version %d lost %v, want %v", damaged, lost, want)
+			}
+			must(r.store.DB().Exec(`UPDATE versions SET data = $1 WHERE number = $2`, data, damaged))
 		}
 	},
 	"a copy has the versions, and a purge takes them": func(r *rig) {

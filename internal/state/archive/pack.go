@@ -29,10 +29,10 @@ func (r row) unpack(next []byte) ([]byte, error) {
 	}
 	defer decoder.Close()
 	body, err := decoder.DecodeAll(r.data, nil)
-	if err == nil && len(body) != r.size {
-		err = ErrDamaged
+	if err != nil || len(body) != r.size {
+		return nil, ErrDamaged
 	}
-	return body, err
+	return body, nil
 }
 
 // asDifferenceFrom returns a whole row as its difference from the next body.
