@@ -77,6 +77,7 @@ func (a *Account) Use(ctx context.Context, store *hashstore.Store, work func(*Se
 	data, _ := json.Marshal(s) // plain fields cannot fail
 	s.mu.Unlock()
 	if !bytes.Equal(data, stored.Data) {
+		store.DB().CloseToOthers()
 		if err := values.Set(context.WithoutCancel(ctx), store, values.Value{Key: a.key, Data: data, Updated: time.Now()}); err != nil {
 			return err
 		}

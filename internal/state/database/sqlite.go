@@ -140,6 +140,10 @@ func makeFile(ctx context.Context, path string) error {
 			return err
 		}
 	}
+	// A state may hold cookies and secret addresses. SQLite gives its other files the same mode.
+	if err := os.WriteFile(draft, nil, 0o600); err != nil {
+		return err
+	}
 	empty, err := sql.Open("sqlite", sqliteSource(draft))
 	if err != nil {
 		return err
@@ -149,6 +153,19 @@ func makeFile(ctx context.Context, path string) error {
 		return err
 	}
 	return os.Rename(draft, path)
+}
+
+// CloseToOthers takes a SQLite state away from all but its owner and group, since
+// earlier releases made it readable by everyone. Only the owner can do that.
+func (db *DB) CloseToOthers() {
+	if db.file == "" {
+		return
+	}
+	for _, file := range []string{db.file, db.file + "-wal", db.file + "-shm"} {
+		if info, err := os.Stat(file); err == nil && info.Mode()&0o007 != 0 {
+			_ = os.Chmod(file, info.Mode()&^0o007)
+		}
+	}
 }
 
 // damage returns SQLite's error if the table of versions cannot be read, which goose takes for a missing table.
