@@ -80,6 +80,7 @@ func Write(ctx context.Context, store *hashstore.Store, options Options) error {
 	s.writeStyle(ctx)
 	s.writePrivate(ctx, feeds.Private)
 	s.withdraw(feeds.Withdrawn)
+	s.removePurged(ctx)
 	s.writeFeeds(ctx, s.feeds)
 	s.writeGroups(ctx)
 	s.writeMerged(ctx, catalog.All(s.id, s.feeds))

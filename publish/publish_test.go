@@ -182,6 +182,21 @@ func TestPurge(t *testing.T) {
 	}
 }
 
+func TestAPurgeReachesEveryDirectory(t *testing.T) {
+	s := sampleSite(t)
+	s.rename("kettle", "pot")
+	s.write()
+	s.put("feeds/lost.xml", strings.ReplaceAll(s.read("feeds/pot.xml"), s.feed("pot").ID, urn(9, 9)))
+	must(t, catalog.Purge(t.Context(), s.store, []hashstore.Feed{s.feed("pot")}))
+	s.write()
+	for _, file := range s.names() {
+		if strings.Contains(file, "kettle") || strings.Contains(file, "pot") {
+			t.Errorf("%s is left", file)
+		}
+	}
+	s.shows("feeds/lost.xml", urn(9, 9))
+}
+
 func TestFormerNames(t *testing.T) {
 	s := sampleSite(t)
 	s.write()

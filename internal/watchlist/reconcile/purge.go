@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/state/catalog"
 	"pagefeed/publish"
 )
 
@@ -20,10 +21,6 @@ func Purge(ctx context.Context, store *hashstore.Store, files publish.Options, n
 	if err != nil {
 		return 0, err
 	}
-	ids := make([]string, len(feeds))
-	for i, feed := range feeds {
-		ids[i] = feed.ID
-	}
 	// The files go first: were the store purged and this cut short, nothing would know of them.
 	everything := len(names) == 0 && len(groups) == 0
 	if everything {
@@ -34,7 +31,7 @@ func Purge(ctx context.Context, store *hashstore.Store, files publish.Options, n
 	if err != nil {
 		return 0, err
 	}
-	if err := store.Purge(ctx, ids...); err != nil || everything {
+	if err := catalog.Purge(ctx, store, feeds); err != nil || everything {
 		return len(feeds), err
 	}
 	return len(feeds), publish.Write(ctx, store, files)
