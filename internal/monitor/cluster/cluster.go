@@ -8,9 +8,11 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"sync"
 	"time"
 
@@ -39,6 +41,13 @@ type Rules struct {
 	Keep     int           `json:"keep"`
 
 	KeepVersions int `json:"keep_versions"`
+}
+
+// UnmarshalJSON also reads the jobs of a release that kept no versions. Those must not delete any.
+func (r *Rules) UnmarshalJSON(data []byte) error {
+	type fields Rules // without this method
+	r.KeepVersions = math.MaxInt32
+	return json.Unmarshal(data, (*fields)(r))
 }
 
 // Checks says which checks a process takes.

@@ -48,6 +48,25 @@ func TestAWorkerNeedsNeitherListNorOut(t *testing.T) {
 	}
 }
 
+func TestAJobOfTheLastReleaseDeletesNoVersion(t *testing.T) {
+	t.Parallel()
+	r, w := newRig(t), newWeb(t, 1, nil)
+	r.write("watchlist.txt", w.list(1)...)
+	for range 2 {
+		r.exits(0, "check")
+		w.edition.Add(1)
+	}
+	run := r.run("run", "--checks=none", "--every=1s")
+	await(t, "the job", func() bool { return r.count(`SELECT count(*) FROM river_job`) == 1 })
+	run.stop()
+	must(r.db.Exec(`UPDATE river_job SET args = args #- '{rules,keep_versions}'`))
+	r.worker("worker")
+	await(t, "the change", func() bool { return r.entries() == 3 })
+	if n := r.count(`SELECT count(*) FROM versions`); n != 3 {
+		t.Errorf("%d versions are kept, want 3", n)
+	}
+}
+
 func TestAStoppedWorkerHandsBackItsChecks(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
