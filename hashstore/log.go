@@ -95,6 +95,7 @@ func appendEntries(ctx context.Context, tx *sql.Tx, entries []Entry) error {
 		return err
 	}
 	seq -= int64(len(entries))
+	first := seq + 1
 	newest := map[int64]int64{}
 	err := database.ExecEach(ctx, tx, `INSERT INTO entries (seq, id, watch_id, category, backlog, found, published, title, link, author, enclosures, html)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`, entries, func(e *Entry) []any {
@@ -107,6 +108,11 @@ func appendEntries(ctx context.Context, tx *sql.Tx, entries []Entry) error {
 		return []any{seq, database.Text(id), e.WatchID, string(e.Category), e.Backlog, database.Time(&e.Time), database.Time(&e.Published),
 			database.Text(e.Title), database.Text(e.Link), database.Text(e.Author), database.JSON(&e.Enclosures), database.Text(e.HTML)}
 	})
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE counter SET public_entries = public_entries + (SELECT COUNT(*) FROM entries e
+		JOIN watches w ON w.id = e.watch_id JOIN feeds f ON f.id = w.feed_id WHERE e.seq BETWEEN $1 AND $2 AND f.secret = '')`, first, seq)
 	if err != nil {
 		return err
 	}

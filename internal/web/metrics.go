@@ -25,9 +25,10 @@ func (s server) healthz(w http.ResponseWriter, r *http.Request) {
 
 // metrics come from the state, so they survive a restart and count the work of
 // every process. None has a label for each feed, whose number has no bound.
+// They need no login, so they count nothing of private feeds.
 func (s server) metrics(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	head, err := s.Store.Head(r.Context())
+	entries, err := catalog.EntriesAdded(r.Context(), s.Store)
 	if err != nil {
 		s.fail(w, r, err)
 		return
@@ -71,7 +72,7 @@ func (s server) metrics(w http.ResponseWriter, r *http.Request) {
 	labelled(w, "last_outcomes", "Watches on the list by the outcome of their last check.", "outcome", outcomes,
 		hashstore.OutcomeStarted, hashstore.OutcomeUnchanged, hashstore.OutcomeNoise,
 		hashstore.OutcomeChanged, hashstore.OutcomeFailed, hashstore.OutcomeSkipped)
-	metric(w, "entries_total", "counter", "Entries ever added to the log.", head)
+	metric(w, "entries_total", "counter", "Entries ever added to public feeds.", entries)
 	metric(w, "last_check_timestamp_seconds", "gauge", "When any page was last checked, or 0.", checked)
 	metric(w, "last_change_timestamp_seconds", "gauge", "When any page last had news, or 0.", changed)
 	metric(w, "overdue_seconds", "gauge", "How late the most overdue check is.", overdue)

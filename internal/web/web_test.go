@@ -180,6 +180,19 @@ func TestHealthAndMetrics(t *testing.T) {
 	same(t, "status of a feed with no state", s.ask("GET", "/all.xml").Code, http.StatusOK)
 }
 
+func TestAPrivateFeedMovesNoMetric(t *testing.T) {
+	s := newSite(t)
+	before := s.ask("GET", "/metrics").Body.String()
+	must(t, s.Store.Arrange(t.Context(), hashstore.Arrangement{
+		Feeds:   []hashstore.Feed{{ID: "urn:x:3", Name: "board", Secret: "token"}},
+		Watches: []hashstore.Watch{{ID: 3, Listing: hashstore.Listing{FeedID: "urn:x:3"}}},
+		Entries: []hashstore.Entry{{WatchID: 3}, {WatchID: 3}},
+	}))
+	same(t, "the metrics", s.ask("GET", "/metrics").Body.String(), before)
+	s.log(1, hashstore.Changed, "news")
+	holds(t, s.ask("GET", "/metrics").Body.String(), "\npagefeed_entries_total 2\n")
+}
+
 func TestServeFinishesARequestAsItStops(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)

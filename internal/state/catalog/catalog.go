@@ -82,6 +82,12 @@ func Watches(ctx context.Context, store *hashstore.Store, groups []string) ([]ha
 	return slices.DeleteFunc(all, func(w hashstore.Watch) bool { return !InGroups(w.Listing.Groups, groups) }), err
 }
 
+// EntriesAdded returns how many entries have ever been added to public feeds.
+func EntriesAdded(ctx context.Context, store *hashstore.Store) (count int64, err error) {
+	err = store.DB().QueryRowContext(ctx, `SELECT public_entries FROM counter`).Scan(&count)
+	return count, store.DB().Explain(err)
+}
+
 // InGroups reports whether any of the groups has one of the names. With no names, it is true.
 func InGroups(groups []hashstore.Group, names []string) bool {
 	return len(names) == 0 || slices.ContainsFunc(groups, func(g hashstore.Group) bool { return g.HasName(names...) })
