@@ -2,6 +2,7 @@ package list
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -41,13 +42,17 @@ func (s survey) linkStrength(a *html.Node) int {
 		block = block.Parent
 	}
 	switch {
+	case item.IsOwnLink(a):
+		return 2 * headingLink
 	case m.headings > 0 || isHeading(block) && m.text*2 > s.of[block].text:
 		return headingLink + min(m.text/labelLength, 2)
 	case m.images > 0 && m.text < labelLength:
 		return pictureLink
 	case s.of[outer.Parent].loose > 2 && m.text*2 < s.of[block].text:
 		return 0
-	case m.text > 0 && (item.IsNamedTitle(a) || item.IsNamedTitle(a.Parent)), m.longest >= labelLength && (s.of[outer.Parent].loose == 0 || s.of[outer.Parent].links < 3):
+	case m.text > 0 && (item.IsNamedTitle(a) || item.IsNamedTitle(a.Parent) || m.text == s.of[block].text && item.IsNamedTitle(block)):
+		return headingLink + min(m.text/labelLength, 2)
+	case m.longest >= labelLength && (s.of[outer.Parent].loose == 0 || s.of[outer.Parent].links < 3):
 		return headlineLink + min(m.text/labelLength, 2)
 	}
 	return plainLink
@@ -76,7 +81,7 @@ func (s survey) claims(nodes span) (claims []claim) {
 		if c.link != nil && (s.of[c.link].images > 0) != (s.of[a].images > 0) {
 			c.weight += pictureLink // a picture and words that agree
 		}
-		if c.weight += strength; c.link == nil || strength > c.strength && s.of[a].longest > 0 || s.of[c.link].longest == 0 && s.of[a].longest > 0 {
+		if c.weight += strength; c.link == nil || s.isBetterLink(a, strength, *c) {
 			c.link, c.strength = a, strength
 		}
 	}
@@ -93,6 +98,15 @@ func (s survey) claims(nodes span) (claims []claim) {
 	return claims
 }
 
+// isBetterLink compares a link with the best so far to the same page. Words are better than none,
+// and the page itself is better than a place in it, such as its comments.
+func (s survey) isBetterLink(a *html.Node, strength int, c claim) bool {
+	rank := func(a *html.Node, strength int) []int {
+		return []int{count(s.of[a].longest > 0), count(!strings.Contains(page.Attribute(a, page.AttrHref), "#")), strength}
+	}
+	return s.of[a].longest > 0 && slices.Compare(rank(a, strength), rank(c.link, c.strength)) > 0
+}
+
 // ownClaims returns for each item the claim of its own address, or the zero claim if it is no card.
 // An address counts less if other items link to it too, and more if theirs are built like it.
 func (s survey) ownClaims(items []span) []claim {
@@ -101,9 +115,9 @@ func (s survey) ownClaims(items []span) []claim {
 		all[i] = s.claims(nodes)
 		for _, c := range all[i] {
 			sharers[c.target]++
+			sharers[s.label(c)]++
 		}
 	}
-	ofShape := map[string]float64{}
 	weight := func(c claim) float64 {
 		if strings.Contains(c.shape, titleSegment) {
 			c.weight += headlineLink
@@ -111,27 +125,35 @@ func (s survey) ownClaims(items []span) []claim {
 		if c.isAbove || item.IsAboutOthers(c.target) {
 			c.weight /= 2
 		}
-		return float64(c.weight) / float64(max(1, sharers[c.target]-1))
+		return float64(c.weight) / float64(max(1, sharers[c.target]-1, sharers[s.label(c)]-1))
 	}
-	for _, claims := range all {
-		best := map[string]float64{}
-		for _, c := range claims {
-			best[c.shape], best[c.folder] = max(best[c.shape], weight(c)), max(best[c.folder], weight(c))
-		}
-		for shape, w := range best {
-			ofShape[shape] += w / float64(len(items))
-		}
-	}
+	ofShape := average(all, weight, func(c claim) string { return c.shape })
+	ofFolder := average(all, weight, func(c claim) string { return c.folder })
+	ofField := average(all, weight, func(c claim) string { return field(c.link) })
 	own := make([]claim, len(items))
 	for i, claims := range all {
 		most := 0.0
 		for _, c := range claims {
-			if w := weight(c) + ofShape[c.shape] + ofShape[c.folder]; w > most && s.makesCard(items[i], c) {
+			if w := weight(c) + ofShape[c.shape] + ofFolder[c.folder] + ofField[field(c.link)]; w > most && s.makesCard(items[i], c) {
 				own[i], most = c, w
 			}
 		}
 	}
 	return own
+}
+
+// label returns the first words of a claim's link, unless it is a plain one such as "Read more". Tracking
+// can give each link to an author or a publisher another address, but the words stay.
+func (s survey) label(c claim) string {
+	n := c.link
+	for s.firstWithText(n) != nil {
+		n = s.firstWithText(n)
+	}
+	address, _, _ := strings.Cut(c.target, "?")
+	if n.Type != html.TextNode {
+		address = c.target
+	}
+	return fmt.Sprint(address, " ", n.Data, s.of[c.link].text)
 }
 
 // makesCard rules out a link that is only a button of a citation, or that a release mentions in its notes.
@@ -145,32 +167,6 @@ func (s survey) makesCard(nodes span, c claim) bool {
 	}
 	return c.weight > pictureLink || s.of[c.link].text > 0
 }
-
-// fillers marks what stands among cards and is none: an advert, a label, a link to more. It has to
-// differ from most of the list twice: in where it leads, and in having only a few words or no price.
-func (s survey) fillers(items []span, own []claim) []bool {
-	isBare := func(m measure) bool {
-		return m.text < 2*labelLength && (m.linked == 0 || m.linked == m.text && m.images+m.headings == 0)
-	}
-	folders, cards, priced, fuller := map[string]int{}, 0, 0, 0
-	for i, c := range own {
-		m := s.sum(items[i])
-		folders[c.folder] += count(c.link != nil)
-		cards, priced, fuller = cards+count(c.link != nil), priced+min(m.prices, 1), fuller+count(!isBare(m))
-	}
-	most := func(n int) bool { return n > 3 && n*3 > len(items)*2 }
-	oneFolder := slices.ContainsFunc(slices.Collect(maps.Values(folders)), most)
-	fillers := make([]bool, len(items))
-	for i, c := range own {
-		m := s.sum(items[i])
-		leadsElsewhere := c.link == nil || !most(folders[c.folder]) && (oneFolder || !strings.Contains(c.shape, titleSegment))
-		isSlight := most(fuller) && isBare(m) || most(priced) && m.prices == 0
-		fillers[i] = most(cards) && leadsElsewhere && (isSlight || c.link == nil && advertLabel().MatchString(item.Text(items[i][0])))
-	}
-	return fillers
-}
-
-var advertLabel = plain.Pattern(`(?i)^(?:advertisement|sponsored|anzeige|publicité|реклама)\b`)
 
 const titleSegment = "/title"
 

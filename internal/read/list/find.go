@@ -172,7 +172,12 @@ func (f *finder) canHeadItem(n *html.Node) bool {
 
 // isListed reports whether the markup itself calls an element one of several.
 func isListed(n *html.Node) bool {
-	return n.DataAtom == atom.Li || n.DataAtom == atom.Dt || n.DataAtom == atom.Tr || n.DataAtom == atom.Article
+	switch n.DataAtom {
+	case atom.Li, atom.Dt, atom.Tr, atom.Article, atom.Details:
+		return true
+	}
+	role := page.Attribute(n, "role")
+	return role == "listitem" || role == "article"
 }
 
 // addRuns weighs runs and adds them to their families. It returns the nodes that are parts of records.
@@ -306,7 +311,7 @@ func (f *finder) isSection(nodes span, m measure) bool {
 		return m.dates > 2 || m.years > 2 && m.dates == 0 && m.text > itemLength
 	}
 	switch h := f.of[heading]; {
-	case m.teasers > 3, h.dates == 0 && h.years > 0 && h.text <= labelLength && dates.IsOnly(item.Text(heading)):
+	case m.teasers > 3, h.teasers == 0 && min(m.cards, m.teasers) > 1, h.dates == 0 && h.years > 0 && h.text <= labelLength && dates.IsOnly(item.Text(heading)):
 		return true
 	case h.dates+h.versions > 0: // a release may hold any number of bullets
 		return false
@@ -329,7 +334,7 @@ func (f *finder) isRecord(nodes span) bool {
 		name = f.opening(nodes)
 	}
 	h := f.of[name]
-	isSmallCard := m.cards == 0 && m.links > 0 && m.text < itemLength && m.images > 0 && m.entries <= count(isListed(nodes[0]))
+	isSmallCard := m.cards == 0 && m.links+m.prices > 0 && m.text < itemLength && m.images > 0 && m.entries <= count(isListed(nodes[0]))
 	isNamedEntry := isListed(nodes[0]) && nodes[0].DataAtom != atom.Tr && h.text >= labelLength
 	return m.holdsOneCard() || isSmallCard || isNamedEntry || h.versions > 0 || h.rank > 0 && h.dates+m.teasers > 0
 }

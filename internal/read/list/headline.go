@@ -1,7 +1,7 @@
 package list
 
 import (
-	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -14,80 +14,9 @@ import (
 // A candidate is a text in a card that may be its title.
 type candidate struct {
 	text   string
-	signs  int
+	field  string
+	signs  int  // that it is the title, less those that it is not
 	isLink bool // it is all the words of the card's own link
-}
-
-// candidates returns the texts of a card, each with the number of signs that it is the title.
-func (s survey) candidates(nodes span, target string) (found []candidate) {
-	const mostNodes = 300
-	echoes, visited := s.echoes(nodes, target), 0
-	var visit func(n *html.Node, linked, headed, named bool)
-	visit = func(n *html.Node, linked, headed, named bool) {
-		if visited++; s.of[n].text == 0 || visited > mostNodes {
-			return
-		}
-		ownLink, ownName := s.target(n) == target, item.IsNamedTitle(n)
-		linked, headed, named = linked || ownLink, headed || isHeading(n), named || ownName
-		if n.Type == html.ElementNode && s.of[n].text <= 2*itemLength && (linked || headed || named || page.BreaksLine(n.DataAtom)) {
-			blocks := item.Lines(n)
-			text := item.Join(blocks, " ")
-			whole := ownLink || ownName || page.BreaksLine(n.DataAtom) // and not a few stressed words
-			if echoed := echoes[item.LettersAndDigits(text)]; (whole || echoed) && item.SaysSomething(text) && !item.ButtonLabel().MatchString(text) {
-				m, inAddress := s.of[n], matchesAddress(text, target)
-				signs := count(linked, headed, linked && headed, named, m.text >= labelLength/2, isHeading(n) && m.text >= labelLength) +
-					2*count(echoed, inAddress)
-				faults := count(len(blocks) > 1, len(blocks) > 1 && !isHeading(n), m.text > itemLength*3/4, m.prices > 0 && !headed,
-					!linked && !headed && m.links > 0)
-				found = append(found, candidate{text, signs - faults, ownLink && len(blocks) == 1})
-			}
-		}
-		for child := range n.ChildNodes() {
-			visit(child, linked, headed, named)
-		}
-	}
-	for _, n := range nodes {
-		visit(n, n.Parent != nil && s.target(n.Parent) == target, false, false)
-	}
-	return found
-}
-
-// echoes returns what the labels of a card's link and pictures say. They often repeat the title.
-func (s survey) echoes(nodes span, target string) map[string]bool {
-	echoes := map[string]bool{}
-	for a := range item.Links(nodes) {
-		if s.target(a) != target {
-			continue
-		}
-		echoes[item.LettersAndDigits(page.Attribute(a, page.AttrAriaLabel))], echoes[item.LettersAndDigits(page.Attribute(a, "title"))] = true, true
-		for n := range a.Descendants() {
-			if n.DataAtom == atom.Img {
-				echoes[item.LettersAndDigits(page.Attribute(n, page.AttrAlt))] = true
-			}
-		}
-	}
-	delete(echoes, "")
-	return echoes
-}
-
-// matchesAddress reports whether most words of a text, and at least two, are in an address.
-func matchesAddress(text, address string) bool {
-	address, _ = url.PathUnescape(address)
-	address = strings.ToLower(address)
-	words, shared := item.Words(strings.ToLower(text)), 0
-	for _, word := range words {
-		shared += count(strings.Contains(address, word))
-	}
-	return shared > 1 && shared*3 > len(words)*2
-}
-
-func count(signs ...bool) (n int) {
-	for _, sign := range signs {
-		if sign {
-			n++
-		}
-	}
-	return n
 }
 
 // headlines returns the title of each card, or "". A text that many cards have is a label, such as a section's or a brand's.
@@ -104,14 +33,127 @@ func (s survey) headlines(items []span, own []claim) []string {
 			cards[c.text][own[i].target] = true
 		}
 	}
+	signs := func(c candidate) float64 {
+		return float64(c.signs - count(len(cards[c.text]) > 1 && !c.isLink, len(cards[c.text]) > 2))
+	}
+	ofField := average(all, signs, func(c candidate) string { return c.field })
 	titles := make([]string, len(items))
 	for i, candidates := range all {
-		most := -1
+		most := -1.0
 		for _, c := range candidates {
-			if signs := c.signs - count(len(cards[c.text]) > 1 && !c.isLink, len(cards[c.text]) > 2); signs > most {
-				titles[i], most = c.text, signs
+			if sum := signs(c) + ofField[c.field]; sum > most && signs(c) >= 0 {
+				titles[i], most = c.text, sum
 			}
 		}
 	}
 	return titles
+}
+
+// candidates returns the texts of the card that stands for target.
+func (s survey) candidates(nodes span, target string) (found []candidate) {
+	const mostNodes = 300
+	echoes, visited := s.echoes(nodes, target), 0
+	var visit func(n *html.Node, linked, headed, named bool)
+	visit = func(n *html.Node, linked, headed, named bool) {
+		m := s.of[n]
+		if visited++; m.text == 0 || n.Type != html.ElementNode || visited > mostNodes {
+			return
+		}
+		ownLink, ownName := s.target(n) == target, item.IsNamedTitle(n)
+		linked, headed, named = linked || ownLink, headed || isHeading(n), named || ownName
+		if !linked && m.linked == m.text && !s.leadsTo(n, target) {
+			return // the name of a section, an author or a place
+		}
+		isWhole := ownLink || ownName || page.BreaksLine(n.DataAtom) || s.isRowOfParts(n.Parent) // and not a few stressed words
+		if m.text <= 2*itemLength && (isWhole || linked || headed || named) {
+			blocks, isRow := item.Lines(n), s.isRowOfParts(n)
+			hasParts := len(blocks) > 1 || isRow && !ownName && !isHeading(n)
+			if isRow {
+				blocks = nil
+				for part := range n.ChildNodes() {
+					blocks = append(blocks, item.Lines(part)...)
+				}
+			}
+			text := uncut(item.Join(blocks, " "), echoes)
+			echoed := slices.ContainsFunc(echoes, func(echo string) bool { return item.SameWords(echo, text) })
+			if (isWhole || echoed) && item.SaysSomething(text) && !item.ButtonLabel().MatchString(text) {
+				signs := count(linked, headed, linked && headed, named, m.text >= labelLength/2, isHeading(n) && m.text >= labelLength) +
+					2*count(echoed, item.MatchesAddress(text, target))
+				faults := count(hasParts, hasParts && !isHeading(n), m.text > itemLength*3/4, m.prices > 0 && !headed, !linked && !headed && m.links > 0)
+				found = append(found, candidate{text, field(n), signs - faults, ownLink && !hasParts && m.images == 0})
+			}
+		}
+		for child := range n.ChildNodes() {
+			visit(child, linked, headed, named)
+		}
+	}
+	for _, n := range nodes {
+		visit(n, n.Parent != nil && s.target(n.Parent) == target, false, false)
+	}
+	// A card may have its name only in the label of its picture.
+	for _, echo := range echoes {
+		if len(echo) >= labelLength/2 && item.MatchesAddress(echo, target) {
+			found = append(found, candidate{text: echo, signs: 1})
+		}
+	}
+	return found
+}
+
+// leadsTo reports whether n is or holds a link to target.
+func (s survey) leadsTo(n *html.Node, target string) bool {
+	for a := range item.Links(span{n}) {
+		if s.target(a) == target {
+			return true
+		}
+	}
+	return false
+}
+
+// isRowOfParts reports whether n's words are in several classed spans with no space between.
+// Only a style sheet keeps those apart, so each is a line of its own.
+func (s survey) isRowOfParts(n *html.Node) bool {
+	const mostChildren = 12
+	parts, children := 0, 0
+	for child := range n.ChildNodes() {
+		if children++; child.Type == html.TextNode || children > mostChildren {
+			return false
+		}
+		parts += count(child.DataAtom == atom.Span && s.of[child].text > 1 && page.Attribute(child, page.AttrClass) != "")
+	}
+	return parts > 1
+}
+
+// echoes returns what the labels of a card's link and pictures say. They often repeat the title.
+func (s survey) echoes(nodes span, target string) (echoes []string) {
+	const mostEchoes = 8
+	add := func(n *html.Node, attribute string) {
+		if label := page.CleanText(page.Attribute(n, attribute)); label != "" && len(echoes) < mostEchoes && !slices.Contains(echoes, label) {
+			echoes = append(echoes, label)
+		}
+	}
+	for a := range item.Links(nodes) {
+		if s.target(a) != target {
+			continue
+		}
+		add(a, "title")
+		add(a, page.AttrAriaLabel)
+		for n := range a.Descendants() {
+			add(n, page.AttrAlt)
+		}
+	}
+	return echoes
+}
+
+// uncut returns the whole of a text that the page has cut short with "…", if an echo has it.
+func uncut(text string, echoes []string) string {
+	start := strings.TrimRight(text, ".… ")
+	if start == "" || len(text)-len(start) < len("..") {
+		return text
+	}
+	for _, echo := range echoes {
+		if len(echo) > len(start) && strings.HasPrefix(echo, start) {
+			return echo
+		}
+	}
+	return text
 }

@@ -117,6 +117,9 @@ var listLayouts = []listLayout{
 			<ul><li>{text}</li><li>{text}</li><li>{text} {text}</li><li>{text}</li><li>{text}</li></ul></div></div>`},
 	{name: "jobs whose titles look like names", open: "<ul>", close: "</ul>", link: true, title: "Registered Nurse",
 		item: `<li><a href="{link}">Registered Nurse</a>, full time, since {year}</li>`},
+	{name: "folding jobs", item: `<details><summary>{title}</summary><p>{text}</p><ul><li>Three years in the trade<li>A licence to drive</ul></details>`},
+	{name: "rows that scripts open", open: "<table>", close: "</table>", link: true, dated: true, title: "Notice {n}",
+		item: `<tr data-href="{link}"><td>{n}<td><a href="javascript:show({n})">Notice {n}</a><td>The office of the clerk<td>{iso}`},
 	{name: "Japanese news", open: "<ul>", close: "</ul>", link: true, dated: true, title: "第{n}回研究会を開催しました",
 		item: `<li><span>{japanese}</span> <a href="{link}">第{n}回研究会を開催しました</a></li>`},
 }

@@ -61,10 +61,38 @@ func TestCardsHaveTheirOwnTitleAndLink(t *testing.T) {
 		"the author first":        `<div class="post"><a href="/members/ann.{n}0000/"><img src="a.png"></a><a href="/members/ann.{n}0000/">Ann Author</a><div><a href="{link}">{title}</a></div><time>{date}</time></div>`,
 		"a link laid over it":     `<li><a href="{link}" aria-label="{title}"></a><img src="{n}.jpg"><h3><div>Analysis</div><span>{title}</span></h3></li>`,
 		"one link round it all":   `<a class="tile" href="{link}"><img src="{n}.jpg"><div>Top rated</div><div>{title}</div><div>$1{n}.00</div></a>`,
+		"a title cut short":       `<div class="box"><h4><a href="{link}" title="{title}">Notes on…</a></h4><p>{text}</p></div>`,
+		"a name only in a label":  `<div class="tile"><a href="{link}"><span>Winter clearance sale</span><img src="{n}.jpg" alt="{title}"></a><div>$1{n}.00</div></div>`,
+		"spans with no space":     `<a class="job" href="{link}"><span class="name">{title}</span><span class="place">Hamburg</span></a>`,
+		"a place in the heading":  `<div class="show"><h3><a href="/halls/{n}">Hall {n}</a></h3><a href="{link}"><img src="{n}.jpg"></a><a href="{link}">{title}</a></div>`,
+		"microdata": `<div itemscope itemtype="https://schema.org/Event"><h3><a href="/at/the-great-hall-{n}">The Great Hall {n}</a></h3>
+			<p><a itemprop="url" href="{link}"><span itemprop="name">{title}</span></a></p></div>`,
+		"a heading by its role": `<div role="listitem"><div>Department {n}</div><div role="heading">{title}</div><p>{text}</p><a href="{link}">Read more</a></div>`,
+		"buttons below a heading": `<div class="show"><h3>{title}</h3><p>{text}</p><a href="https://example.net/tickets/{n}">Buy tickets now</a>
+			<a href="{link}">Mer</a> <a href="https://example.net/share?url={link}">Share this with your friends</a></div>`,
+		"a forum's row": `<ul class="topic"><li class="name"><a href="{link}">{title}</a><p><a href="/users/a{n}/"><img src="a.png"></a></p><li class="posts">{n}
+			<li class="last"><a href="{link}#post-{n}">{n} hours and 17 minutes ago</a><p><a href="/users/b{n}/"><img src="b.png"></a></p></ul>`,
+		"a tracked publisher": `<article>` + strings.Repeat(`<a href="/daily?from={n}"><img src="d.png"></a><div><a href="/daily?from={n}">The Daily</a></div>`, 2) +
+			`<a href="{link}"><h2>{title}</h2></a></article>`,
 		"the source in a heading": `<article><h2><a href="{link}">{title}</a> <a href="https://example.net/{n}">(example.net)</a></h2><p>{text}</p></article>`,
 	} {
 		t.Run(name, func(t *testing.T) { wantStories(t, "<main><div>"+stories(card, 0, 5)+"</div></main>", 6) })
 	}
+}
+
+func TestHeadOfAListIsNoItem(t *testing.T) {
+	for name, markup := range map[string]string{
+		"links that sort": `<table><tr><td><a href="?sort=title">Title of the thread</a><td><a href="?sort=date">Date</a>` +
+			stories(`<tr><td><a href="{link}">{title}</a><td>{date}`, 0, 5) + "</table>",
+		"the page's title": sampleItem(`<ul><li><h1>News</h1><p>{text}</p><a href="/about">More</a>`, 0) + stories("<li>"+plainCard, 0, 5) + "</ul>",
+	} {
+		t.Run(name, func(t *testing.T) { wantStories(t, "<main>"+markup+"</main>", 6) })
+	}
+}
+
+func TestCardWithLittleBesideItsHeadingIsAnItem(t *testing.T) {
+	const card = `<div><h3><a href="{link}">{title}</a></h3><span>%s</span></div>`
+	wantStories(t, "<main>"+stories(fmt.Sprintf(card, "Bonn"), 0, 0)+stories(fmt.Sprintf(card, "Frankfurt am Main"), 1, 5)+"</main>", 6)
 }
 
 func TestIsMain(t *testing.T) {

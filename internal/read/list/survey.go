@@ -81,6 +81,7 @@ func (s survey) measure(n *html.Node) (m measure) {
 		}
 		s.addOwn(n, &m)
 		s.countCards(n, &m)
+		s.unrankCards(n)
 		for child := range n.ChildNodes() {
 			s.rankParagraph(child)
 		}
@@ -100,6 +101,7 @@ func (s survey) addOwn(n *html.Node, m *measure) {
 		m.linked, m.links = m.text, 1
 	case n.DataAtom == atom.A && href != "":
 		m.linked, m.links, m.teasers = m.text, 1, min(m.headings, 1)
+		href, _, _ = strings.Cut(href, "#")
 		m.longest, m.href = cmp.Or(m.text, len(page.Attribute(n, page.AttrAriaLabel))), href // an empty link may be laid over a card
 		if m.images > 0 {
 			m.pictured = href
@@ -147,6 +149,23 @@ func (s survey) countCards(n *html.Node, m *measure) {
 	}
 }
 
+// unrankCards tells a short card from a box that only wraps a heading: its like siblings hold a heading and more.
+func (s survey) unrankCards(parent *html.Node) {
+	cards := map[string]bool{}
+	name := func(n *html.Node) string { return n.Data + " " + page.Attribute(n, page.AttrClass) }
+	for n := range parent.ChildNodes() {
+		if m := s.of[n]; m.headings == 1 && m.rank == 0 {
+			cards[name(n)] = true
+		}
+	}
+	for n := range parent.ChildNodes() {
+		if m := s.of[n]; m.rank > 1 && cards[name(n)] {
+			m.rank = 0
+			s.of[n] = m
+		}
+	}
+}
+
 // rankParagraph takes a paragraph that is all bold or a link for the heading of the
 // plain paragraphs below it, unless they are so many, or have so many years, that they are items themselves.
 func (s survey) rankParagraph(p *html.Node) {
@@ -176,7 +195,7 @@ func (s survey) isMarkedParagraph(p *html.Node) bool {
 
 // isMark reports whether an element makes its words stand out.
 func isMark(n *html.Node) bool {
-	return n.DataAtom == atom.A || n.DataAtom == atom.B || n.DataAtom == atom.Strong
+	return n.DataAtom == atom.A || n.DataAtom == atom.B || n.DataAtom == atom.Strong || n.DataAtom == atom.Summary
 }
 
 func isHeading(n *html.Node) bool {

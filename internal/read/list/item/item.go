@@ -72,7 +72,7 @@ func (r Reader) Read(nodes []*html.Node, link *html.Node, headline string) docum
 		item.Published = itemPublished(tree, item.Text)
 	}
 	if !r.options.NoLinks && !r.options.NoHTML {
-		item.Link = cmp.Or(r.address(firstMatch(nodes, r.linkAt)), r.address(link))
+		item.Link = cmp.Or(r.address(firstMatch(nodes, r.linkAt)), r.address(link), r.webLink(page.Attribute(nodes[0], "data-href")))
 		if item.Link == "" {
 			item.Link = r.link(nodes, tree, titleNode, item.Title, blocks)
 		}
@@ -101,9 +101,17 @@ func (r Reader) address(n *html.Node) string {
 		return ""
 	}
 	for _, a := range slices.Concat(slices.Collect(Links([]*html.Node{n})), slices.Collect(n.Ancestors())) {
-		if address := body.URL(r.base, page.Attribute(a, page.AttrHref)); IsWebLink(address) {
+		if address := r.webLink(page.Attribute(a, page.AttrHref)); address != "" {
 			return address
 		}
+	}
+	return ""
+}
+
+// webLink returns href as an absolute address on the web, or "".
+func (r Reader) webLink(href string) string {
+	if address := body.URL(r.base, href); href != "" && IsWebLink(address) {
+		return address
 	}
 	return ""
 }
@@ -208,7 +216,11 @@ func (r Reader) copyElement(n *html.Node) *html.Node {
 	case atom.Time:
 		keep("datetime", page.Attribute(n, "datetime"))
 	}
-	keep(page.AttrClass, strings.TrimSpace(page.Attribute(n, page.AttrClass)+" "+page.Attribute(n, "itemprop")))
+	class := page.Attribute(n, page.AttrClass) + " " + page.Attribute(n, "itemprop")
+	if IsNamedTitle(n) {
+		class += " title" // the attributes that say so are not copied
+	}
+	keep(page.AttrClass, strings.TrimSpace(class))
 	return copied
 }
 

@@ -2,6 +2,8 @@ package item
 
 import (
 	"iter"
+	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,6 +43,8 @@ func (r Reader) link(nodes []*html.Node, tree, titleNode *html.Node, title strin
 				rank = 1000
 			case strings.HasPrefix(link.URL, own.String()+"#"):
 				continue
+			case titleNode != nil && endsInTitle(link.URL, title):
+				rank = 950
 			case ButtonLabel().MatchString(label), strings.Contains(link.URL, "doi.org/10."):
 				rank = 900
 			case passing[link.URL], links > mostLinks, (links > 1 || link.Start > 0) && titleWords(label) > 1 && isOnlyNames(label) && CitationStart().MatchString(block.Text):
@@ -64,6 +68,12 @@ func (r Reader) link(nodes []*html.Node, tree, titleNode *html.Node, title strin
 	return best
 }
 
+// endsInTitle reports whether the last part of an address's path is made from a title.
+func endsInTitle(address, title string) bool {
+	address, _, _ = strings.Cut(address, "?")
+	return MatchesAddress(title, path.Base(address))
+}
+
 // IsWebLink reports whether an absolute address is http or https.
 func IsWebLink(link string) bool {
 	return strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://")
@@ -71,10 +81,11 @@ func IsWebLink(link string) bool {
 
 var (
 	// ButtonLabel matches the words of a link that leads to an item without naming it.
-	ButtonLabel = plain.Pattern(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
+	ButtonLabel = plain.Pattern(`(?i)^\PL*(?:(?:read|learn|find out|see) more|more(?: info\w*| details)?|view(?: details| job)?|read\b|continue reading|full (?:story|text|article)|details|permalink|link|` +
 		`announcement|release notes|apply(?: now)?|\.?pdf|doi\b.*|arxiv\b.*|paper|preprint|abstract|html|https?|mehr|weiterlesen|lire la suite|leer más|подробнее)\PL*$`)
 	asideFromItem = plain.Pattern(`(?i)^\PL*(?:bib|bibtex|cite|share|edit|comments?|reply|slides|poster)\PL*$`)
-	asideAddress  = plain.Pattern(`/(?:tags?|categor(?:y|ies)|authors?|users?|members?|profiles?|people)/|/topics?/[\w-]{1,15}/?$|/~[^/]+/?$|\.bib$`)
+	asideAddress  = plain.Pattern(`/(?:tags?|categor(?:y|ies)|authors?|users?|members?|profiles?|people|u|taxonomy|labels?)/|[?&;]\w+=(?:view)?profile|/member(?:list)?\.php|^(?:\w+://[^/]+)?/topics?/[\w-]{1,15}/?$|/~[^/]+/?$|\.bib$|` +
+		`/(?:share|sharer|intent|login)\b.*\?|[?&]add-to-cart=`)
 )
 
 // linksInPassing returns the addresses that an item with a heading only
@@ -136,6 +147,25 @@ func LettersAndDigits(text string) string {
 		}
 		return -1
 	}, text)
+}
+
+// SameWords reports whether two texts have the same letters and digits, and some.
+func SameWords(a, b string) bool {
+	a = LettersAndDigits(a)
+	return a != "" && a == LettersAndDigits(b)
+}
+
+// MatchesAddress reports whether most words of a text, and at least two, are in an address.
+func MatchesAddress(text, address string) bool {
+	address, _ = url.PathUnescape(address)
+	address = strings.ToLower(address)
+	words, shared := slices.Compact(Words(strings.ToLower(text))), 0
+	for _, word := range words {
+		if strings.Contains(address, word) {
+			shared++
+		}
+	}
+	return shared > 1 && shared*3 > len(words)*2
 }
 
 // Links yields the links in and around nodes.

@@ -53,6 +53,7 @@ func itemTitle(tree *html.Node, blocks []document.Block) (string, *html.Node) {
 		switch {
 		case leads && !midSentence && (words >= 4 || words >= 2 && !isCitation && !strings.Contains(line, " | ")),
 			leads && len(mark.text)*3 > len(line)*2,
+			leads && len(links) == 1 && mark == links[0] && strings.HasPrefix(rest, "| "), // the one linked cell of a row
 			isCitation && words >= 4 && !CitationStart().MatchString(mark.text):
 			return mark.text, mark.node
 		}
@@ -79,7 +80,7 @@ func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) 
 	}
 	for n := range tree.Descendants() {
 		switch n.DataAtom {
-		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Summary:
 			// A heading that is only a date is followed by the item's parts, not by its title.
 			if headings = add(headings, n); len(headings) > 0 {
 				return headings, nil, nil, nil
@@ -102,15 +103,36 @@ func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) 
 // IsNamedTitle reports whether an element's class or microdata calls it a title.
 func IsNamedTitle(n *html.Node) bool {
 	words := Words(page.Attribute(n, page.AttrClass) + " " + page.Attribute(n, "itemprop"))
-	return (sharesWord(words, titleNames) || n.Data == "papertitle") && !sharesWord(words, otherTitleNames)
+	isHeading := page.Attribute(n, "role") == "heading" || headingClass().MatchString(page.Attribute(n, page.AttrClass))
+	return (sharesWord(words, titleNames) || n.Data == "papertitle" || isHeading || isDeclared(n, "name")) && !sharesWord(words, otherTitleNames)
+}
+
+// IsOwnLink reports whether microdata or a microformat says that a link leads to the item that it is in.
+func IsOwnLink(a *html.Node) bool {
+	return isDeclared(a, "url") || strings.Contains(page.Attribute(a, page.AttrRel), "bookmark") || strings.Contains(page.Attribute(a, page.AttrClass), "u-url")
+}
+
+// isDeclared reports whether n is a property of an item in microdata, and not of its author, brand or place.
+func isDeclared(n *html.Node, property string) bool {
+	if page.Attribute(n, "itemprop") != property {
+		return false
+	}
+	for above := range n.Ancestors() {
+		if page.Attribute(above, "itemtype") != "" {
+			role := page.Attribute(above, "itemprop")
+			return role == "" || strings.HasPrefix(role, "item")
+		}
+	}
+	return false
 }
 
 var (
 	titleNames      = []string{"title", "headline", "papertitle", "titleline"}
 	otherTitleNames = []string{"journal", "venue", "sub", "source", "container", "category"}
 
-	quotedTitle = plain.Pattern(`["“„«]\s*([^"“”«»]{12,300}?)\s*["”“»]`)
-	venueName   = plain.Pattern(`\b(?:Proc\.|Proceedings|Journal|Conference|Transactions|Symposium|Workshop|Letters|Review|Annals)`)
+	headingClass = plain.Pattern(`(?:^| )h[1-5](?: |$)`)
+	quotedTitle  = plain.Pattern(`["“„«]\s*([^"“”«»]{12,300}?)\s*["”“»]`)
+	venueName    = plain.Pattern(`\b(?:Proc\.|Proceedings|Journal|Conference|Transactions|Symposium|Workshop|Letters|Review|Annals)`)
 
 	// CitationStart matches the authors that a citation begins with: "A. Author, …", "Author, A. …", "Ann Author and Bo Writer …".
 	CitationStart = plain.Pattern(`^(?:\[\w+\] |\d+\. )?(?:\| )?(?:(?:\p{Lu}\.[ -]?)+\p{Lu}\pL|\p{Lu}[\pL'-]+,? \p{Lu}{1,2}[.,]|` +
