@@ -44,6 +44,7 @@ func TestListItemIsEditedOrNew(t *testing.T) {
 		{"tracking", `<a href="/a?utm_source=x">Open day</a>`, `<a href="/a?utm_source=y">Open day</a>`, false},
 		{"a query that the path makes needless", `<a href="/open-day?pos=1">Open day</a>`, `<a href="/open-day?pos=7">Open day</a>`, false},
 		{"headline rewritten", `<a href="/council-votes-on-bridge">Council votes</a>`, `<a href="/council-votes-on-bridge">A new way over the river</a>`, false},
+		{"address reworded", `<a href="/news/open-day-soon-3328655">Open day</a>`, `<a href="/news/open-day-today-3328655">Open day</a>`, false},
 		{"headline reworded", `<a href="/a">Council votes on new bridge</a>`, `<a href="/a">Council approves new bridge</a>`, false},
 		{"body rewritten", `<h3><a href="/a">Open day</a></h3>Come along`, `<h3><a href="/a">Open day</a></h3>Now with cake`, false},
 		{"date added", "<h3>Advisory T12</h3>" + blurb, "<h3>Advisory T12 (2025-04-21)</h3>" + blurb, false},
@@ -65,6 +66,8 @@ func TestListItemIsEditedOrNew(t *testing.T) {
 		{"no words", "🎉", "🎂", true},
 		{"another language", "C developer", "C++ developer", true},
 		{"same words, another file", `<a href="/1.pdf">Minutes</a>`, `<a href="/2.pdf">Minutes</a>`, true},
+		{"same words, another number", `<a href="/ads/red-bike-3328655">Bike</a>`, `<a href="/ads/red-bike-3328656">Bike</a>`, true},
+		{"same words and day", `<a href="/of-the-board-20260404">Minutes</a>`, `<a href="/of-the-council-20260404">Minutes</a>`, true},
 		{"posted again under another link", `<a href="/a">` + cite + "</a>", `<a href="/b">` + cite + "</a>", true},
 		{"same link, other news", `<a href="/news">The pool is closed</a>`, `<a href="/news">Summer fair announced</a>`, true},
 	} {
