@@ -28,16 +28,19 @@ func label(words string) string {
 var (
 	askedBefore = plain.Pattern(`(?i)(?:^|[^\pL])(?:now|only|current price(?: is)?|(?:sale|our|your|special|deal) price|jetzt|nur|ahora|ora|nu|por)[^\pL\d]*$`)
 
-	formerBefore = plain.Pattern(label(`was|previously|originally|rrp|msrp|srp|mrp|m\.r\.p|(?:list|regular|original|old|retail|previous) price|reg|compare at|`+
-		`uvp|statt|vorher|bisher|ursprünglicher|avant|au lieu de|conseillé|ancien prix|antes|anterior|pvp|anziché|consigliato|listino|adviesprijs|ord\. ?pris|førpris|`+
+	formerBefore = plain.Pattern(label(`was|previously|originally|rrp|msrp|srp|mrp|m\.r\.p|(?:list|regular|original|old|retail|previous|lowest) price|reduced from|reg|compare at|`+
+		`uvp|niedrigster|statt|vorher|bisher|ursprünglicher|avant|au lieu de|conseillé|ancien prix|antes|anterior|pvp|anziché|consigliato|listino|adviesprijs|ord\. ?pris|førpris|`+
 		`původní|pôvodná|было|старая цена`) + `|(?i:^de:?\s*$)|(?:原价|原價|定価|参考価格|정가)[^\d]{0,3}$`)
-	rateBefore = plain.Pattern(label(`(?:ex|excl?|excluding|without|before)\.? (?:vat|tax|gst|btw)|bez dph|netto|unit price|used (?:for|from)|grundpreis|(?:payments|instal+ments) of`) +
+	rateBefore = plain.Pattern(label(`(?:ex|excl?|excluding|without|before)\.? (?:vat|tax|gst|btw)|bez dph|netto|unit price|used (?:for|from)|grundpreis|approx\pL*|(?:payments|instal+ments|pay in \d+) of`) +
 		`|(?i:(?:^|\d) ?(?:x|cuotas|rate|raten)(?: de| da| of| à)?\s*$)`)
-	rateAfter = plain.Pattern(`(?i)^[ \t*]*(?:/ ?\d* ?\pL|per \pL|(?:per|pro|par|por|al|a|im) (?:\d|mo|mes|mês|k|l\b|lit|unit|oz|week)|\(?(?:ex|excl?|exkl|excluding|zzgl|ohne|\+)\.? ?(?:vat|tax|gst|btw|mwst|iva|moms)|ht\b|netto|bez dph)`)
+	rateAfter = plain.Pattern(`(?i)^[ \t*]*(?:[x×] ?\d+ \pL|/ ?\d* ?\pL|per \pL|(?:per|pro|par|por|al|a|im) (?:\d|mo|mes|mês|k|l\b|lit|unit|oz|week)|\(?(?:ex|excl?|exkl|excluding|zzgl|ohne|\+)\.? ?(?:vat|tax|gst|btw|mwst|iva|moms)|ht\b|netto|bez dph|[(（]?税[抜別])`)
+	// The price of one piece is the price.
+	eachAfter = plain.Pattern(`(?i)^[ \t*]*(?:/|per|pro) ?(?:ea|each|item|piece|pcs?|stück|stk|pièce|stuk|szt|ks|шт)(?:\PL|$)`)
 
-	extraBefore = plain.Pattern(label(`save|savings?|discount|coupon|voucher|shipping|delivery|postage|over|under|spend|deposit|sparen|sparst|ersparnis|rabatt|versand\pL*|`+
-		`économisez|économie|réduction|livraison|dès|ahorr\pL+|descuento|envío|risparmi\pL*|sconto|spedizione|economize|desconto|frete|bespaar|korting|ušetř\pL+|ušetríte|скидка|доставка`) + `|\+\s*$`)
-	extraAfter = plain.Pattern(`(?i)^[ \t]*(?:(?:off|cash ?back|discount|rabatt|sparen|korting|de (?:réduction|descuento|desconto)|di sconto)\b|(?:shipping|delivery|postage|versand)\s*(?:$|[.,)\n]))`)
+	extraBefore = plain.Pattern(label(`save|savings?|earn|discount|coupon|voucher|shipping|delivery|postage|over|under|spend|deposit|gift ?wrap\pL*|sparen|sparst|ersparnis|rabatt|versand\pL*|`+
+		`économisez|économie|réduction|livraison|dès|ahorr\pL+|descuento|envío|risparmi\pL*|sconto|spedizione|economize|desconto|frete|bespaar|korting|ušetř\pL+|ušetríte|скидка|доставка|wysyłk\pL|dostaw\pL|doprav\pL|frakt|verzend\pL+|kargo`) +
+		`|(?:送料|运费|運費|배송비)[^\d]{0,3}$|\+\s*$`)
+	extraAfter = plain.Pattern(`(?i)^[ \t]*(?:(?:off|value|cash ?back|discount|rabatt|sparen|korting|de (?:réduction|descuento|desconto)|di sconto)\b|(?:shipping|delivery|postage|versand)\s*(?:$|[.,)\n]))`)
 
 	struckOut  = plain.Pattern(`~~.*?~~`) // document.Struck
 	jsonNumber = plain.Pattern(`(?:^\s*|: )(-?\d{1,40}(?:\.\d{1,40})?(?:[eE][-+]?\d{1,2})?),?$`)
@@ -84,7 +87,7 @@ func RoleOf(text string, all []Found, i int) Role {
 // With a colon, they label the next amount.
 func rateLabel(text string) string {
 	words := rateAfter().FindString(text)
-	if strings.HasPrefix(text[len(words):], ":") {
+	if strings.HasPrefix(text[len(words):], ":") || eachAfter().MatchString(text) {
 		return ""
 	}
 	return words

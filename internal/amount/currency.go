@@ -18,7 +18,8 @@ $ USD CAD AUD NZD MXN ARS CLP COP SGD HKD TWD UYU; € EUR; £ GBP EGP; ¥ JPY C
 ₫ VND; ₱ PHP; ฿ THB; ₦ NGN; ₸ KZT; ₾ GEL; ₼ AZN; ৳ BDT; US$ USD; CA$ CAD; C$ CAD; CDN$ CAD; AU$ AUD; A$ AUD; NZ$ NZD; R$ BRL;
 HK$ HKD; S$ SGD; NT$ TWD; MX$ MXN; kr SEK NOK DKK ISK; Kr SEK NOK DKK ISK; :- SEK; zł PLN; Kč CZK; Ft HUF; lei RON; Lei RON;
 лв BGN; руб RUB BYN; р. RUB BYN; грн UAH; Fr. CHF; TL TRY; Rs INR PKR LKR NPR; Rp IDR; RM MYR; S/ PEN; đ VND; KSh KES;
-円 JPY; 元 CNY TWD; 원 KRW; บาท THB; ש"ח ILS; ש״ח ILS; ر.س SAR; د.إ AED; KD KWD; Euro EUR; euro EUR; euros EUR; dollars USD`
+円 JPY; 元 CNY TWD; 원 KRW; บาท THB; ש"ח ILS; ש״ח ILS; ر.س SAR; د.إ AED; KD KWD; ريال SAR QAR; درهم AED MAD;
+جنيه EGP; дин RSD; din. RSD; тг KZT; Euro EUR; euro EUR; euros EUR; dollars USD`
 
 // moreCodes have no sign above. Codes that are also words or brands, such as ALL and AMD, are left out.
 const moreCodes = "BHD DZD IQD JOD MAD OMR QAR RSD TND ZAR"
@@ -123,6 +124,12 @@ func (h Hints) decimalMark(code string) byte {
 		return '.'
 	}
 	return ','
+}
+
+// EndsAmount reports whether text starts with a currency that has no number of its own, as "€/kg" does.
+func EndsAmount(text string) bool {
+	sign := signAtStart(text)
+	return sign != "" && strings.IndexFunc(strings.TrimLeft(text[len(sign):], " .-"), unicode.IsDigit) != 0
 }
 
 // IsSign reports whether text is a currency's sign or code, and nothing else.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/shopspring/decimal"
@@ -37,12 +38,20 @@ func (t *thing) add(name string, value *thing) {
 func (t *thing) get(names ...string) string {
 	for _, name := range names {
 		for _, value := range t.fields[name] {
-			if text := cmp.Or(value.text, value.get("@value", "@id")); text != "" {
+			if text := cmp.Or(value.text, value.get("@value", "@id", "amount")); text != "" {
 				return text
 			}
 		}
 	}
 	return ""
+}
+
+// values returns the values of all fields, in the order of their names.
+func (t *thing) values() (all []*thing) {
+	for _, name := range slices.Sorted(maps.Keys(t.fields)) {
+		all = append(all, t.fields[name]...)
+	}
+	return all
 }
 
 // lastWord returns a name without its vocabulary: "instock" for https://schema.org/InStock.
@@ -58,6 +67,8 @@ func (t *thing) fromJSON(value any) *thing {
 		t.text = plain.Line(html.UnescapeString(value))
 	case json.Number:
 		t.text = value.String()
+	case bool:
+		t.text = strconv.FormatBool(value)
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			members, isArray := value[name].([]any)
@@ -206,6 +217,9 @@ func offersOf(t *thing, outer offer, byID map[string]*thing, h amount.Hints) (of
 	}
 	if slices.ContainsFunc(offers, func(o offer) bool { return o.price != nil }) {
 		return offers
+	}
+	if lastWord(t.get("availability")) == "discontinued" {
+		return []offer{own} // nobody can pay the price that is left in its data
 	}
 	own.price = declaredPrice(t.get("price", "lowprice"), h)
 	for _, specified := range t.fields["pricespecification"] {

@@ -3,13 +3,11 @@ package product
 import (
 	"math"
 	"net/url"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/amount"
 	"pagefeed/internal/read/page"
 )
 
@@ -20,16 +18,9 @@ type shown struct {
 	hasTitle bool
 	selected bool // the user chose the part, so all of it is about the product
 	prices   []shownPrice
+	buttons  []button // the nearest to the title first
+	notice   notice
 	cards    map[*box]bool
-}
-
-// A shownPrice is a sum of money on the page, or a number that is marked as one.
-type shownPrice struct {
-	amount.Found
-	run   int
-	role  amount.Role
-	marks marks
-	score float64
 }
 
 const (
@@ -79,6 +70,9 @@ func (s *shown) findTitle(names []string) {
 		if score *= weight; b.inherited(math.MaxInt, -1)&hidden != 0 {
 			score /= 2
 		}
+		if s.runs[b.first].box.inLinkAway() {
+			score /= 3 // the name of another product, or of the shop
+		}
 		if score > best && score >= 0.1 {
 			best, s.title, s.hasTitle = score, b.first, true
 		}
@@ -101,52 +95,6 @@ func likeness(a, b string) float64 {
 		}
 	}
 	return 2 * float64(common) / float64(max(1, len(left)+len(right)))
-}
-
-// findPrices collects the amounts that could be prices.
-func (s *shown) findPrices(h amount.Hints) {
-	text := string(s.text)
-	all := amount.Find(text, h)
-	if mark := usualMark(all); mark != 0 && slices.ContainsFunc(all, func(f amount.Found) bool { return !f.Other.IsZero() }) {
-		h.Mark = mark
-		all = amount.Find(text, h)
-	}
-	for i, f := range all[:min(len(all), maxAmounts)] {
-		at := s.runAt(f.Start + strings.IndexAny(text[f.Start:], "0123456789"))
-		r := s.runs[at]
-		p := shownPrice{Found: f, run: at, marks: r.box.inherited(priceRuns, s.title)}
-		alone := f.Start <= r.start && f.End >= r.start+len(r.text)
-		if !f.IsMoney() && (!alone || r.box.inherited(2, s.title)&priced == 0 && !s.selected) || f.Value.IsZero() {
-			continue
-		}
-		p.role = amount.RoleOf(text, all, i)
-		// Words such as "old" mean something only on the amount's own elements.
-		switch own := r.box.inherited(4, s.title); {
-		case own&extra != 0 && own&current == 0:
-			p.role = max(p.role, amount.Rate)
-		case own&former != 0 && own&current == 0:
-			p.role = max(p.role, amount.Former)
-		}
-		p.marks |= s.surroundings(at)
-		s.prices = append(s.prices, p)
-	}
-}
-
-// usualMark returns the decimal mark that most sums of money have, or 0.
-func usualMark(all []amount.Found) byte {
-	counts := map[byte]int{}
-	for _, f := range all {
-		if f.IsMoney() {
-			counts[f.Mark]++
-		}
-	}
-	switch {
-	case counts['.'] > 2*counts[',']:
-		return '.'
-	case counts[','] > 2*counts['.']:
-		return ','
-	}
-	return 0
 }
 
 // surroundings returns whether a run is hidden or set aside. The boxes that hold the title are neither.
@@ -227,45 +175,4 @@ func (s *shown) distance(run int) float64 {
 		common = common.parent
 	}
 	return (2*math.Log2(1+steps/4) + math.Log2(1+float64(common.size())/8)) / 3
-}
-
-// rate scores each price by how likely it is the product's own, without regard to the structured data.
-func (s *shown) rate(buttons []button) {
-	for i := range s.prices {
-		p := &s.prices[i]
-		p.score = 6 - s.distance(p.run) - map[amount.Role]float64{amount.Former: 1.5, amount.Rate: 3, amount.Extra: 6}[p.role]
-		for mark, weight := range map[marks]float64{priced: 2, struck: -6, hidden: -3, aside: -4, choice: -3} {
-			if p.marks&mark != 0 {
-				p.score += weight
-			}
-		}
-		if p.marks&(priced|current) == priced|current {
-			p.score += 0.5
-		}
-		if s.inCard(p.run) {
-			p.score -= 6
-		}
-		if s.runs[p.run].box.inLinkAway() {
-			p.score-- // another seller's, or another edition's
-		}
-		if !p.IsMoney() {
-			p.score -= 2
-		}
-		if len(s.runs[p.run].text) > p.End-p.Start+30 {
-			p.score -= 2 // in a sentence
-		}
-		if len(buttons) > 0 && buttons[0].run-p.run < 30 && p.run-buttons[0].run < 3 {
-			p.score++
-		}
-	}
-	// A page repeats its own price, in the buy box and in a bar that follows the reader.
-	repeats := map[string]float64{}
-	for _, p := range s.prices {
-		if p.score > 0 && p.role == amount.Asked {
-			repeats[p.Value.String()]++
-		}
-	}
-	for i, p := range s.prices {
-		s.prices[i].score += 0.3 * max(0, min(3, repeats[p.Value.String()]-1))
-	}
 }

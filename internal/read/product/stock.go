@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"pagefeed/internal/amount"
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read/page"
@@ -17,9 +18,18 @@ import (
 type button struct {
 	run      int
 	disabled bool
+	worded   bool // it says so; one that is only named so may say "Notify me"
+}
+
+// A notice is the words about stock that are nearest to the title.
+type notice struct {
+	stock    document.Stock
+	run      int
+	labelled bool // as in "Availability: none", which is never a badge
 }
 
 const (
+	maxButtons  = 50
 	nearby      = 6.5 // the distance from the title within which a button or a notice is about the product
 	noticeBytes = 80  // longer text is a description
 )
@@ -29,17 +39,27 @@ func (s *shown) isOwn(run int) bool {
 	return s.surroundings(run) == 0 && !s.inCard(run) && s.distance(run) < nearby
 }
 
-// buttons returns the product's buy buttons, the nearest to the title first.
-func (s *shown) buttons() (found []button) {
+// findButtons finds the product's buy buttons, by their words or, in any language, by their names.
+func (s *shown) findButtons() {
 	for i, r := range s.runs {
 		isMenu := i < s.title && r.box.inLinkAway()
-		if len(r.text) < noticeBytes && !isMenu && s.isOwn(i) && buyWords().MatchString(r.text) {
-			control := controlOf(r.box)
-			found = append(found, button{run: i, disabled: control != nil && isDisabled(control.node)})
+		if len(r.text) >= noticeBytes || isMenu || !s.isOwn(i) {
+			continue
+		}
+		control := controlOf(r.box)
+		isNamed := control != nil && control.marks&buys != 0 && control.first == i && !soldOutWords().MatchString(s.textOf(control))
+		if worded := buyWords().MatchString(r.text); worded || isNamed {
+			s.buttons = append(s.buttons, button{run: i, worded: worded, disabled: control != nil && control.marks&disabled != 0})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b button) int { return cmp.Compare(s.distance(a.run), s.distance(b.run)) })
-	return found
+	slices.SortStableFunc(s.buttons, func(a, b button) int { return cmp.Compare(s.distance(a.run), s.distance(b.run)) })
+	s.buttons = s.buttons[:min(len(s.buttons), maxButtons)]
+}
+
+// leadsToVariant reports whether a control is a button that neither buys nor stands for the variant shown.
+func (s *shown) leadsToVariant(control *box) bool {
+	return control != nil && control.node.DataAtom == atom.Button && control.marks&picked == 0 &&
+		!slices.ContainsFunc(s.buttons, func(b button) bool { return control.holds(b.run) })
 }
 
 // controlOf returns the button or link that a box is, or is the label of.
@@ -52,57 +72,70 @@ func controlOf(b *box) *box {
 	return nil
 }
 
-func isDisabled(n *html.Node) bool {
-	return hasAttribute(n, "disabled") || page.Attribute(n, "aria-disabled") == "true" || slices.Contains(strings.Fields(page.Attribute(n, "class")), "disabled")
-}
-
-// notice returns what the nearest words about stock say, and their run.
-func (s *shown) notice(hiddenNames map[string]bool) (stock document.Stock, run int) {
+func (s *shown) findNotice(hiddenNames map[string]bool) {
 	for i, r := range s.runs {
-		if len(r.text) > noticeBytes || s.hasTitle && i == s.title || !s.isOwn(i) || stock != document.StockUnknown && s.distance(i) >= s.distance(run) {
+		sentence, _, _ := strings.Cut(r.text, ". ")
+		isFurther := s.notice.stock != document.StockUnknown && s.distance(i) >= s.distance(s.notice.run)
+		if len(sentence) > noticeBytes || s.hasTitle && i == s.title || isFurther || !s.isOwn(i) {
 			continue
 		}
-		said := document.StockUnknown
-		if soldOutWords().MatchString(r.text) {
-			said = document.OutOfStock
-		} else if inStockWords().MatchString(r.text) {
-			said = document.InStock
+		said := stockOf(sentence, r.box)
+		if sentence != r.text && len(r.text) <= noticeBytes {
+			said = cmp.Or(said, stockOf(r.text, r.box))
 		}
-		if said != document.StockUnknown && !conditionWords().MatchString(r.text) && !isHiddenByName(r.box, hiddenNames) {
-			stock, run = said, i
+		if said != document.StockUnknown && !isHiddenByName(r.box, hiddenNames) {
+			labelled := stockLabel().Match(s.text[s.runs[max(0, i-1)].start : r.start+len(sentence)])
+			s.notice = notice{stock: said, run: i, labelled: labelled}
 		}
 	}
-	return stock, run
+}
+
+// stockOf returns what a sentence says of stock. In a language without words here, its element's name may tell.
+func stockOf(sentence string, b *box) document.Stock {
+	isVariant := len(sentence) <= len("Small") || strings.ContainsAny(sentence, "0123456789") || b.inherited(priceRuns, -1)&variants != 0
+	said := document.StockUnknown
+	switch {
+	case soldOutWords().MatchString(sentence):
+		said = document.OutOfStock
+	case inStockWords().MatchString(sentence):
+		said = document.InStock
+	case b.inherited(1, -1)&soldOut != 0 && !isVariant:
+		said = document.OutOfStock
+	}
+	if said != document.StockUnknown && conditionWords().MatchString(sentence) {
+		return document.StockUnknown
+	}
+	return said
 }
 
 // stock weighs what the page shows against what it declares. Pages carry "Sold out"
 // badges that a style sheet hides, so a button that works counts for more than they do.
 // They also carry buttons whatever the stock, and disabled ones until a size is chosen.
-func (s *shown) stock(declared document.Stock, buttons []button, tree *html.Node) document.Stock {
-	notice, at := s.notice(hiddenNames(tree))
-	canBuy := slices.ContainsFunc(buttons, func(b button) bool {
+func (s *shown) stock(declared document.Stock) document.Stock {
+	said := s.notice.stock
+	canBuy := slices.ContainsFunc(s.buttons, func(b button) bool {
 		// A button far beyond the notice sells something else.
-		return !b.disabled && (notice != document.OutOfStock || s.distance(b.run) < s.distance(at)+2)
+		return !b.disabled && (said != document.OutOfStock || b.worded && s.distance(b.run) < s.distance(s.notice.run)+2)
 	})
 	switch {
-	case notice == document.OutOfStock && !canBuy:
+	case said == document.OutOfStock && (!canBuy || s.notice.labelled && declared != document.InStock):
 		return document.OutOfStock
-	case notice == document.InStock && canBuy:
+	case said == document.InStock && canBuy:
 		return document.InStock
 	case declared != document.StockUnknown:
 		return declared
 	case canBuy:
 		return document.InStock
-	case notice == document.StockUnknown && len(buttons) > 0 && !s.offersChoice():
+	case said == document.StockUnknown && len(s.buttons) > 0 && !s.offersChoice():
 		return document.OutOfStock
 	}
-	return notice
+	return said
 }
 
 // offersChoice reports whether a size or colour can be chosen near the title.
 func (s *shown) offersChoice() bool {
 	return slices.ContainsFunc(s.boxes, func(b *box) bool {
-		return (b.node.DataAtom == atom.Select || page.Attribute(b.node, "type") == "radio") && b.first < len(s.runs) && s.distance(b.first) < nearby
+		return s.isChoice(b) || b.marks&variants != 0 && b.size() > 1 && !b.holds(s.title) && s.isOwn(b.first)
 	})
 }
 
@@ -137,4 +170,19 @@ func isHiddenByName(b *box, names map[string]bool) bool {
 		}
 	}
 	return false
+}
+
+// declaredStock returns the stock of the offers at the given price, or else of all. One that is in stock is enough.
+func (s *shop) declaredStock(price *amount.Amount) document.Stock {
+	offers := keep(s.offers, func(o offer) bool { return o.stock != document.StockUnknown })
+	if same := keep(offers, func(o offer) bool { return price != nil && o.price != nil && o.price.Value.Equal(price.Value) }); len(same) > 0 {
+		offers = same
+	}
+	switch {
+	case len(offers) == 0:
+		return document.StockUnknown
+	case slices.ContainsFunc(offers, func(o offer) bool { return o.stock == document.InStock }):
+		return document.InStock
+	}
+	return document.OutOfStock
 }

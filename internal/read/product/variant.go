@@ -3,11 +3,13 @@ package product
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 
+	"pagefeed/internal/amount"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read/page"
 )
@@ -33,22 +35,52 @@ func mainOffers(listings []listing, heading string) (name string, offers []offer
 	return name, offers
 }
 
-// byVariant returns the offers that variant= names. A whole name counts for more than
-// words of one, and those for more than letters, so that "L" is not taken for "XL".
-func byVariant(offers []offer, variant string) ([]offer, error) {
+// variant returns the offer that variant= or else the address names, or nil. shown is the page's own price.
+func (s *shop) variant(name string, shown *amount.Amount) (*offer, error) {
+	if name != "" {
+		return byName(name, s.declared, s.scriptedOffers(shown), s.choices(shown))
+	}
+	if s.address.RawQuery == "" {
+		return nil, nil
+	}
+	named := byAddress(s.declared, s.address)
+	if len(named) == 0 {
+		named = byAddress(s.scriptedOffers(shown), s.address)
+	}
+	if len(named) == 1 && named[0].price != nil {
+		return &named[0], nil
+	}
+	return nil, nil
+}
+
+// byName returns the offer that variant= names, from the first source that has it.
+// Whole words count for more than letters, so that "L" is not taken for "XL".
+func byName(variant string, sources ...[]offer) (*offer, error) {
+	const fewest = 3 // bytes that may stand inside a word
 	for _, holds := range []func(name string) bool{
-		func(name string) bool { return strings.EqualFold(name, variant) },
 		func(name string) bool { return strings.Contains(words(name), words(variant)) },
-		func(name string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(variant)) },
+		func(name string) bool {
+			return len(variant) >= fewest && strings.Contains(strings.ToLower(name), strings.ToLower(variant))
+		},
 	} {
-		if found := keep(offers, func(o offer) bool { return slices.ContainsFunc(o.names, holds) }); len(found) > 0 {
+		for _, offers := range sources {
 			// Of "Large" and "Extra Large", the shorter is meant.
-			length := func(o offer) int { return len(o.names[slices.IndexFunc(o.names, holds)]) }
-			return []offer{slices.MinFunc(found, func(a, b offer) int { return cmp.Compare(length(a), length(b)) })}, nil
+			var best *offer
+			shortest := math.MaxInt
+			for _, o := range offers {
+				for _, name := range o.names {
+					if len(name) < shortest && holds(name) {
+						best, shortest = &o, len(name)
+					}
+				}
+			}
+			if best != nil {
+				return best, nil
+			}
 		}
 	}
 	var names []string
-	for _, o := range offers {
+	for _, o := range slices.Concat(sources...) {
 		if name := o.name(); name != "" && !slices.Contains(names, name) && len(names) < 8 {
 			names = append(names, name)
 		}

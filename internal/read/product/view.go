@@ -1,6 +1,7 @@
 package product
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -124,6 +125,7 @@ func (v *view) space() {
 
 var (
 	endsInWhole = plain.Pattern(`(?:^|[^\d.,])\d+(?:[.,]\d{3})*$`)
+	endsInSign  = plain.Pattern(`(?:^|[^\d.,])\d+\p{Sc}$`)
 	endsInMark  = plain.Pattern(`\d[.,]$`)
 	centsAlone  = plain.Pattern(`^\d\d(?: ?\p{Sc}| ?\pL{1,3}\.?)?\*?$`)
 	markedCents = plain.Pattern(`^[.,](?:\d|[-–]|$)`)
@@ -136,6 +138,9 @@ func (v *view) joint(next string, in *box) string {
 	tail := string(v.text[max(0, len(v.text)-24):])
 	afterDigit := isDigit(tail[len(tail)-1])
 	afterSign := amount.IsSign(last.text)
+	if len(next) == 2 && isDigit(next[0]) && isRaised(in) && endsInSign().MatchString(tail) {
+		return "" // 29€99
+	}
 	if !afterDigit && !afterSign && !isDigit(next[0]) {
 		return string(v.gapOr(' '))
 	}
@@ -148,7 +153,7 @@ func (v *view) joint(next string, in *box) string {
 		return map[bool]string{true: ",", false: "."}[strings.Contains(last.text, ".")]
 	case afterSign && len(next) == 2 && len(v.runs) > 1 && endsInWhole().MatchString(v.runs[len(v.runs)-2].text) && v.gap == 0:
 		return "" // 29€99
-	case afterDigit && amount.IsSign(next):
+	case afterDigit && amount.EndsAmount(next):
 		return strings.Repeat(" ", min(1, int(v.gap)))
 	case afterSign && isDigit(next[0]):
 		return " "
@@ -185,6 +190,17 @@ func isHeading(n *html.Node) bool { return len(n.Data) == 2 && n.Data[0] == 'h' 
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
+func labelsCheckbox(label *html.Node) bool {
+	isCheckbox := func(n *html.Node) bool {
+		return n != nil && page.Attribute(n, "type") == "checkbox"
+	}
+	before := label.PrevSibling
+	if before != nil && before.Type == html.TextNode {
+		before = before.PrevSibling
+	}
+	return isCheckbox(before) || slices.ContainsFunc(slices.Collect(label.ChildNodes()), isCheckbox)
+}
+
 func (v *view) marksOf(n *html.Node) (found marks) {
 	switch n.DataAtom {
 	case atom.Del, atom.S, atom.Strike:
@@ -195,6 +211,10 @@ func (v *view) marksOf(n *html.Node) (found marks) {
 		found = aside
 	case atom.Option:
 		found = choice
+	case atom.Label:
+		if labelsCheckbox(n) {
+			found = choice // something to add, such as a warranty
+		}
 	case atom.Dialog:
 		found = hidden
 	}
@@ -206,6 +226,19 @@ func (v *view) marksOf(n *html.Node) (found marks) {
 					v.names[name] = marksOfName(name)
 				}
 				found |= v.names[name]
+			}
+			if found&hidden != 0 && shownWhenWide().MatchString(a.Val) {
+				found &^= hidden
+			}
+		case "disabled":
+			found |= disabled
+		case "aria-disabled":
+			if a.Val == "true" {
+				found |= disabled
+			}
+		case "aria-checked", "aria-pressed", "aria-selected":
+			if a.Val == "true" {
+				found |= picked
 			}
 		case "hidden":
 			found |= hidden
