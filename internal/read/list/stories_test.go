@@ -96,11 +96,14 @@ func TestCardWithLittleBesideItsHeadingIsAnItem(t *testing.T) {
 }
 
 func TestIsMain(t *testing.T) {
+	const post = `<meta property="og:type" content="article"><meta property="article:published_time" content="2026-03-01">`
 	prose := strings.Repeat(sampleItem("<p>{text} {text} {text}</p>", 0), 8)
 	for markup, want := range map[string]bool{
-		"<h1>News</h1>" + stories(plainCard, 0, 5):                                    true,
-		fmt.Sprintf("<h1>Story</h1>%s<div>%s</div>", prose, stories(plainCard, 0, 3)): false,
-		"<h1>Story</h1>" + prose:                                                      false,
+		"<h1>News</h1>" + stories(plainCard, 0, 5):                                     true,
+		fmt.Sprintf("<h1>Story</h1>%s<div>%s</div>", prose, stories(plainCard, 0, 3)):  false,
+		"<h1>Kettles</h1><div>" + stories(plainCard, 0, 10) + "</div>" + prose + prose: true,
+		post + "<h1>Five kettles</h1>" + stories(plainCard, 0, 5):                      false,
+		"<h1>Story</h1>" + prose: false,
 	} {
 		parsed, err := page.Parse(filter.Page{URL: "https://example.org/", Body: []byte(markup)}, filter.Options{})
 		if err != nil || list.IsMain(parsed) != want {
