@@ -17,12 +17,12 @@ import (
 	"pagefeed/internal/document"
 )
 
-// The drawing's size and the edges of its plot, in pixels.
+// The drawing takes the width that it is given, so that its text can be read on a phone too.
 const (
-	width, height = 640, 250
-	left, right   = 64.0, 628.0
-	top, bottom   = 34.0, 222.0
-	lastStep      = 40.0 // the width of the last reading, which holds until further notice
+	left, right = 10.0, 100.0 // the edges of the plot, in per cent of the width
+	lastStep    = 6.0         // the width of the last reading, which holds until further notice
+	top, bottom = 56.0, 236.0 // in pixels
+	height      = 262
 )
 
 // These colours can be read on white and on black.
@@ -55,13 +55,12 @@ func SVG(series Series) template.HTML {
 			}
 		}
 	}
-	summary := "Now " + d.readings[len(d.readings)-1].String()
+	now, least := html.EscapeString("Now "+d.readings[len(d.readings)-1].String()), ""
 	if lowest >= 0 {
-		summary += " · lowest " + d.readings[lowest].Amount.String() + " on " + d.readings[lowest].Time.UTC().Format("2 Jan 2006")
+		least = html.EscapeString("Lowest " + d.readings[lowest].Amount.String() + " on " + d.readings[lowest].Time.UTC().Format("2 Jan 2006"))
 	}
-	summary = html.EscapeString(summary)
-	d.add(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 %d %d" role="img" aria-label="%s" font-family="system-ui, sans-serif" font-size="13" fill="%s">`, width, height, summary, grey)
-	d.add(`<text x="%g" y="16" font-weight="600">%s</text>`, left, summary)
+	d.add(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" width="100%%" height="%d" role="img" aria-label="%s. %s" font-family="system-ui, sans-serif" font-size="13" fill="%s">`, height, now, least, grey)
+	d.add(`<text y="14" font-weight="600">%s</text><text y="33" fill="%s">%s</text>`, now, green, least)
 	d.outOfStock()
 	d.dates()
 	if lowest >= 0 {
@@ -69,13 +68,23 @@ func SVG(series Series) template.HTML {
 		d.bound("below", series.Bounds.Below)
 		d.bound("above", series.Bounds.Above)
 		d.steps()
-		d.add(`<circle cx="%.1f" cy="%.1f" r="4.5" fill="%s"><title>lowest</title></circle>`, d.x(lowest), d.y(d.readings[lowest].Amount.Value.InexactFloat64()), green)
+		d.add(`<circle cx="%.2f%%" cy="%.1f" r="4.5" fill="%s"><title>lowest</title></circle>`, d.x(lowest), d.y(d.readings[lowest].Amount.Value.InexactFloat64()), green)
 	}
 	d.add(`</svg>`)
 	return template.HTML(d.String())
 }
 
 func (d *drawing) add(format string, args ...any) { fmt.Fprintf(d, format+"\n", args...) }
+
+// path adds a shape whose x is in per cent. It is stretched to the drawing's width, but its outline is not.
+func (d *drawing) path(shape, attributes string) {
+	d.add(`<svg viewBox="0 0 100 %d" preserveAspectRatio="none"><path d="%s" vector-effect="non-scaling-stroke" %s/></svg>`, height, shape, attributes)
+}
+
+// rule adds a line across the drawing.
+func (d *drawing) rule(y float64, colour, attributes string) {
+	d.add(`<line x2="100%%" y1="%.1f" y2="%.1[1]f" stroke="%s" %s/>`, y, colour, attributes)
+}
 
 func (d *drawing) isDrawn(r document.Reading) bool {
 	return r.Amount != nil && r.Amount.Comparable(d.unit)
@@ -112,14 +121,16 @@ func (d *drawing) scale(low, high float64) {
 	}
 	for tick := decimal.NewFromFloat(d.low).Div(step).Ceil().Mul(step); tick.InexactFloat64() <= d.high; tick = tick.Add(step) {
 		y := d.y(tick.InexactFloat64())
-		d.add(`<path d="M%g %.1fH%g" stroke="%s" stroke-opacity=".25"/><text x="%g" y="%.1f" text-anchor="end">%s</text>`, left, y, right, grey, left-6, y+4, tick)
+		d.rule(y, grey, `stroke-opacity=".25"`)
+		d.add(`<text y="%.1f">%s</text>`, y-4, tick)
 	}
 }
 
 func (d *drawing) bound(name string, value *float64) {
 	if value != nil {
 		y := d.y(*value)
-		d.add(`<path d="M%g %.1fH%g" stroke="%s" stroke-dasharray="5 4"/><text x="%g" y="%.1f" fill="%[4]s">%[7]s %[8]s</text>`, left, y, right, orange, left+4, y+15, name, decimal.NewFromFloat(*value))
+		d.rule(y, orange, `stroke-dasharray="5 4"`)
+		d.add(`<text x="%g%%" y="%.1f" fill="%s">%s %s</text>`, left, y+15, orange, name, decimal.NewFromFloat(*value))
 	}
 }
 
@@ -130,28 +141,28 @@ func (d *drawing) steps() {
 			continue
 		}
 		if y := d.y(r.Amount.Value.InexactFloat64()); i > 0 && d.isDrawn(d.readings[i-1]) {
-			fmt.Fprintf(&path, "V%.1fH%.1f", y, d.x(i+1))
+			fmt.Fprintf(&path, "V%.1fH%.2f", y, d.x(i+1))
 		} else {
-			fmt.Fprintf(&path, "M%.1f %.1fH%.1f", d.x(i), y, d.x(i+1))
+			fmt.Fprintf(&path, "M%.2f %.1fH%.2f", d.x(i), y, d.x(i+1))
 		}
 	}
-	d.add(`<path d="%s" fill="none" stroke="%s" stroke-width="2.5" stroke-linejoin="round"/>`, &path, blue)
+	d.path(path.String(), `fill="none" stroke="`+blue+`" stroke-width="2.5" stroke-linejoin="round"`)
 }
 
 func (d *drawing) outOfStock() {
 	var path strings.Builder
 	for i, r := range d.readings {
 		if r.Stock == document.OutOfStock {
-			fmt.Fprintf(&path, "M%.1f %gH%.1fV%gH%.1fZ", d.x(i), top, max(d.x(i+1), d.x(i)+1), bottom, d.x(i))
+			fmt.Fprintf(&path, "M%.2f %gH%.2fV%gH%.2fZ", d.x(i), top, max(d.x(i+1), d.x(i)+0.3), bottom, d.x(i))
 		}
 	}
 	if path.Len() > 0 {
-		d.add(`<path d="%s" opacity=".2"/>`, &path)
-		d.add(`<path d="M%g 5h12v12h-12Z" opacity=".3"/><text x="%g" y="16" text-anchor="end">out of stock</text>`, right-96, right)
+		d.path(path.String(), `opacity=".2"`)
+		d.add(`<text x="100%%" y="14" text-anchor="end"><tspan fill-opacity=".4">■</tspan> out of stock</text>`)
 	}
 }
 
-// dates labels the first reading, the last, and the middle of the time between them.
+// dates labels the first reading and the last.
 func (d *drawing) dates() {
 	layout := "2 Jan 2006"
 	if span := d.span(); span > 0 && span < time.Hour {
@@ -159,12 +170,13 @@ func (d *drawing) dates() {
 	} else if span < 4*24*time.Hour {
 		layout = "2 Jan 15:04 UTC"
 	}
-	for i, anchor := range []string{"start", "middle", "end"} {
-		if i == 0 || d.span() > 0 {
-			x := left + (right-left-lastStep)*float64(i)/2
-			d.add(`<path d="M%.1f %gv5" stroke="%s"/><text x="%.1f" y="%g" text-anchor="%s">%s</text>`,
-				x, bottom, grey, x, bottom+19, anchor, d.readings[0].Time.Add(d.span()/2*time.Duration(i)).UTC().Format(layout))
-		}
+	label := func(i int, anchor string) {
+		d.add(`<line x1="%.2f%%" x2="%.2[1]f%%" y1="%g" y2="%g" stroke="%s"/>`, d.x(i), bottom, bottom+5, grey)
+		d.add(`<text x="%.2f%%" y="%g" text-anchor="%s">%s</text>`, d.x(i), bottom+19, anchor, d.readings[i].Time.UTC().Format(layout))
 	}
-	d.add(`<path d="M%g %gH%g" stroke="%s"/>`, left, bottom, right, grey)
+	label(0, "start")
+	if d.span() > 0 {
+		label(len(d.readings)-1, "end")
+	}
+	d.rule(bottom, grey, "")
 }

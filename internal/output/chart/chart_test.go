@@ -34,8 +34,8 @@ func TestTheManualShowsARealChart(t *testing.T) {
 	const file = "../../../docs/price-chart.svg"
 	series := seriesOf("$49.90", "$47.50", "$49.90", "$44.90", "$44.90 out", "$46.00", "$42.50", "$36.95", "$44.90", "$43.00", "$38.50")
 	series.Bounds.Below = new(40.0)
-	got := string(SVG(series))
-	for _, want := range []string{"Now $38.50", "lowest $36.95 on 3 May 2026", "below 40", "out of stock"} {
+	got := strings.Replace(string(SVG(series)), `width="100%"`, `width="640"`, 1) // a picture has no page to take its width from
+	for _, want := range []string{"Now $38.50", "Lowest $36.95 on 3 May 2026", "below 40", "out of stock"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the chart lacks %q", want)
 		}
