@@ -37,6 +37,8 @@ func decideBounded(in Input) (Decision, error) {
 	switch {
 	case result.Followed.Met && len(decision.News) == 0:
 		return withAmountNews(in, decision, result)
+	case moved && in.Latest.Product != nil && result.Title != "":
+		decision.News[0].Title = result.Title // the price says more than the first line that changed
 	case !result.Followed.Met && decision.Verdict != Started && (decision.Verdict == Changed || moved):
 		decision.Verdict, decision.News, decision.Withheld = Noise, nil, append(decision.Withheld, result.Withheld...)
 	}

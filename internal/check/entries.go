@@ -61,6 +61,9 @@ func startedEntry(w *hashstore.Watch, doc *document.Document, now time.Time) has
 	if len(doc.Feeds) > 0 {
 		body += "<p>The page also offers a feed of its own: " + anchor(doc.Feeds[0]) + "</p>\n"
 	}
+	if len(doc.Blocks) == 0 && !doc.HasItems() {
+		body += paragraph("There is nothing to compare yet. If that is a surprise, choose another part, or add render=browser.")
+	}
 	if doc.AssumedCharset != "" {
 		body += paragraph("The page names no encoding at its start, so it was read as " + doc.AssumedCharset +
 			". If its text looks wrong, add charset= to its line.")

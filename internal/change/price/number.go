@@ -19,7 +19,7 @@ const (
 )
 
 // Number holds the amount of a page against below= and above=, outside mode=price.
-// The result has a title if the bounds have just come to be met.
+// The result has a title if the bounds have just come to be met, or a product's price has moved within them.
 func Number(in Input) (Result, error) {
 	bounds := BoundsOf(in.Options)
 	var before *document.Reading
@@ -39,15 +39,15 @@ func Number(in Input) (Result, error) {
 		was.Met = bounds.Met(*before.Amount) // an earlier release has checked this line, and reported it
 	}
 	result := Result{Followed: advance(was, now, bounds)}
+	s := step{before: *cmp.Or(before, &now), now: now, lowest: was.Lowest}
+	s.from = s.before.Amount
 	switch {
 	case !result.Followed.Met:
 		result.Withheld = append(result.Withheld, unmet(bounds, now, sample(text)))
+	case in.Latest.Product != nil && s.repriced():
+		result.Title, result.HTML = s.title(), s.html(in.Latest.Product, result.Followed)
 	case !was.Met || in.Baseline == nil:
 		result.Title, result.HTML = sample(text), diff.Excerpt(in.Latest.Blocks)
-	case in.Latest.Product != nil && before != nil && !(document.Reading{Amount: before.Amount}).Equal(document.Reading{Amount: now.Amount}):
-		// The text of the page need not show it.
-		s := step{before: *before, now: now, from: before.Amount, lowest: was.Lowest}
-		result.Title, result.HTML = s.title(), s.html(in.Latest.Product, result.Followed)
 	}
 	return result, nil
 }

@@ -127,7 +127,10 @@ func (s step) repriced() bool {
 	return !document.Reading{Amount: s.before.Amount}.Equal(document.Reading{Amount: s.now.Amount})
 }
 
-func (s step) differs() bool { return s.repriced() || s.soldOut() || s.restocked() }
+// differs is false where a product that stays sold out only hides its price, or shows it again.
+func (s step) differs() bool {
+	return s.soldOut() || s.restocked() || s.repriced() && (s.now.Stock != document.OutOfStock || s.priceChange() != "")
+}
 
 // move returns how far the price has moved, if there are two prices in one currency.
 func (s step) move() (by decimal.Decimal, known bool) {

@@ -57,6 +57,7 @@ func TestSeries(t *testing.T) {
 	for _, c := range []struct{ options, steps, want string }{
 		{"mode=price", "$44.90|$44.9|$38.50|$41.00|$40.90", "-|-|$44.90 → $38.50 (−14%), lowest so far|$38.50 → $41.00 (+6%)|$41.00 → $40.90 (−0.24%)"},
 		{"mode=price", "$44.90|$44.90 out|$44.90|out|$40", "-|out of stock|back in stock at $44.90|out of stock|back in stock at $40, was $44.90 (−11%), lowest so far"},
+		{"mode=price", "$44|$44 out|out|$44 out|$40 out", "-|out of stock|-|-|$44 → $40 (−9%), lowest so far, out of stock"},
 		{"mode=price only=drops", "$44|$49|$46|$46 out|$46|€40", "-|[only=drops]|$49 → $46 (−6%)|[only=drops]|[only=drops]|[only=drops]"},
 		{"mode=price only=restock", "$44|$40|$40 out|$40", "-|[only=restock]|[only=restock]|back in stock at $40"},
 		{"mode=price by=5", "$100|$98|$96|$95|$99|$99 out", "-|[by=]|[by=]|$100 → $95 (−5%), lowest so far|[by=]|$95 → $99 (+4%), out of stock"},
