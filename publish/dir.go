@@ -153,7 +153,7 @@ func Remove(dir string, feeds ...hashstore.Feed) error {
 		for _, name := range feed.FormerNames {
 			places = append(places, catalog.Place{Name: name})
 		}
-		for _, file := range feedFiles(places...) {
+		for _, file := range append(feedFiles(places...), pageFiles(places...)...) {
 			if err := removeOurs(filepath.Join(dir, file)); err != nil {
 				return err
 			}

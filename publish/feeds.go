@@ -20,11 +20,18 @@ import (
 // window is how long a reader may stay away from a busy feed and miss nothing.
 const window = 48 * time.Hour
 
-// feedFiles names every file of one feed.
-func feedFiles(places ...catalog.Place) []string {
-	files := make([]string, 0, 4*len(places))
+// feedFiles names a feed's Atom and RSS files.
+func feedFiles(places ...catalog.Place) (files []string) {
 	for _, place := range places {
-		files = append(files, place.Stem()+feedfile.AtomExt, place.Stem()+feedfile.RSSExt, place.Stem()+csvExt, place.History())
+		files = append(files, place.Stem()+feedfile.AtomExt, place.Stem()+feedfile.RSSExt)
+	}
+	return files
+}
+
+// pageFiles names a feed's history page, and the readings that it offers.
+func pageFiles(places ...catalog.Place) (files []string) {
+	for _, place := range places {
+		files = append(files, place.History(), place.Stem()+csvExt)
 	}
 	return files
 }
@@ -34,39 +41,38 @@ func (s *site) writeFeeds(ctx context.Context, feeds []catalog.Feed) {
 	var writers errgroup.Group
 	writers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, feed := range feeds {
-		stamps := s.stampsOf[feed.ID]
-		source, files := stamps.shown.with(stamps.entries).with(stamps.withheld), feedFiles(feed.Places()...)
-		if !s.fresh(ctx, source, files) {
-			writers.Go(func() error {
-				s.renew(source, files, s.writeFeed(ctx, feed))
-				return nil
-			})
+		stamps, places := s.stampsOf[feed.ID], feed.Places()
+		// The page also shows what was withheld, so it changes far more often.
+		feedSource, pageSource := stamps.listed.with(stamps.entries), stamps.shown.with(stamps.entries).with(stamps.withheld)
+		feedIsFresh, pageIsFresh := s.fresh(ctx, feedSource, feedFiles(places...)), s.fresh(ctx, pageSource, pageFiles(places...))
+		if feedIsFresh && pageIsFresh {
+			continue
 		}
+		writers.Go(func() error {
+			channel := feed.Channel()
+			entries, more, err := s.recent(ctx, channel.Query)
+			if s.fail(err); err != nil {
+				return nil
+			}
+			file := feedfile.New(channel, s.BaseURL, entries)
+			if !feedIsFresh {
+				s.renew(feedSource, feedFiles(places...), s.writeFeed(places, file))
+			}
+			if !pageIsFresh {
+				s.renew(pageSource, pageFiles(places...), s.writeHistory(ctx, feed, file, more))
+			}
+			return nil
+		})
 	}
-	_ = writers.Wait() // renew has noted each failure
+	_ = writers.Wait() // each failure is noted
 }
 
 // writeFeed gives each of a feed's names the same bytes, whose self link leads to the current one.
-func (s *site) writeFeed(ctx context.Context, feed catalog.Feed) error {
-	channel := feed.Channel()
-	entries, more, err := s.recent(ctx, channel.Query)
-	if err != nil {
-		return err
+func (s *site) writeFeed(places []catalog.Place, file feedfile.Feed) (err error) {
+	for _, place := range places {
+		err = cmp.Or(err, s.putFeed(place.Stem(), file))
 	}
-	file := feedfile.New(channel, s.BaseURL, entries)
-	page, err := s.historyPage(ctx, feed, file, more)
-	if err != nil {
-		return err
-	}
-	for _, place := range feed.Places() {
-		if err := s.putFeed(place.Stem(), file); err != nil {
-			return err
-		}
-		if err := s.put(page, place.History()); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 func (s *site) putFeed(stem string, feed feedfile.Feed) error {

@@ -44,6 +44,16 @@ type withheldView struct {
 	Time               moment
 }
 
+func (s *site) writeHistory(ctx context.Context, feed catalog.Feed, file feedfile.Feed, more bool) error {
+	page, err := s.historyPage(ctx, feed, file, more)
+	for _, place := range feed.Places() {
+		if err == nil {
+			err = s.put(page, place.History())
+		}
+	}
+	return err
+}
+
 func (s *site) historyPage(ctx context.Context, feed catalog.Feed, file feedfile.Feed, more bool) ([]byte, error) {
 	page := historyPage{feedView: viewOf(feed), Place: feed.Place(), More: more}
 	var err error
@@ -56,7 +66,9 @@ func (s *site) historyPage(ctx context.Context, feed catalog.Feed, file feedfile
 	}
 	for _, story := range catalog.Stories(file.Entries) {
 		entry := viewOfEntry(file, story.Entry)
-		entry.Content = balanced(feedfile.Content(story.Entry))
+		if entry.Content = template.HTML(feedfile.Content(story.Entry)); story.Category == hashstore.Item {
+			entry.Content = balanced(entry.Content) // it is the only kind with a site's own markup
+		}
 		page.Entries = append(page.Entries, entry)
 	}
 	for i, w := range feed.Current() {
@@ -94,8 +106,8 @@ func viewOfEntry(file feedfile.Feed, e hashstore.Entry) entryView {
 
 // balanced closes what an entry's HTML leaves open and drops its stray end
 // tags. Safe HTML may have both, and would then spill over the rest of the page.
-func balanced(content string) template.HTML {
-	nodes, err := html.ParseFragment(strings.NewReader(content), &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
+func balanced(content template.HTML) template.HTML {
+	nodes, err := html.ParseFragment(strings.NewReader(string(content)), &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
 	var out strings.Builder
 	for _, node := range nodes {
 		err = cmp.Or(err, html.Render(&out, node))

@@ -321,7 +321,7 @@ func TestOneBadFileSparesTheRest(t *testing.T) {
 	}
 	s.shows("feeds/kettle.xml", "38.50")
 	must(t, os.RemoveAll(s.path("feeds/blog.xml")))
-	same(t, "rewritten", s.write(), []string{"feeds/blog.rss", "feeds/blog.xml", "history/blog.html"})
+	same(t, "rewritten", s.write(), []string{"feeds/blog.rss", "feeds/blog.xml"})
 }
 
 func TestCancelled(t *testing.T) {

@@ -27,7 +27,7 @@ func (c *check) archive(ctx context.Context, decision change.Decision, latest *d
 	version := archive.Version{
 		Time: c.began, URL: page.URL, ContentType: page.ContentType, Cut: page.Cut, Summary: summary(decision),
 	}
-	write, size, err := archive.Add(ctx, c.checker.Store, c.Watch.ID, c.checker.KeepVersions, version, page.Body)
+	write, size, err := archive.Add(ctx, c.checker.Store, c.Watch.ID, c.checker.KeepVersions, version, page.Body, latest.packedBody())
 	if err != nil {
 		return c.abortOn(err)
 	}

@@ -15,22 +15,22 @@
     <title>Salt &amp; pepper</title>
     <updated>2026-03-02T11:00:00Z</updated>
     <id>urn:uuid:00000000-0000-4000-8002-000000000004</id>
-    <content type="html">&lt;p&gt;An episode.&lt;/p&gt;</content>
     <published>2026-03-02T10:30:00Z</published>
     <author>
       <name>The editors</name>
     </author>
     <link href="https://blog.example/salt" rel="alternate"></link>
     <link href="https://blog.example/salt.mp3" rel="enclosure" type="audio/mpeg" length="1234"></link>
+    <content type="html">&lt;p&gt;An episode.&lt;/p&gt;</content>
     <category term="item"></category>
   </entry>
   <entry>
     <title>An old post</title>
     <updated>2026-03-02T09:00:00Z</updated>
     <id>urn:uuid:00000000-0000-4000-8002-000000000002</id>
-    <content type="html"></content>
     <published>2026-02-02T09:00:00Z</published>
     <link href="https://blog.example/old" rel="alternate"></link>
+    <content type="html"></content>
     <category term="item"></category>
     <backlog xmlns="urn:x-pagefeed">true</backlog>
   </entry>

@@ -15,16 +15,16 @@
     <title>Kettle: 44.90 → 38.50</title>
     <updated>2026-03-02T10:00:00Z</updated>
     <id>urn:uuid:00000000-0000-4000-8002-000000000003</id>
-    <content type="html">&lt;p&gt;− Price: &lt;del&gt;44.90&lt;/del&gt; €&lt;/p&gt;&lt;p&gt;+ Price: &lt;ins&gt;38.50&lt;/ins&gt; € at &lt;a href=&#34;https://shop.example/sale?a=1&amp;amp;b=2&#34;&gt;the sale&lt;/a&gt;&lt;/p&gt;</content>
     <link href="https://shop.example/kettle#:~:text=38.50" rel="alternate"></link>
+    <content type="html">&lt;p&gt;− Price: &lt;del&gt;44.90&lt;/del&gt; €&lt;/p&gt;&lt;p&gt;+ Price: &lt;ins&gt;38.50&lt;/ins&gt; € at &lt;a href="https://shop.example/sale?a=1&amp;amp;b=2"&gt;the sale&lt;/a&gt;&lt;/p&gt;</content>
     <category term="changed"></category>
   </entry>
   <entry>
     <title>Now watching Kettle</title>
     <updated>2026-03-02T09:00:00Z</updated>
     <id>urn:uuid:00000000-0000-4000-8002-000000000001</id>
-    <content type="html">&lt;p&gt;Price: 44.90 €&lt;/p&gt;</content>
     <link href="https://shop.example/kettle" rel="alternate"></link>
+    <content type="html">&lt;p&gt;Price: 44.90 €&lt;/p&gt;</content>
     <category term="started"></category>
   </entry>
 </feed>

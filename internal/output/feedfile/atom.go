@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/gorilla/feeds"
 
@@ -37,8 +38,28 @@ type origin struct {
 type atomEntry struct {
 	feeds.AtomEntry
 	Links    []feeds.AtomLink `xml:"link"` // the library's can be written but not read
+	Content  content          `xml:"content"`
 	Category atomCategory     `xml:"category"`
 	Backlog  bool             `xml:"urn:x-pagefeed backlog,omitempty"`
+}
+
+// content is an entry's HTML. It is most of a file, and encoding/xml is slow to escape it.
+type content struct {
+	Type    string `xml:"type,attr,omitempty"`
+	Escaped string `xml:",innerxml"` // for writing
+	Text    string `xml:",chardata"` // for reading
+}
+
+var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;")
+
+// escaped also replaces the characters that XML forbids.
+func escaped(text string) string {
+	return escaper.Replace(strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == '\uFFFE' || r == '\uFFFF' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text))
 }
 
 type atomCategory struct {
@@ -75,10 +96,10 @@ func (f Feed) atomEntry(e hashstore.Entry) atomEntry {
 			Id:      e.ID,
 			Title:   f.EntryTitle(e),
 			Updated: e.Time.UTC().Format(time.RFC3339),
-			Content: &feeds.AtomContent{Type: "html", Content: Content(e)},
 			Author:  atomAuthor(plain.Line(e.Author)),
 		},
 		Links:    alternate(e.Link),
+		Content:  content{Type: "html", Escaped: escaped(Content(e))},
 		Category: atomCategory{Term: e.Category},
 		Backlog:  e.Backlog,
 	}
@@ -146,12 +167,9 @@ func Parse(atom []byte) (feed Feed, ok bool) {
 
 // stored leaves at zero what it cannot read.
 func (a atomEntry) stored() hashstore.Entry {
-	e := hashstore.Entry{ID: a.Id, Title: a.Title, Category: a.Category.Term, Backlog: a.Backlog}
+	e := hashstore.Entry{ID: a.Id, Title: a.Title, HTML: a.Content.Text, Category: a.Category.Term, Backlog: a.Backlog}
 	e.Time, _ = time.Parse(time.RFC3339, a.Updated)
 	e.Published, _ = time.Parse(time.RFC3339, a.Published)
-	if a.Content != nil {
-		e.HTML = a.Content.Content
-	}
 	if a.Author != nil {
 		e.Author = a.Author.Name
 	}

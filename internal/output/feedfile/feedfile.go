@@ -136,16 +136,14 @@ const MaxSize = 8 << 20
 // Size returns no less than the bytes that an entry takes in a file of either format.
 func Size(e hashstore.Entry) int {
 	const markup = 700 // with its share of the file's head
-	size, texts := markup, []string{e.ID, e.FeedTitle, e.Title, e.Link, e.Author, e.HTML}
+	const longestEscape = len("&amp;")
+	size := markup + longestEscape*(len(e.ID)+len(e.FeedTitle)+len(e.Title)+len(e.Link)+len(e.Author))
 	for _, file := range e.Enclosures {
-		size, texts = size+100, append(texts, file.URL, file.Type)
+		size += 100 + longestEscape*(len(file.URL)+len(file.Type))
 	}
-	for _, text := range texts {
-		size += len(text)
-		for _, b := range []byte(text) {
-			if b < ' ' || b == '<' || b == '>' || b == '&' || b == '"' || b == '\'' {
-				size += len("&amp;") - 1
-			}
+	for _, b := range []byte(e.HTML) {
+		if size++; b < ' ' && b != '\n' || b == '<' || b == '>' || b == '&' {
+			size += longestEscape - 1
 		}
 	}
 	return size

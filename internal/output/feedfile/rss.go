@@ -40,7 +40,8 @@ type rssSelf struct {
 
 type rssItem struct {
 	feeds.RssItem
-	Creator string `xml:"dc:creator,omitempty"` // RSS's own author must be a mail address
+	Description content `xml:"description"`
+	Creator     string  `xml:"dc:creator,omitempty"` // RSS's own author must be a mail address
 }
 
 // RSS returns the feed as RSS 2.0.
@@ -69,14 +70,14 @@ func (f Feed) RSS() ([]byte, error) {
 func (f Feed) rssItem(e hashstore.Entry) rssItem {
 	item := rssItem{
 		RssItem: feeds.RssItem{
-			Title:       f.EntryTitle(e),
-			Link:        Public(cmp.Or(e.Link, f.Link)),
-			Description: Content(e),
-			Category:    string(e.Category),
-			Guid:        &feeds.RssGuid{Id: e.ID, IsPermaLink: "false"},
-			PubDate:     Date(e).Format(time.RFC1123Z),
+			Title:    f.EntryTitle(e),
+			Link:     Public(cmp.Or(e.Link, f.Link)),
+			Category: string(e.Category),
+			Guid:     &feeds.RssGuid{Id: e.ID, IsPermaLink: "false"},
+			PubDate:  Date(e).Format(time.RFC1123Z),
 		},
-		Creator: plain.Line(e.Author),
+		Description: content{Escaped: escaped(Content(e))},
+		Creator:     plain.Line(e.Author),
 	}
 	// An item may have one enclosure, and must state its length and type.
 	if len(e.Enclosures) > 0 {

@@ -131,10 +131,10 @@ func shrink(ctx context.Context, store *hashstore.Store, watchID int64, newest r
 	return difference, err
 }
 
-// Add prepares the write that stores a watch's next version, and numbers it.
+// Add prepares the write that stores a watch's next version, and numbers it. packed is the body, compressed.
 // The write leaves the first version and the newest keep others, or none if keep is zero.
 // It belongs in a hashstore.Result, which is dropped if another check came first.
-func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v Version, body []byte) (write database.Write, size int, err error) {
+func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v Version, body []byte, packed database.Packed) (write database.Write, size int, err error) {
 	if keep <= 0 {
 		return func(ctx context.Context, tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, `DELETE FROM versions WHERE watch_id = $1`, watchID)
@@ -152,7 +152,7 @@ func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v
 		}
 	}
 	v.Number, v.Size = previous.number+1, len(body)
-	latest := row{whole: true, data: pack(body)}
+	latest := row{whole: true, data: packed}
 	return func(ctx context.Context, tx *sql.Tx) error {
 		if v.Number == 1 {
 			return insert(ctx, tx, watchID, v, latest)

@@ -48,7 +48,7 @@ func (r *rig) arrange() {
 func (r *rig) add(keep int, bodies ...[]byte) {
 	for _, body := range bodies {
 		v := Version{Time: noon.Add(time.Duration(len(r.bodies)) * time.Hour), Summary: "a\x00b"}
-		write, _, err := Add(r.Context(), r.store, 1, keep, v, body)
+		write, _, err := Add(r.Context(), r.store, 1, keep, v, body, database.Pack(body))
 		w := must(r.store.Watches(r.Context(), hashstore.WatchQuery{}))[0]
 		must(r.store.Commit(r.Context(), hashstore.Batch{Results: []hashstore.Result{{Watch: w, Writes: []database.Write{must(write, err)}}}}))
 		r.bodies = append(r.bodies, body)
@@ -90,7 +90,7 @@ var suite = map[string]func(*rig){
 		r.add(200, edited(30_000, 103)...)
 		var stored int
 		must(0, r.store.DB().QueryRow(`SELECT SUM(length(data) + COALESCE(length(spare), 0)) FROM versions`).Scan(&stored))
-		if whole := len(pack(r.bodies[1])); stored > 3*whole+100*200 {
+		if whole := len(database.Pack(r.bodies[1])); stored > 3*whole+100*200 {
 			r.Errorf("they take %d bytes, and one whole version %d", stored, whole)
 		}
 		for _, number := range []int{1, 2, 50, 100, 101, 102, 103} {
@@ -134,7 +134,7 @@ var suite = map[string]func(*rig){
 	"damage stops no check, and is never taken for a page": func(r *rig) {
 		pages := edited(2000, 6)
 		r.add(100, pages[:4]...)
-		data := pack(pages[3])
+		data := database.Pack(pages[3])
 		data[len(data)/2] ^= 1
 		must(r.store.DB().Exec(`UPDATE versions SET data = $1 WHERE number = 4`, data))
 		r.add(100, pages[4:]...)
@@ -193,7 +193,7 @@ func TestArchive(t *testing.T) {
 func TestTheDifferenceOfALargePageIsSmall(t *testing.T) {
 	for _, size := range []int{400_000, 3 << 20} {
 		pages := edited(size, 2)
-		whole := row{size: len(pages[0]), whole: true, data: pack(pages[0])}
+		whole := row{size: len(pages[0]), whole: true, data: database.Pack(pages[0])}
 		if got := whole.asDifferenceFrom(pages[1]); len(got.data) > len(whole.data)/50 {
 			t.Errorf("one edit of %d bytes takes %d, and the whole page %d", size, len(got.data), len(whole.data))
 		}

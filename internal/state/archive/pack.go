@@ -2,37 +2,40 @@ package archive
 
 import (
 	"bytes"
+	"errors"
 	"math/bits"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"pagefeed/internal/state/database"
 )
 
 // maxDifference is the size of the largest body that is stored as a difference.
 // Making one takes about ten times that much memory.
 const maxDifference = 8 << 20
 
-// The constructors in this file fail only on a bad option.
-var wholeEncoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
-
-func pack(body []byte) []byte { return wholeEncoder.EncodeAll(body, make([]byte, 0, len(body)/4)) }
-
 // unpack returns a row's body. Unless the row is whole, it needs the body of the next version.
 // Each zstd frame has a checksum, so a wrong dictionary is an error too.
-func (r row) unpack(next []byte) ([]byte, error) {
-	options := []zstd.DOption{zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(uint64(r.size) + 4*maxDifference)}
-	if !r.whole {
-		options = append(options, zstd.WithDecoderDictRaw(1, next))
+func (r row) unpack(next []byte) (body []byte, err error) {
+	if r.whole {
+		body, err = database.Packed(r.data).Unpack(min(r.size, 4*maxDifference))
+	} else {
+		body, err = applyDifference(r.data, next, r.size)
 	}
-	decoder, err := zstd.NewReader(nil, options...)
-	if err != nil {
-		return nil, err
-	}
-	defer decoder.Close()
-	body, err := decoder.DecodeAll(r.data, nil)
 	if err != nil || len(body) != r.size {
 		return nil, ErrDamaged
 	}
 	return body, nil
+}
+
+func applyDifference(difference, next []byte, size int) ([]byte, error) {
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderDictRaw(1, next), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(5*maxDifference))
+	if err != nil {
+		return nil, err
+	}
+	defer decoder.Close()
+	return decoder.DecodeAll(difference, make([]byte, 0, min(size, maxDifference)))
 }
 
 // asDifferenceFrom returns a whole row as its difference from the next body.
@@ -46,21 +49,46 @@ func (r row) asDifferenceFrom(next []byte) row {
 	if err != nil {
 		return r
 	}
-	// The fast levels index too little of a large dictionary to find its matches.
-	level := zstd.SpeedDefault
-	if len(next) > 512<<10 {
-		level = zstd.SpeedBetterCompression
-	}
-	window := max(1<<bits.Len(uint(len(next)+len(body))), zstd.MinWindowSize)
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderDictRaw(1, next), zstd.WithEncoderLevel(level),
-		zstd.WithWindowSize(window), zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true))
+	data, err := makeDifference(body, next)
 	if err != nil {
 		return r
 	}
-	difference := row{number: r.number, size: r.size, data: encoder.EncodeAll(body, nil)}
+	difference := row{number: r.number, size: r.size, data: data}
 	// The difference will be the only copy, so it is tried first.
 	if back, err := difference.unpack(next); err != nil || !bytes.Equal(back, body) || len(difference.data) >= len(r.data) {
 		return r
 	}
 	return difference
+}
+
+// usualSize is the largest body for which an encoder is reused. Its tables cost more to make than most differences do.
+const usualSize = 512 << 10
+
+var usualEncoders sync.Pool
+
+func makeDifference(body, next []byte) (difference []byte, err error) {
+	var out bytes.Buffer
+	var encoder *zstd.Encoder
+	dictionary := zstd.WithEncoderDictRaw(1, next)
+	create := func(level zstd.EncoderLevel, window int) (*zstd.Encoder, error) {
+		return zstd.NewWriter(&out, dictionary, zstd.WithEncoderLevel(level), zstd.WithWindowSize(window),
+			zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true))
+	}
+	isUsual := max(len(body), len(next)) <= usualSize
+	if !isUsual {
+		// The fast levels index too little of a large dictionary to find its matches.
+		encoder, err = create(zstd.SpeedBetterCompression, 1<<bits.Len(uint(len(next)+len(body))))
+	} else if encoder, _ = usualEncoders.Get().(*zstd.Encoder); encoder != nil {
+		err = encoder.ResetWithOptions(&out, dictionary)
+	} else {
+		encoder, err = create(zstd.SpeedDefault, 2*usualSize)
+	}
+	if err != nil {
+		return nil, err
+	}
+	_, err = encoder.Write(body)
+	if err = errors.Join(err, encoder.Close()); err == nil && isUsual {
+		usualEncoders.Put(encoder)
+	}
+	return out.Bytes(), err
 }
