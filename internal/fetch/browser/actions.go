@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // for the scripts
 	"fmt"
@@ -21,6 +22,8 @@ var (
 	clickScript string
 	//go:embed scroll.js
 	scrollScript string
+	//go:embed scroll_back.js
+	scrollBackScript string
 )
 
 // acted is the result of a script that acts on the page.
@@ -29,6 +32,7 @@ type acted struct{ Done, Invalid bool }
 // act does the request's clicks, and then its scrolling.
 func (t *tab) act(ctx context.Context) error {
 	left := maxClicks
+	t.settled = time.Now()
 	for i, selector := range t.Clicks {
 		// Each of the later selectors keeps one click.
 		used, err := t.clickRepeatedly(ctx, selector, left-(len(t.Clicks)-1-i))
@@ -37,8 +41,19 @@ func (t *tab) act(ctx context.Context) error {
 		}
 		left -= used
 	}
+	return t.scroll(ctx)
+}
+
+// scroll scrolls for as long as that adds content. Of the two ways, it first tries the one that last did.
+func (t *tab) scroll(ctx context.Context) error {
+	way, other := scrollScript, scrollBackScript
 	for range t.Scrolls {
-		if _, growth, err := t.step(ctx, scrollScript, ""); err != nil || growth <= 0 {
+		_, growth, err := t.step(ctx, way, "")
+		if err == nil && growth <= 0 {
+			way, other = other, way
+			_, growth, err = t.step(ctx, way, "")
+		}
+		if err != nil || growth <= 0 {
 			return err
 		}
 	}
@@ -49,8 +64,12 @@ func (t *tab) act(ctx context.Context) error {
 func (t *tab) clickRepeatedly(ctx context.Context, selector string, limit int) (clicks int, err error) {
 	for clicks < limit {
 		done, growth, err := t.step(ctx, clickScript, selector)
+		// A button may come late, or be disabled for a moment after its click.
+		if err == nil && !done && time.Since(t.settled) < reactionTime && pause(ctx) {
+			continue
+		}
 		if err != nil || !done {
-			return clicks, err
+			return clicks, cmp.Or(err, ctx.Err())
 		}
 		if clicks++; growth < 0 && clicks == 2 && clicks < limit {
 			// The button opens and closes a part of the page, so open that again.
@@ -90,6 +109,7 @@ func (t *tab) step(ctx context.Context, script, selector string) (done bool, gro
 		// A page may make requests, or change its text, for ever. A pause in either will do.
 		nothingComes := now.Sub(began) >= reactionTime && now.Sub(changed) >= quietTime || now.Sub(requested) >= reactionTime
 		if grown || nothingComes {
+			t.settled = now
 			return true, seen.Length - before.Length, nil
 		}
 	}

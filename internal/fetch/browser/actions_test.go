@@ -46,6 +46,19 @@ func TestClicksAndScrollsGiveTheWholeList(t *testing.T) {
 		"a button that opens and closes": {
 			body: `<button id=open onclick="count ? (count = 0, list.innerHTML = '') : more()">Show</button>`, clicks: []string{"#open"}, total: 5, want: 5,
 		},
+		"a button that comes late, and rests after a click": {
+			script: `setTimeout(() => document.body.insertAdjacentHTML("beforeend", "<button id=more>More</button>"), 900);
+				onclick = async ({target}) => { target.disabled = true; await more(); setTimeout(() => target.disabled = false, 700) }`,
+			clicks: []string{"#more"}, total: 10, want: 10,
+		},
+		"a button in a box in a shadow tree": {
+			body:   `<div><template shadowrootmode=open><p id=box><button style="width: 100%" onpointerup="more()">More</button></template></div>`,
+			clicks: []string{"#box"}, total: 10, want: 10,
+		},
+		"a tall footer": {
+			body:   `<p id=end>…<footer style="height: 3000px"></footer>`,
+			script: "more().then(() => new IntersectionObserver(([e]) => e.isIntersecting && more()).observe(end))", scrolls: 2, total: 15, want: 15,
+		},
 		"no end": {body: button, clicks: []string{"#more"}, total: 999, want: 5 * maxClicks},
 	} {
 		t.Run(name, func(t *testing.T) {

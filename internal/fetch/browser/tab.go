@@ -49,6 +49,7 @@ type tab struct {
 	document atomic.Value // the URL that the main frame asked for last
 	crashed  atomic.Bool
 	answered time.Time // when the page last ran a script of ours
+	settled  time.Time // when the page had reacted to the last click or scroll
 	acting   bool      // it is clicking or scrolling
 	awaiting bool      // the page has loaded, without the element of wait=
 }
@@ -222,5 +223,5 @@ func evaluate[Result any, Argument string | int64 | formToFill](ctx context.Cont
 		return result, err
 	}
 	return chromedp.Run(ctx, chromedp.Evaluate[Result](fmt.Sprintf("(%s)(%s)", script, literal),
-		func(p *runtime.EvaluateParams) { p.ContextID = world.ExecutionContextID }))
+		func(p *runtime.EvaluateParams) { p.ContextID, p.AwaitPromise = world.ExecutionContextID, new(true) }))
 }
