@@ -51,11 +51,11 @@ func (c *Client) logIn(ctx context.Context, a access) error {
 	if settings.Render != "" {
 		submit = c.submitInBrowser
 	}
-	refused, err := submit(ctx, a)
+	answer, err := submit(ctx, a)
 	if a.attempt.filled.Load() {
-		a.session.Sent(refused)
+		a.session.Sent(answer)
 	}
-	if refused {
+	if answer == login.Refused {
 		return a.session.MayLogIn("")
 	}
 	return err
@@ -68,44 +68,49 @@ func checkFormAddress(settings *login.Settings, page string) (*url.URL, error) {
 		return nil, err
 	}
 	if own := settings.Address(); !sameOrigin(own, address) || !settings.IsAt(address) && own.Path != address.Path {
-		return nil, fmt.Errorf("its url leads on to %s://%s%s, and only a form at the url itself is filled in", address.Scheme, address.Host, address.EscapedPath())
+		return nil, fmt.Errorf("its url leads on to %s://%s%s, and only a form at the url itself is filled in: if that is the login, give it as url", address.Scheme, address.Host, address.EscapedPath())
 	}
 	return address, nil
 }
 
-func (c *Client) submitPlain(ctx context.Context, a access) (refused bool, err error) {
+func (c *Client) submitPlain(ctx context.Context, a access) (login.Answer, error) {
 	settings := a.credentials.Login
 	request := Request{URL: settings.URL, Auth: a.auth}
 	page, err := c.download(ctx, request, settings.Address(), a)
 	if err != nil {
-		return false, err
+		return 0, err
 	}
 	address, err := checkFormAddress(settings, page.URL)
 	if err != nil {
-		return false, err
+		return 0, err
 	}
 	form, err := settings.Read(page.Page).Fill()
 	if err != nil {
-		return false, err
+		return 0, err
 	}
 	if form.Action == nil {
 		form.Action = address
 	}
 	if !sameOrigin(address, form.Action) && !a.credentials.hasOrigin(form.Action.String()) {
-		return false, browser.ErrOtherSite
+		return 0, browser.ErrOtherSite
 	}
 	a.attempt.action = form.Action
 	a.attempt.filled.Store(true)
 
 	t := &trip{client: c, request: request, access: a, address: withSendableQuery(form.Action), form: &postedForm{form, address}}
+	cookies := slices.Clone(a.session.Cookies)
 	answer, err := t.run(ctx)
 	switch {
-	case err == nil:
-		return settings.Read(answer.Page).HasForm(), nil
+	case err == nil && settings.Read(answer.Page).Signs() == login.Closed:
+		return login.Refused, nil
 	case t.form == nil:
-		return false, nil // it was sent on to another page, and the watch's own will tell more
+		return login.Accepted, nil // it was sent on to another page, and the watch's own will tell more
+	case hasStatus(err, http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity):
+		return login.Refused, err
+	case slices.Equal(cookies, a.session.Cookies):
+		return login.Unclear, err
 	}
-	return hasStatus(err, http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity), err
+	return login.Accepted, err
 }
 
 // postedForm is a form on its way.
@@ -129,7 +134,7 @@ func (f *postedForm) after(status int, from, to *url.URL) *postedForm {
 	return nil
 }
 
-func (c *Client) submitInBrowser(ctx context.Context, a access) (refused bool, err error) {
+func (c *Client) submitInBrowser(ctx context.Context, a access) (login.Answer, error) {
 	settings := a.credentials.Login
 	network := pageNetwork{client: c, request: Request{URL: settings.URL, Auth: a.auth}, start: settings.Address(), access: a}
 	result, err := c.browser.Submit(ctx,
@@ -153,5 +158,8 @@ func (c *Client) submitInBrowser(ctx context.Context, a access) (refused bool, e
 		}
 		a.session.Keep(kept)
 	}
-	return err == nil && result.FormBack, err
+	if err == nil && result.FormBack {
+		return login.Refused, nil
+	}
+	return login.Accepted, err
 }

@@ -61,44 +61,49 @@ func (c *Client) withSession(ctx context.Context, a access, work func(access) er
 
 // getLoggedIn downloads a page with the session, and logs in if there is none or it has ended.
 func (c *Client) getLoggedIn(ctx context.Context, request Request, address *url.URL, a access) (*Response, error) {
-	session, wasClosed := a.session, false
+	session := a.session
+	var before login.Signs
 	if session.IsOpen() {
-		response, closed, err := c.tryPage(ctx, request, address, a, false)
-		if err == nil && !closed {
-			session.Opened(request.URL, false)
-			return response, nil
-		}
-		// Some sites answer a visitor with no login in other ways, such as with 404.
-		_, busy := errors.AsType[*RetryAfterError](err)
-		if wasClosed = closed; !closed && (busy || Unreachable(err) || !session.IsOld()) {
-			return nil, err
+		response, signs, err := c.tryPage(ctx, request, address, a)
+		if signs == nil || session.Holds(request.URL, *signs) {
+			// Some sites answer a visitor with no login with any error at all.
+			_, busy := errors.AsType[*RetryAfterError](err)
+			if err == nil || busy || Unreachable(err) || !session.IsOld() {
+				return response, err
+			}
+		} else {
+			before = *signs
 		}
 	}
-	err := session.MayLogIn(request.URL)
-	if err == nil {
-		err = c.logIn(ctx, a)
+	if err := session.MayLogIn(request.URL); err != nil {
+		return nil, loginError(a, fmt.Errorf("%w; `pagefeed login %s` tries now", err, a.auth))
 	}
-	if err != nil {
+	if err := c.logIn(ctx, a); err != nil {
 		return nil, loginError(a, err)
 	}
-	response, closed, err := c.tryPage(ctx, request, address, a, true)
-	if closed {
-		session.StayedClosed(request.URL)
+	response, signs, err := c.tryPage(ctx, request, address, a)
+	if signs != nil && !session.Opened(request.URL, before, *signs) {
 		return nil, loginError(a, login.ErrStillClosed)
-	}
-	if err == nil {
-		session.Opened(request.URL, wasClosed)
 	}
 	return response, err
 }
 
-// tryPage downloads a page, and reports whether the site treated us as logged out.
-func (c *Client) tryPage(ctx context.Context, request Request, address *url.URL, a access, afterLogin bool) (_ *Response, closed bool, _ error) {
+// tryPage downloads a page, and returns its signs of a visitor with no login. They are nil if the answer tells nothing.
+func (c *Client) tryPage(ctx context.Context, request Request, address *url.URL, a access) (*Response, *login.Signs, error) {
 	response, err := c.get(ctx, request, address, a)
-	if err != nil {
-		return nil, errors.Is(err, errLoggedOut) || hasStatus(err, http.StatusUnauthorized, http.StatusForbidden), err
+	switch {
+	case errors.Is(err, errLoggedOut), hasStatus(err, http.StatusUnauthorized, http.StatusForbidden):
+		return nil, new(login.Closed), err
+	case hasStatus(err, http.StatusNotFound):
+		return nil, new(login.Missing), err
+	case err != nil || response.NotModified:
+		return response, nil, err
 	}
-	return response, !response.NotModified && a.session.LoggedOut(request.URL, a.credentials.Login.Read(response.Page), afterLogin), nil
+	signs := a.credentials.Login.Read(response.Page).Signs()
+	if landed, err := url.Parse(response.URL); err == nil && !a.credentials.covers(landed) {
+		signs |= login.LedAway
+	}
+	return response, &signs, nil
 }
 
 func loginError(a access, err error) error {

@@ -99,12 +99,16 @@ func (c *club) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		c.loggedOut(w, r)
 	case path == "/members/board":
 		http.Error(w, "", http.StatusForbidden)
+	case path == "/members/gone":
+		http.NotFound(w, r)
+	case path == "/members/profile":
+		writeHTML(w, "Profile <form method=post><input name=user><input type=password name=password><input type=password name=again></form>")
 	case path == "/members/away":
 		c.rotate(w)
 		http.Redirect(w, r, "/elsewhere", http.StatusFound)
 	default:
 		c.rotate(w)
-		writeHTML(w, `Minutes <img src=/logo><script>fetch("/counter"); document.write("cookies: " + document.cookie)</script>`)
+		writeHTML(w, `Minutes <a href=/logout>Log out</a> <img src=/logo><script>fetch("/counter"); document.write("cookies: " + document.cookie)</script>`)
 	}
 }
 
@@ -180,6 +184,11 @@ func TestAnExpiredSessionIsRenewed(t *testing.T) {
 		"403": func(*club) http.HandlerFunc {
 			return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }
 		},
+		"404":                         func(*club) http.HandlerFunc { return http.NotFound },
+		"a redirect to the home page": func(*club) http.HandlerFunc { return http.RedirectHandler("/", http.StatusFound).ServeHTTP },
+		"a page with no way to log out": func(*club) http.HandlerFunc {
+			return func(w http.ResponseWriter, _ *http.Request) { writeHTML(w, "Join us <button>Log in</button>") }
+		},
 		"a link to the form": func(*club) http.HandlerFunc {
 			return func(w http.ResponseWriter, _ *http.Request) {
 				writeHTML(w, `Please <a href="../login/?next=x">log in</a>`)
@@ -189,7 +198,7 @@ func TestAnExpiredSessionIsRenewed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newClub(t)
 			c.change(func() { c.loggedOut = loggedOut(c) })
-			client := c.client(t, openStore(t, "memory:"), clubPassword)
+			client := loginClient(t, Options{AllowPrivate: true}, openStore(t, "memory:"), c.url+"/members/", c.settings(clubPassword))
 			for round := 1; round <= 4; round++ {
 				wantInBody(t, mustGet(t, client, c.page("news")), "Minutes")
 				wantInBody(t, mustGet(t, client, c.page("news")), "Minutes")
@@ -230,6 +239,33 @@ func TestAPasswordThatIsRefusedWithNoFormIsSentTwiceAtMost(t *testing.T) {
 		_ = mustFail(t, client, c.page(fmt.Sprint(page%5)), "auth=club failed")
 	}
 	c.want(t, 2)
+}
+
+func TestATeaserIsNotTakenForThePage(t *testing.T) {
+	c := newClub(t)
+	c.change(func() {
+		c.refusal = func(w http.ResponseWriter, _ *http.Request) { writeHTML(w, "Go back") }
+		c.loggedOut = func(w http.ResponseWriter, _ *http.Request) { writeHTML(w, "<a href=/login>Log in</a> to read on") }
+	})
+	client := c.client(t, openStore(t, "memory:"), "hunter2")
+	for page := range 10 {
+		_ = mustFail(t, client, c.page(fmt.Sprint(page%5)), "auth=club failed")
+	}
+	c.want(t, 2)
+}
+
+func TestOddPagesCostOneLoginAtMost(t *testing.T) {
+	c := newClub(t)
+	client := c.client(t, openStore(t, "memory:"), clubPassword)
+	for range 3 {
+		wantInBody(t, mustGet(t, client, c.page("news")), "Minutes")
+		wantInBody(t, mustGet(t, client, c.page("profile")), "Profile")
+		wantInBody(t, mustGet(t, client, c.page("news")), "Minutes")
+		_ = mustFail(t, client, c.page("gone"), "404")
+	}
+	c.want(t, 2)
+	c.expire()
+	wantInBody(t, mustGet(t, client, c.page("news")), "Minutes")
 }
 
 func TestAForbiddenPageDoesNotStopTheOthers(t *testing.T) {

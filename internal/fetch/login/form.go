@@ -12,75 +12,92 @@ import (
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
-	"golang.org/x/net/html/charset"
+	"golang.org/x/net/html"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/transform"
 
-	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 )
 
-const controls = "input[name], select[name], textarea[name], button[name]"
+const typedInputs = `input[name]:not([type=hidden i], [type=submit i], [type=checkbox i], [hidden], [tabindex="-1"], [style*=none])`
 
-// Page is a download, read for signs of the login.
-type Page struct {
-	settings Settings
-	base     *url.URL
-	encoding encoding.Encoding
-	tree     *goquery.Document // nil if it is not HTML
+// A form is the controls that a browser sends together.
+type form struct {
+	element  *goquery.Selection // empty for controls that only a script sends
+	controls *goquery.Selection
+	unfilled *goquery.Selection // the inputs that a person would type in, and the login's fields do not name
 }
 
-// Read parses a page.
-func (s Settings) Read(page document.Page) Page {
-	p := Page{settings: s}
-	var err error
-	if p.base, err = url.Parse(page.URL); err != nil || page.ContentType != "" && !strings.Contains(page.ContentType, "html") {
-		return p
+// form returns the form that has all of the login's fields and asks for the least besides, since one to sign up has them too.
+func (p Page) form() (best form, found bool) {
+	if p.tree == nil {
+		return best, false
 	}
-	p.encoding, _, _ = charset.DetermineEncoding(page.Body, page.ContentType)
-	if p.tree, err = goquery.NewDocumentFromReader(transform.NewReader(bytes.NewReader(page.Body), p.encoding.NewDecoder())); err != nil {
-		return Page{settings: s}
-	}
-	if base, err := p.base.Parse(p.tree.Find("base[href]").AttrOr("href", "")); err == nil {
-		p.base = base
-	}
-	return p
-}
-
-// IsHTML reports whether the page could hold a form or a link.
-func (p Page) IsHTML() bool { return p.tree != nil }
-
-// HasForm reports whether the page has an input for each of the login's fields.
-func (p Page) HasForm() bool { return p.IsHTML() && p.hasFields(p.tree.Selection) }
-
-func (p Page) hasFields(within *goquery.Selection) bool {
-	names := inputNames(within.Find(controls))
-	for name := range p.settings.Fields {
-		if !slices.Contains(names, name) {
-			return false
+	for _, f := range p.forms() {
+		names := inputNames(f.controls)
+		if slices.ContainsFunc(slices.Collect(maps.Keys(p.settings.Fields)), func(name string) bool { return !slices.Contains(names, name) }) {
+			continue
+		}
+		f.unfilled = f.controls.Filter(typedInputs).FilterFunction(func(_ int, input *goquery.Selection) bool {
+			_, given := p.settings.Fields[input.AttrOr("name", "")]
+			return !given
+		})
+		if !found || f.unfilled.Length() < best.unfilled.Length() {
+			best, found = f, true
 		}
 	}
-	return true
+	return best, found
+}
+
+// forms sorts the page's controls by their form, which is the one that they name or else the one that is open where they stand.
+func (p Page) forms() []form {
+	var owners []*html.Node
+	controlsOf, named := map[*html.Node][]*html.Node{}, map[string]*html.Node{}
+	for _, f := range p.tree.Find("form[id]").EachIter() {
+		named[f.AttrOr("id", "")] = f.Get(0)
+	}
+	var inTable *html.Node // a form between a table's rows is parsed as empty, but owns the controls that follow
+	for _, element := range p.tree.Find("form, input, select, textarea, button").EachIter() {
+		node := element.Get(0)
+		if node.Data == "form" {
+			if inTable = nil; element.Parent().Is("table, tbody, tr") {
+				inTable = node
+			}
+			continue
+		}
+		owner := inTable
+		if around := element.Closest("form"); around.Length() > 0 {
+			owner = around.Get(0)
+		}
+		if owner = cmp.Or(named[element.AttrOr("form", "")], owner); controlsOf[owner] == nil {
+			owners = append(owners, owner)
+		}
+		controlsOf[owner] = append(controlsOf[owner], node)
+	}
+	forms := make([]form, len(owners))
+	for i, owner := range owners {
+		forms[i] = form{element: &goquery.Selection{}, controls: &goquery.Selection{Nodes: controlsOf[owner]}}
+		if owner != nil {
+			forms[i].element.Nodes = []*html.Node{owner}
+		}
+	}
+	return forms
+}
+
+// HasForm reports whether the page has a form with an input for each of the login's fields.
+func (p Page) HasForm() bool {
+	_, found := p.form()
+	return found
 }
 
 func inputNames(inputs *goquery.Selection) []string {
 	return inputs.Map(func(_ int, input *goquery.Selection) string { return input.AttrOr("name", "") })
 }
 
-// LinksToForm reports whether the page has a link to the login's address.
-func (p Page) LinksToForm() bool {
-	host := p.settings.Address().Host
-	return p.IsHTML() && p.tree.Find("a[href]").FilterFunction(func(_ int, link *goquery.Selection) bool {
-		address, err := p.base.Parse(strings.TrimSpace(link.AttrOr("href", "")))
-		return err == nil && strings.EqualFold(address.Host, host) && p.settings.IsAt(address)
-	}).Length() > 0
-}
-
 // MissingForm explains that the login's own page lacks the form, and names the inputs that it has.
 func (p Page) MissingForm() error {
 	wanted := strings.Join(slices.Sorted(maps.Keys(p.settings.Fields)), ", ")
 	var found []string
-	if p.IsHTML() {
+	if p.tree != nil {
 		found = inputNames(p.tree.Find(`input[name]:not([type=hidden]):not([type=submit])`))
 	}
 	switch {
@@ -99,27 +116,24 @@ type Submission struct {
 	Body        []byte
 }
 
-// Fill fills in the first form that has all of the login's fields. Its other inputs are sent as they are.
+// Fill fills in the login's form. Its other inputs are sent as they are.
 func (p Page) Fill() (Submission, error) {
-	if !p.IsHTML() {
+	f, found := p.form()
+	if !found {
 		return Submission{}, p.MissingForm()
 	}
-	form := p.tree.Find("form").FilterFunction(func(_ int, form *goquery.Selection) bool { return p.hasFields(form) }).First()
-	if form.Length() == 0 && !p.HasForm() {
-		return Submission{}, p.MissingForm()
-	}
-	if !strings.EqualFold(form.AttrOr("method", ""), "post") {
+	if !strings.EqualFold(f.element.AttrOr("method", ""), "post") {
 		return Submission{}, errors.New(`its form is not sent by POST; if a script sends it, add render = "browser"`)
 	}
 	var submission Submission
-	if action := strings.TrimSpace(form.AttrOr("action", "")); action != "" {
+	if action := strings.TrimSpace(f.element.AttrOr("action", "")); action != "" {
 		var err error
 		if submission.Action, err = p.base.Parse(action); err != nil {
 			return Submission{}, errors.New("the action of its form is not an address")
 		}
 	}
-	fields := p.values(form)
-	if !strings.EqualFold(form.AttrOr("enctype", ""), "multipart/form-data") {
+	fields := p.values(f.controls)
+	if !strings.EqualFold(f.element.AttrOr("enctype", ""), "multipart/form-data") {
 		submission.ContentType, submission.Body = "application/x-www-form-urlencoded", []byte(fields.Encode())
 		return submission, nil
 	}
@@ -136,7 +150,7 @@ func (p Page) Fill() (Submission, error) {
 }
 
 // values returns what the form sends when Enter is pressed, in the page's encoding.
-func (p Page) values(form *goquery.Selection) url.Values {
+func (p Page) values(controls *goquery.Selection) url.Values {
 	encoder := encoding.HTMLEscapeUnsupported(p.encoding.NewEncoder())
 	fields := url.Values{}
 	add := func(name, value string) {
@@ -144,8 +158,8 @@ func (p Page) values(form *goquery.Selection) url.Values {
 		value, _ = encoder.String(value)
 		fields.Add(name, value)
 	}
-	pressed := form.Find(`input[type=submit], input[type=image], button:not([type=button]):not([type=reset])`).First()
-	for _, input := range form.Find(controls).Not("[disabled]").EachIter() {
+	pressed := controls.Filter(`input[type=submit], input[type=image], button:not([type=button]):not([type=reset])`).First()
+	for _, input := range controls.Filter("[name]").Not("[disabled]").EachIter() {
 		name, value := input.AttrOr("name", ""), input.AttrOr("value", "")
 		if _, given := p.settings.Fields[name]; given {
 			continue

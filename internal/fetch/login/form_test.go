@@ -25,6 +25,21 @@ func TestAFormIsSentAsABrowserWould(t *testing.T) {
 	}
 }
 
+func TestTheLoginsFormIsFound(t *testing.T) {
+	const token, fields = "<input type=hidden name=token value=1", "<input name=user><input type=password name=pass>"
+	settings := Settings{URL: "https://club.example/login", Fields: map[string]string{"user": "ann", "pass": "x"}}
+	for name, body := range map[string]string{
+		"after one to sign up": "<form method=post>" + fields + "<input name=town></form><form method=post>" + token + ">" + fields,
+		"between rows":         "<table><form method=post>" + token + "><tr><td>" + fields + "</tr></form></table><form><input name=q>",
+		"named by its inputs":  "<form id=f method=post></form>" + token + " form=f><input form=f name=user><input form=f name=pass><input name=q>",
+	} {
+		form, err := settings.Read(document.Page{URL: settings.URL, Body: []byte(body)}).Fill()
+		if string(form.Body) != "pass=x&token=1&user=ann" {
+			t.Errorf("%s: got %s (%v)", name, form.Body, err)
+		}
+	}
+}
+
 func TestCookiesGoWhereTheyBelong(t *testing.T) {
 	var s Session
 	from, _ := url.Parse("https://www.club.example/app/login")

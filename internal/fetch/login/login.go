@@ -49,7 +49,8 @@ func (s Settings) Address() *url.URL {
 // The parameter that says where to go afterwards may differ.
 func (s Settings) IsAt(address *url.URL) bool {
 	own := s.Address()
-	if strings.TrimSuffix(own.Path, "/") != strings.TrimSuffix(address.Path, "/") {
+	at, _, _ := strings.Cut(address.Path, ";") // Java's servers put the session's id there
+	if strings.TrimSuffix(own.Path, "/") != strings.TrimSuffix(at, "/") {
 		// MediaWiki has both /wiki/Special:UserLogin and /index.php?title=Special:UserLogin.
 		return own.RawQuery == "" && address.Query().Get("title") == path.Base(own.Path)
 	}

@@ -6,11 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 
 	"pagefeed/hashstore"
 	"pagefeed/internal/state/values"
@@ -22,7 +19,6 @@ const (
 	longestWait = 16 * firstWait
 	// Some sites do not show that they refuse a password. So only maxUnproven logins in a row may fail to open a page.
 	maxUnproven = 2
-	maxPages    = 500 // in each of a session's lists
 )
 
 // Account is one login, and the state that keeps its session.
@@ -45,15 +41,10 @@ type Session struct {
 	Tried    time.Time `json:"tried,omitzero"`    // when the form was last sent
 	Refusals int       `json:"refusals,omitzero"` // in a row
 	Unproven int       `json:"unproven,omitzero"` // logins since one opened a page
-	Closed   pageSet   `json:"closed,omitzero"`   // the pages that a login did not open
-	Members  pageSet   `json:"members,omitzero"`  // those that a login did open; reading one proves the session
+	Visits   []visit   `json:"visits,omitzero"`   // the newest last
 
-	// A link to the form is a sign of being logged out, once some page has been
-	// seen without one. Linking are the pages that have it even after a login.
-	SeenNoLink bool    `json:"seen_no_link,omitzero"`
-	Linking    pageSet `json:"linking,omitzero"`
-
-	mu sync.Mutex // guards Cookies: a page in the browser makes requests side by side
+	answer Answer     // to the form, if it has just been sent
+	mu     sync.Mutex // guards Cookies: a page in the browser makes requests side by side
 }
 
 // Use lends the session to work, and stores what work changed even if it failed.
@@ -102,7 +93,7 @@ func (s *Session) MayLogIn(page string) error {
 	switch {
 	case s.Refusals > 0:
 		return fmt.Errorf("the site refused the name or password. So that the account is not locked, they are not sent again until they change, or until %s", until)
-	case s.Closed.has(page):
+	case s.visit(page).Closed:
 		return ErrStillClosed
 	case s.Unproven >= maxUnproven:
 		return fmt.Errorf("%d logins in a row opened no page. So that the account is not locked, the next waits until the fields change, or until %s", s.Unproven, until)
@@ -111,62 +102,28 @@ func (s *Session) MayLogIn(page string) error {
 }
 
 // ErrStillClosed is the error for a page that a login did not open.
-var ErrStillClosed = errors.New("the page is closed even after a login: the password may be wrong, or the account may not see this page")
+var ErrStillClosed = errors.New("the page is closed even after a login: the password may be wrong, the account may not see this page, or the login goes through an address that is not in urls")
 
 // Start drops the cookies, before the form is downloaded.
 func (s *Session) Start() { s.Cookies = nil }
 
-// Sent notes that the form has been sent, and whether the site refused it.
-func (s *Session) Sent(refused bool) {
-	s.Tried = time.Now()
-	if s.Refusals++; !refused {
+// Answer is what a site said to its form.
+type Answer int
+
+// The answers.
+const (
+	Accepted Answer = iota // or at least not refused
+	Unclear                // a page with no form, but no redirect and no new cookie either
+	Refused
+)
+
+// Sent notes that the form has been sent.
+func (s *Session) Sent(answer Answer) {
+	s.Tried, s.answer = time.Now(), answer
+	if s.Refusals++; answer != Refused {
 		s.Refusals, s.Unproven = 0, s.Unproven+1
 	}
 }
 
-// LoggedOut reports whether a page is what a visitor with no login sees, and
-// learns from it. afterLogin says that it was read right after a login.
-func (s *Session) LoggedOut(address string, page Page, afterLogin bool) bool {
-	switch {
-	case page.HasForm():
-		return true
-	case !page.LinksToForm():
-		s.SeenNoLink = s.SeenNoLink || page.IsHTML()
-		s.Linking.set(address, false)
-	case afterLogin || !s.SeenNoLink:
-		s.Linking.set(address, true)
-	default:
-		return !s.Linking.has(address)
-	}
-	return false
-}
-
-// Opened notes that a page was read with the session. byLogin says that it was closed until the login just before.
-func (s *Session) Opened(address string, byLogin bool) {
-	s.Closed.set(address, false)
-	if byLogin || s.Members.has(address) {
-		s.Members.set(address, true)
-		s.Unproven = 0
-	}
-}
-
-// StayedClosed notes that a login did not open a page.
-func (s *Session) StayedClosed(address string) { s.Closed.set(address, true) }
-
-// Reset forgets every failure, so that the next login does not wait.
-func (s *Session) Reset() { s.Tried, s.Refusals, s.Unproven, s.Closed = time.Time{}, 0, 0, nil }
-
-// A pageSet holds the hashes of addresses, the newest last.
-type pageSet []uint64
-
-func (p pageSet) has(address string) bool { return slices.Contains(p, xxhash.Sum64String(address)) }
-
-func (p *pageSet) set(address string, member bool) {
-	hash := xxhash.Sum64String(address)
-	switch i := slices.Index(*p, hash); {
-	case i >= 0 && !member:
-		*p = slices.Delete(*p, i, i+1)
-	case i < 0 && member:
-		*p = append((*p)[max(0, len(*p)+1-maxPages):], hash)
-	}
-}
+// Reset forgets every failure and what the pages looked like, so that the next login does not wait.
+func (s *Session) Reset() { s.Tried, s.Refusals, s.Unproven, s.Visits = time.Time{}, 0, 0, nil }
