@@ -50,3 +50,14 @@ func TestNewerOptions(t *testing.T) {
 		})
 	}
 }
+
+func TestAHeadingThatIsNotClosedKeepsItsLinksPrivate(t *testing.T) {
+	for _, heading := range []string{"== Board private=yes", "== Board == private=yes"} {
+		list := watch.Parse("== Town ==\n[https://a.example A]\n"+heading+"\n[https://b.example B]\n=== Old ===\n[https://c.example C]\n== Shops ==\n[https://d.example D]", watch.ParseOptions{})
+		for i, want := range []bool{false, true, true, false} {
+			if w := list.Watches[i]; w.Options.Private != want {
+				t.Errorf("with %q, %s has private=%v", heading, w.Title, w.Options.Private)
+			}
+		}
+	}
+}

@@ -76,6 +76,11 @@ func (p *parser) walk(text string, visit func(link)) {
 		switch e.Kind {
 		case wikitext.Slip:
 			p.warn(e.Line, "%s", e.Fault)
+			if mayMeanPrivate(e) { // a slip in a heading must not publish the links below it
+				s := scopes[len(scopes)-1]
+				s.level, s.options.Private = max(s.level, e.Level), true
+				scopes = append(scopes, s)
+			}
 		case wikitext.Heading:
 			for scopes[len(scopes)-1].level >= e.Level {
 				scopes = scopes[:len(scopes)-1]

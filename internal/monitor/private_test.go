@@ -90,6 +90,7 @@ func TestAFeedThatBecomesPrivateIsWithdrawnAndStaysSo(t *testing.T) {
 		r.set("/minutes", "Nothing to report")
 		r.list("[@/shop Shop]", "[@/minutes Board]")
 		r.want(r.pass(), "board:started")
+		r.contains(r.log.String(), "no longer private")
 		time.Sleep(2 * day)
 		r.want(r.pass(), "")
 		r.wantHidden("treasurer", "no longer", feed.Secret)

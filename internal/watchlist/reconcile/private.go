@@ -106,6 +106,7 @@ func (l *line) decidePrivacy(auth map[string]bool) (warning string) {
 		return fmt.Sprintf("this feed stays private because of [auth.%s]; after `pagefeed purge %s` it starts afresh", cmp.Or(l.feed.ForcedBy, l.Options.Auth), l.feed.Name)
 	default:
 		l.stored, l.feed = nil, nil
+		return "this line is no longer private, so it starts a public feed; private=yes withdraws that again"
 	}
 	return ""
 }

@@ -107,7 +107,9 @@ func scanHeading(line string, start int) []Element {
 	case closing == 0 && opening == 1:
 		return links
 	case closing == 0:
-		return append([]Element{slip(start, "this is not a heading until the line ends in ==; add that, and put options before it")}, links...)
+		unclosed := slip(start, "this is not a heading until the line ends in ==; add that, and put options before it")
+		unclosed.Level, unclosed.Words = min(opening, maxLevel), Words(line[start+opening:])
+		return append([]Element{unclosed}, links...)
 	}
 	var title strings.Builder
 	done := start + opening
