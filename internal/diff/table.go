@@ -220,7 +220,15 @@ func (c cell) html(limit int) string {
 		was.markChanged()
 		is.markChanged()
 	}
-	return arrow(was.html("del", limit), is.html("ins", limit))
+	gone, added := was.html("del", limit), is.html("ins", limit)
+	// Where words only came or only went, one side says it all.
+	switch {
+	case len(was) > 0 && !slices.ContainsFunc(was, isChanged):
+		return added
+	case len(is) > 0 && !slices.ContainsFunc(is, isChanged):
+		return gone
+	}
+	return arrow(gone, added)
 }
 
 // sameTable reports whether two changes are rows under the same column names.

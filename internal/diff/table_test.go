@@ -37,6 +37,10 @@ func TestTables(t *testing.T) {
 			`<table><tr><th>Clause<th>Text<tr><td>Refunds<td>` + strings.Repeat(filler, 9) + `Ask within {thirty|seven} days.`,
 			"Refunds: Text thirty → seven", "<p>Refunds: Text This sentence is here … Ask within <del>thirty</del> days. → This sentence is here … Ask within <ins>seven</ins> days.</p>",
 		},
+		"a word joins a long cell": {
+			`<table><tr><th>Clause<th>Text<tr><td>Refunds<td>` + strings.Repeat(filler, 9) + `Ask within thirty {|working }days.`,
+			"Refunds: Text + working", "<td>This sentence is here … Ask within thirty <ins>working</ins> days.</td>",
+		},
 		"a price is struck out": {
 			`<table><tr><th>Plan<th>Price<tr><td>Team<td>{$45|<s>$45</s> $39}`,
 			"Team: Price $45 → $39", "<del>$45</del> → <ins><s>$45</s></ins> <ins>$39</ins>",

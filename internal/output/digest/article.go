@@ -76,6 +76,7 @@ func excerpt(entry hashstore.Entry, restURL string) []prose.Line {
 	lines = slices.DeleteFunc(lines, func(line prose.Line) bool {
 		return line.Words() == feed || feed+": "+line.Words() == entry.Title && sign(line) == "" && showsChange(line)
 	})
+	lines = withoutToldTables(lines)
 	var shown []prose.Line
 	for i, line := range lines {
 		if left := len(lines) - i; i == maxPassages && left > 1 {
@@ -84,6 +85,30 @@ func excerpt(entry hashstore.Entry, restURL string) []prose.Line {
 		shown = append(shown, line.Cut(maxPassage))
 	}
 	return shown
+}
+
+// withoutToldTables drops a table if each of its rows has had a sentence of its own, since an excerpt has room for only one of the two.
+func withoutToldTables(lines []prose.Line) (kept []prose.Line) {
+	isRow := func(line prose.Line) bool { return strings.Contains(line.Words(), " | ") }
+	for i := 0; i < len(lines); i++ {
+		end := i + 1
+		for end < len(lines) && isRow(lines[end]) && showsChange(lines[end]) {
+			end++
+		}
+		rows := lines[i+1 : end]
+		sentences := kept[max(len(kept)-len(rows), 0):]
+		if isRow(lines[i]) && len(rows) > 0 && !showsChange(lines[i]) && slices.EqualFunc(sentences, rows, sameChange) {
+			i = end - 1
+		} else {
+			kept = append(kept, lines[i])
+		}
+	}
+	return kept
+}
+
+func sameChange(a, b prose.Line) bool {
+	unchanged := func(s prose.Span) bool { return !s.Inserted && !s.Deleted }
+	return slices.Equal(slices.DeleteFunc(slices.Clone(a), unchanged), slices.DeleteFunc(slices.Clone(b), unchanged))
 }
 
 const andMore = "… and "

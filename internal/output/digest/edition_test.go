@@ -45,6 +45,18 @@ func TestAnExcerptDoesNotRepeatItsHeadline(t *testing.T) {
 	}
 }
 
+func TestAnExcerptTellsEachRowOnce(t *testing.T) {
+	const change = "<del>17</del> → <ins>18</ins>"
+	const sentence, table = "<p>United: Points " + change + "</p>", "<table><tr><th>Team<th>Points<tr><td>United<td>" + change
+	for html, want := range map[string]string{
+		sentence + table + "</table><p>+ Soon": "United: Points 17 → 18\n+ Soon",
+		table:                                  "Team | Points\nUnited | 17 → 18",
+		sentence + table + "<tr><td>+ <ins>Rovers</ins><td><ins>3</ins>": "United: Points 17 → 18\nTeam | Points\nUnited | 17 → 18\n+ Rovers | 3",
+	} {
+		equal(t, []string{prose.Join(Excerpt(hashstore.Entry{Category: hashstore.Changed, HTML: html}), prose.Line.Words, "\n")}, want)
+	}
+}
+
 func TestLeadNamesWhatIsHeld(t *testing.T) {
 	held := hashstore.Watch{Listing: hashstore.Listing{Title: "Hall"}, Status: hashstore.Status{Holding: true}}
 	if lead := Compose(Material{Watches: []hashstore.Watch{held, {}}}).Lead(); !strings.HasSuffix(lead, "held until it has lasted: Hall.") {
