@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -39,7 +40,17 @@ func TestMain(m *testing.M) {
 }
 
 func startChromium(t *testing.T) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1100, 900))
+	program, err := exec.LookPath("chromium-headless-shell") // it has no window to draw, and so costs half as much
+	if err != nil {
+		program = testenv.Program(t, "chromium")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WindowSize(1100, 900),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		// These save processes, and work that no test looks at.
+		chromedp.DisableGPU, chromedp.Flag("in-process-gpu", true), chromedp.Flag("enable-features", "NetworkServiceInProcess2"),
+		chromedp.Flag("disable-features", "Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,SegmentationPlatform"),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("incognito", true), chromedp.Flag("animation-duration-scale", "0"),
+	)
 	chromium.ctx, _ = chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(options...)) // TestMain ends it
 	must(t, chromedp.Do(chromium.ctx))
 	dialogs := chromedp.Events(chromium.ctx, page.JavascriptDialogOpening)

@@ -54,20 +54,3 @@ func TestPlot(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
-
-func BenchmarkTenThousandWatches(b *testing.B) {
-	r := newRig(b, longList(10_000))
-	form := r.open("/edit/").follow("Page 00007")
-	for name, path := range map[string]string{"overview": "/edit/", "search": "/edit/?q=0999", "watch": form.url.RequestURI(), "text": "/edit/text"} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				r.open(path).want(200, "main")
-			}
-		})
-	}
-	b.Run("save", func(b *testing.B) {
-		for i := 0; b.Loop(); i++ {
-			form = form.press("Save", "ignore", fmt.Sprint(".ad", i)).want(200, "main", "Saved.")
-		}
-	})
-}

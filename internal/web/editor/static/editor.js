@@ -15,9 +15,12 @@ for (const button of document.querySelectorAll("button[data-copy]")) {
   button.addEventListener("click", async () => {
     const field = document.getElementById(button.dataset.copy);
     field.select();
-    // The clipboard's interface is missing on plain HTTP, as on a home network.
-    if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
-    else document.execCommand("copy");
+    try {
+      await navigator.clipboard.writeText(field.value);
+    } catch {
+      // A browser may refuse that, and lacks it on plain HTTP, as on a home network.
+      if (!document.execCommand("copy")) return;
+    }
     button.textContent = "Copied";
   });
 }
