@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"pagefeed/internal/fetch"
@@ -25,7 +26,7 @@ func acceptMark(request fetch.Request) string {
 func NextRequest(w reconcile.Watch) fetch.Request {
 	request := Request(w.Line)
 	var last seen
-	if request.Browser || json.Unmarshal(w.Status.Seen, &last) != nil || last.Accept == acceptHTML {
+	if request.Browser || bytes.Contains(w.Status.Seen, []byte(`"accept":"`+acceptHTML+`"`)) || json.Unmarshal(w.Status.Seen, &last) != nil {
 		return request
 	}
 	anyType := request

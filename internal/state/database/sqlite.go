@@ -62,10 +62,7 @@ func openSQLite(location string) (*DB, error) {
 		source, connections, db.file = sqliteSource(location), 4, location
 		db.locks = fileLocks{dir: location + "-locks"}
 	}
-	var err error
-	if db.DB, err = sql.Open("sqlite", source+sqliteSettings); err != nil {
-		return nil, db.Explain(err)
-	}
+	db.DB = sql.OpenDB(sqliteConnector(source + sqliteSettings))
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	return db, nil
