@@ -161,7 +161,7 @@ func (c *comparison) holdRestlessPlaces() {
 		if e := c.memory.Places[d.place]; e.Count >= changesToLearn && states[d.place] != 0 && d.wait < whileItApplies {
 			d.wait, d.still, d.restless = longWait, min(2*time.Duration(e.Pause)*time.Second, longestStill), !d.isProse()
 			d.marks = []digest{states[d.place]}
-			if d.line().Chrome != "" && (d.inList() || isAllLink(d.line())) {
+			if kind := d.line().Chrome; kind != "" && kind != "carousel" && (d.inList() || isAllLink(d.line())) {
 				d.hold = forGood(d.rule) // a menu that keeps changing is a list of teasers
 			}
 		}

@@ -114,10 +114,10 @@ func HiddenByStyle(style string) bool {
 // findBoilerplate settles which elements are what they looked like, now that the whole
 // page is known. If no text would be left, none is.
 func (l *Layout) findBoilerplate() {
-	guessedText := map[string]int32{}
+	textOf := map[string]int32{}
 	for i := int32(1); i < int32(len(l.elements)); i++ {
-		if e := &l.elements[i]; e.guessed {
-			guessedText[e.kind] += e.text
+		if e := &l.elements[i]; e.guessed || e.kind == classes.Navigation || e.kind == classes.Footer {
+			textOf[e.kind] += e.text
 			i = e.end - 1
 		}
 	}
@@ -125,7 +125,7 @@ func (l *Layout) findBoilerplate() {
 		e := &l.elements[i]
 		switch outer := &l.elements[e.parent]; {
 		case e.kind == "", outer.region == document.Boilerplate && outer.kind != classes.Hidden && outer.kind != classes.Decorative,
-			e.isContent(&l.elements[0], guessedText[e.kind]):
+			e.isContent(&l.elements[0], textOf):
 			e.kind, e.region = outer.kind, outer.region
 		case e.guessed && outer.region != document.Boilerplate && e.kind != classes.Footer && e.kind != classes.Consent:
 			e.region = document.Side // a name is too weak a sign for more
@@ -141,8 +141,8 @@ func (l *Layout) findBoilerplate() {
 }
 
 // isContent reports whether an element that is marked as boilerplate is really content.
-// alike is the text in all the elements that were guessed to be of its kind.
-func (e *element) isContent(page *element, alike int32) bool {
+// textOf is the text in all the elements that look to be of each kind.
+func (e *element) isContent(page *element, textOf map[string]int32) bool {
 	const label = 40 // bytes
 	prose, pageProse := e.text-e.linked, page.text-page.linked
 	switch {
@@ -162,7 +162,7 @@ func (e *element) isContent(page *element, alike int32) bool {
 		return true
 	case e.kind == classes.Related, e.kind == classes.Advert, e.kind == classes.Carousel:
 		// On a page of classified adverts, they are the content.
-		return alike >= enoughText && alike > page.text/2
+		return textOf[e.kind] >= enoughText && 2*textOf[e.kind] > page.text-textOf[classes.Navigation]-textOf[classes.Footer]
 	}
 	return prose >= enoughText && prose > pageProse/2
 }

@@ -39,19 +39,22 @@ func TestRegions(t *testing.T) {
 		markup string
 		want   document.Region
 	}{
-		"plain text":          {prose + "<p>x</p>", document.Main},
-		"navigation":          {prose + "<nav>x</nav>", document.Boilerplate},
-		"aside":               {prose + "<aside>x</aside>", document.Side},
-		"aside with the text": {"<p>Hello</p><aside><p>x</p>" + prose + "</aside>", document.Main},
-		"page's header":       {"<header>x</header>" + prose, document.Side},
-		"article's header":    {"<article><header>x</header>" + prose + "</article>", document.Main},
-		"outside main":        {"<main>" + prose + "</main><div>x</div>", document.Side},
-		"outside a tiny main": {"<main>Hello</main><div>x</div>" + prose, document.Main},
-		"before the title":    {"<div>x</div><div><h1>Library</h1>" + prose + "</div>", document.Side},
-		"beside the title":    {"<div><p>x</p><h1>Library</h1>" + prose + "</div>", document.Main},
-		"links after":         {"<div>" + prose + "</div><ul><li>x" + repeated("<li><a href=/#>Another page</a>") + "</ul>", document.Side},
-		"text after":          {"<div>" + prose + "</div><ul><li>x" + repeated("<li>More text") + "</ul>", document.Main},
-		"around a list":       {"<div>x</div><div>" + stories + "</div>", document.Side},
+		"plain text":              {prose + "<p>x</p>", document.Main},
+		"navigation":              {prose + "<nav>x</nav>", document.Boilerplate},
+		"aside":                   {prose + "<aside>x</aside>", document.Side},
+		"aside with the text":     {"<p>Hello</p><aside><p>x</p>" + prose + "</aside>", document.Main},
+		"page's header":           {"<header>x</header>" + prose, document.Side},
+		"article's header":        {"<article><header>x</header>" + prose + "</article>", document.Main},
+		"outside main":            {"<main>" + prose + "</main><div>x</div>", document.Side},
+		"outside a tiny main":     {"<main>Hello</main><div>x</div>" + prose, document.Main},
+		"before the title":        {"<div>x</div><div><h1>Library</h1>" + prose + "</div>", document.Side},
+		"beside the title":        {"<div><p>x</p><h1>Library</h1>" + prose + "</div>", document.Main},
+		"links after":             {"<div>" + prose + "</div><ul><li>x" + repeated("<li><a href=/#>Another page</a>") + "</ul>", document.Side},
+		"text after":              {"<div>" + prose + "</div><ul><li>x" + repeated("<li>More text") + "</ul>", document.Main},
+		"menu after a skip link":  {"<a href=#m>Skip</a><ul><li>x" + repeated(repeated("<li><a href=/a>Town</a><li><a href=/b>Hall</a>")) + "</ul>" + prose, document.Side},
+		"cards like a menu":       {"<div>" + repeated("<div><a href=/t>Town</a><h3><a href=/s/#>New maps</a></h3><p><a href=/ann>Ann</a></div>") + "x</div>" + prose, document.Main},
+		"slides are all there is": {"<nav>" + prose + "</nav><h1>News</h1><div class=slider><p>x</p>" + stories + stories + "</div><footer>" + prose + "</footer>", document.Main},
+		"around a list":           {"<div>x</div><div>" + stories + "</div>", document.Side},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := blockOf(t, extracted(t, servedHTML(tc.markup), filter.Options{}), "x").Region; got != tc.want {

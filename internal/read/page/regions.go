@@ -159,7 +159,7 @@ func (l *Layout) menus() (found []int32) {
 			continue
 		}
 		leads := before == 0 && 4*e.content < 3*total && l.elements[e.parent].content > e.content
-		if len(lines) >= manyLines && int(e.text) < shortLine*len(lines) && 3*e.linked > 2*e.text && (leads || 10*e.content < total) && isMenu(lines) {
+		if len(lines) >= manyLines && int(e.text) < shortLine*len(lines) && 3*e.linked > 2*e.text && (leads || 10*e.content < total) && l.isMenu(e) {
 			found, i = append(found, i), e.end-1
 		}
 		if (e.end-1 == i || len(lines) == 1) && !l.isJump(e.first) {
@@ -175,15 +175,18 @@ func (l *Layout) isJump(line int32) bool {
 	return n != nil && strings.HasPrefix(Attribute(n, AttrHref), "#")
 }
 
-// isMenu is false if many lines have numbers, as versions do, or share a link, as those of a card do.
-func isMenu(lines []document.Block) bool {
-	others := 0
+// isMenu is false for cards and their parts, which have linked headings or lines that share a link, and for a list of versions.
+func (l *Layout) isMenu(e *element) bool {
+	lines, others := l.blocks[e.first:e.last], 0
 	for i, line := range lines {
+		if l.headings[int(e.first)+i] && line.Links != nil && line.Record != nil {
+			return false
+		}
 		if link := longestLink(line).URL; strings.ContainsAny(line.Text, "0123456789") || i > 0 && link != "" && link == longestLink(lines[i-1]).URL {
 			others++
 		}
 	}
-	return 4*others < len(lines)
+	return 4*others < len(lines) && (e.record == 0 || !l.hasHeading(&l.elements[e.record]))
 }
 
 // core returns the innermost element that has three quarters of the main text.
