@@ -300,6 +300,13 @@ func TestPageThatHalvesIsHeld(t *testing.T) {
 	w.wantNews("moved", libraryPage("<p>The rest has moved.</p>"))
 }
 
+func TestShortPageThatCollapsesIsHeld(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	for _, page := range []string{libraryPage(""), "<title>Town library</title><p>Palaamme pian.</p>", libraryPage("")} {
+		w.wantQuiet(page)
+	}
+}
+
 func TestUpgradeRaisesNoAlertAndHidesNone(t *testing.T) {
 	page := func(tip, fee string) string {
 		return libraryPage("<p>Fee: "+fee+"</p>") + "<div class=feedback-form><p>Did you know that the library has " + tip + " too?</p></div>"

@@ -151,7 +151,10 @@ func changed(ctx context.Context, before, after *version, entryHTML string) (pas
 		}
 		searches++
 		p := v.passage(ctx, line, other)
-		if p.Selector != "" && !slices.ContainsFunc(passages, func(q Passage) bool { return q.Selector == p.Selector }) {
+		if e.New < 0 && !p.Lasts {
+			p = v.passage(ctx, line, p.Text) // its position is another line's now, so it goes by its own words
+		}
+		if p.Selector != "" && (p.Lasts || e.New >= 0) && !slices.ContainsFunc(passages, func(q Passage) bool { return q.Selector == p.Selector }) {
 			passages = append(passages, p)
 		}
 	}

@@ -168,7 +168,7 @@ func (c *comparison) holdCollapse() {
 	const shortPage, longPage, manyLines = 200, 1500, 40 // bytes, bytes and lines
 	was, is := standin.Measure(c.before.Blocks, c.after.Blocks), standin.Measure(c.after.Blocks, nil)
 	// A short page may well halve, as a list of free rooms does, if the rest of it stays.
-	halved := 2*is.Main < was.Main && (was.Main >= longPage || was.Main >= shortPage && 2*was.RestKept < was.Rest) ||
+	halved := 2*is.Main < was.Main && (was.Main >= longPage || was.Main >= shortPage && (was.MainKept == 0 || 2*was.RestKept < was.Rest)) ||
 		was.Lines >= manyLines && 2*is.Lines < was.Lines && 2*len(c.differences) > was.Lines
 	replaced := was.Main >= longPage && 10*was.MainKept <= was.Main && 2*was.RestKept <= was.Rest && c.sharesFewWords()
 	if !halved && !replaced {

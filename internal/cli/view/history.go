@@ -34,6 +34,9 @@ func History(ctx context.Context, out io.Writer, store *hashstore.Store, feed ha
 		}
 		for _, p := range passages[entry.ID] {
 			fmt.Fprintf(out, "    To ignore changes at “%s”: %s\n", plain.Cut(p.Text, 40), p.Option())
+			if !p.Lasts {
+				fmt.Fprintln(out, "      Nothing names this part, so the selector may move to other content.")
+			}
 		}
 		fmt.Fprintln(out)
 	}

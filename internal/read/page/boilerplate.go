@@ -162,7 +162,8 @@ func (e *element) isContent(page *element, textOf map[string]int32) bool {
 		return true
 	case e.kind == classes.Related, e.kind == classes.Advert, e.kind == classes.Carousel:
 		// On a page of classified adverts, they are the content.
-		return textOf[e.kind] >= enoughText && 2*textOf[e.kind] > page.text-textOf[classes.Navigation]-textOf[classes.Footer]
+		subject := page.text - textOf[classes.Navigation] - textOf[classes.Footer]
+		return textOf[e.kind] >= enoughText && textOf[e.kind] > min(page.text/2, subject*3/4)
 	}
 	return prose >= enoughText && prose > pageProse/2
 }

@@ -55,4 +55,13 @@ func TestOnePressOverrulesTheNoiseRules(t *testing.T) {
 	if entries := check(page(4, 4, 109, "<p>Closed on Monday</p>")); len(entries) != 1 || !strings.Contains(entries[0].HTML, "109") || entries[0].Feed != "hall" {
 		t.Fatalf("want the views in the same feed, got %+v from %s", entries, r.list())
 	}
+
+	check(page(4, 4, 110, "<p>Shut</p><p>Closed on Monday</p>"))
+	for range 3 {
+		check(page(4, 4, 110, "<p>Closed on Monday</p>"))
+	}
+	removal := r.open(fmt.Sprint("/edit/noise?id=", entries[0].WatchID)).text(".change:first-of-type")
+	if !strings.Contains(removal, "Shut')") {
+		t.Errorf("a line that has gone is not named by its words: %s", removal)
+	}
 }
