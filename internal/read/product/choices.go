@@ -15,7 +15,7 @@ import (
 
 var quantityName = plain.Pattern(`(?i)qty|quantit|menge|cantidad`)
 
-// isChoice reports whether a box is an option or a radio button near the title, other than for a quantity.
+// isChoice reports whether a box is an option or a radio button close below the title, other than for a quantity.
 func (s *shown) isChoice(b *box) bool {
 	control := b.node
 	if b.node.DataAtom == atom.Option {
@@ -23,7 +23,7 @@ func (s *shown) isChoice(b *box) bool {
 	} else if page.Attribute(b.node, "type") != "radio" && page.Attribute(b.node, "role") != "radio" {
 		return false
 	}
-	return b.first < len(s.runs) && s.distance(b.first) < nearby && !s.inCard(b.first) &&
+	return s.title <= b.first && b.first < len(s.runs) && s.distance(b.first) < nearby && !s.inCard(b.first) && s.surroundings(b.first)&aside == 0 &&
 		!quantityName().MatchString(page.Attribute(control, "name")+page.Attribute(control, "id"))
 }
 
@@ -35,34 +35,39 @@ func (s *shop) choices(shown *amount.Amount) (offers []offer) {
 			labels[id] = b
 		}
 	}
-	marksSoldOut := false
-	for _, b := range keep(s.boxes, s.isChoice) {
+	const maxChoices = 1000
+	controls := keep(s.boxes, s.isChoice)
+	for _, b := range controls[:min(len(controls), maxChoices)] {
 		label := b
 		if b.node.DataAtom == atom.Input && b.parent.node.DataAtom == atom.Label {
 			label = b.parent
 		}
-		label = cmp.Or(labels[page.Attribute(b.node, "id")], label)
-		// A label may hold hidden words for every state, so only its first are read.
-		name := page.Attribute(b.node, "value")
-		if label.size() > 0 {
-			name = s.runs[label.first].text
-		}
-		o := offer{price: shown}
-		if (b.marks|label.marks)&(disabled|soldOut) != 0 || soldOutWords().MatchString(name) {
-			o.stock, marksSoldOut = document.OutOfStock, true
-		}
-		if label.size() <= priceRuns {
-			o.price = s.labelledPrice(s.textOf(label), shown)
-		}
-		o.names = []string{s.withoutRemarks(name)}
-		offers = append(offers, o)
+		offers = append(offers, s.choice(b, cmp.Or(labels[page.Attribute(b.node, "id")], label), shown))
 	}
-	for i := range offers {
-		if marksSoldOut {
+	// A page that marks what is sold out has the rest in stock.
+	if slices.ContainsFunc(offers, func(o offer) bool { return o.stock == document.OutOfStock }) {
+		for i := range offers {
 			offers[i].stock = cmp.Or(offers[i].stock, document.InStock)
 		}
 	}
 	return offers
+}
+
+func (s *shop) choice(control, label *box, shown *amount.Amount) offer {
+	const longest = 200 // bytes of a label
+	o, name := offer{price: shown}, page.Attribute(control.node, "value")
+	if label.size() > 0 {
+		// A label may hold hidden words for every state, so only its first run is its name.
+		first, last := s.runs[label.first], s.runs[label.end-1]
+		name = first.text
+		o.price = s.labelledPrice(string(s.text[first.start:min(first.start+longest, last.start+len(last.text))]), shown)
+	}
+	name = plain.Cut(name, longest)
+	if (control.marks|label.marks)&(disabled|soldOut) != 0 || soldOutWords().MatchString(name) {
+		o.stock = document.OutOfStock
+	}
+	o.names = []string{s.withoutRemarks(name)}
+	return o
 }
 
 // labelledPrice returns the price of a choice such as "Large – $30" or "Large (+$5)".
@@ -109,6 +114,7 @@ func (s *shop) scriptedOffers(shown *amount.Amount) (offers []offer) {
 			o.price = &amount.Amount{Value: price.Value, Sign: shown.Sign, Currency: shown.Currency}
 		}
 		if o.price != nil || o.stock != document.StockUnknown {
+			o.price = cmp.Or(o.price, shown)
 			offers = append(offers, o)
 		}
 	}

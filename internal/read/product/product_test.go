@@ -101,6 +101,7 @@ func TestRead(t *testing.T) {
 		"an option with a price":         {body: menu, options: read.Options{Variant: "43"}, want: "142 USD in stock"},
 		"an option that costs more":      {body: menu, options: read.Options{Variant: "44"}, want: "125 USD in stock"},
 		"a disabled radio button":        {body: declared("50", "InStock") + `<input type="radio" id="x"><label for="x">XL</label><input type="radio" id="l" disabled><label for="l">L</label>`, options: read.Options{Variant: "L"}, want: "50 USD out of stock"},
+		"a size that is part of a word":  {body: jsonLD(`{"name":"Men's Kettle","offers":{"price":5,"priceCurrency":"USD"}}`) + `<select><option disabled>S<option>M</select>`, options: read.Options{Variant: "S"}, want: "5 USD out of stock"},
 		"variants in cents":              {body: inCents, options: read.Options{Variant: "large"}, want: "25.50 USD out of stock"},
 		"a script's variant addressed":   {body: inCents, query: "?variant=12", want: "25.50 USD out of stock"},
 		"variants in an attribute":       {body: inAForm, options: read.Options{Variant: "Large"}, want: "25 EUR out of stock"},
@@ -166,6 +167,7 @@ func TestReadFailsWithAHint(t *testing.T) {
 		{`<p>A history of the kettle.</p>` + cards, "", "render=browser"},
 		{sizes, "Tiny", "Kettle Small"},
 		{`<p>$5</p>`, "Tiny", "names no offers"},
+		{`<p>$5</p><div class="reviews"><select><option>Newest</select></div>`, "Newest", "names no offers"},
 	} {
 		if _, _, err := readPage(t, c.body, "", read.Options{Variant: c.variant}); !strings.Contains(cmp.Or(err, fmt.Errorf("none")).Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)

@@ -141,9 +141,9 @@ func (s *shown) bySelection(offers []offer) []offer {
 	return offers
 }
 
-// words returns the words of a text in lower case, with a space on both sides of each.
+// words returns the words of a text in lower case, with a space on both sides of each. "Men's" is one word, and not a size S.
 func words(text string) string {
-	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' && r != '’' }
 	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), apart), " ") + " "
 }
 
