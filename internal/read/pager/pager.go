@@ -17,14 +17,14 @@ import (
 )
 
 // The weights of the signs that a link leads to the next page. The target with the most wins.
-const fair, strong = 1, 3
+const weak, fair, good, strong = 1, 2, 3, 7
 
 var (
 	nextLabel = plain.Pattern(`(?i)^\PL*(?:go to |zur |page |p[aá]gina )?(?:the )?(?:next|older|earlier|weiter|vor|nächste|ältere|suivante?|siguientes?|seguinte|próxim[ao]|` +
-		`successiv[aoi]|avanti|volgende|następn[ae]|dalej|další|nästa|neste|næste|seuraava|sonraki|далее|дальше|впер[её]д|след(?:ующая)?|次へ?|次のページへ?|下一?[页頁]|다음)` +
-		`(?:\PL+(?:page|posts?|entries|articles|stories|news|results|seite|beiträge|p[aá]gina|strona|страница))?\PL*$`)
+		`successiv[aoi]|avanti|volgende|następn[ae]|dalej|další|nästa|neste|næste|seuraava|sonraki|далее|дальше|впер[её]д|след(?:ующая)?|次へ?|次の(?:ページ|\d+件)へ?|下一?[页頁]|다음|التالي)` +
+		`(?:\PL+(?:page|posts?|entries|articles|stories|news|results|jobs|items|products|seite|beiträge|p[aá]gina|strona|страница|페이지))?\PL*$`)
 	moreLabel  = plain.Pattern(`(?i)^\PL*(?:(?:load|show|see|view) )?more(?: \pL+)?\PL*$`)
-	loadLabel  = plain.Pattern(`(?i)^\PL*(?:load |show )?more \pL+|^\PL*(?:load|show) more`)
+	loadLabel  = plain.Pattern(`(?i)^\PL*(?:load |show )?more \pL+|^\PL*(?:load|show) more|^\PL*(?:mehr|meer) laden`)
 	secondPage = plain.Pattern(`[/=]2/?$`)
 	nextName   = plain.Pattern(`(?i)(?:^|[^a-z])(?:next|older)|[a-z]next`)
 )
@@ -36,6 +36,7 @@ func Next(parsed *page.Parsed, address string) string {
 		return ""
 	}
 	f := finder{own: own, base: parsed.Base, weights: map[string]int{}}
+	f.number, f.rest = numbered(own)
 	f.visit(parsed.Tree, nil)
 	best := ""
 	for _, target := range f.targets {
@@ -48,6 +49,8 @@ func Next(parsed *page.Parsed, address string) string {
 
 type finder struct {
 	own, base *url.URL
+	number    int            // in the page's own address, or 0
+	rest      string         // of that address
 	targets   []string       // in page order
 	weights   map[string]int // the signs for each target
 	current   int            // the last text, if it was a number that leads to no other page
@@ -102,6 +105,13 @@ func (f *finder) readLink(link *html.Node) {
 	if slices.Contains(rel, "next") {
 		f.add(target, strong)
 	}
+	if number, rest := numbered(target); rest == f.rest && number == max(f.number, 1)+1 {
+		if f.number > 0 {
+			f.add(target, good) // better than words: some blogs call the newer entries "next"
+		} else {
+			f.add(target, weak) // the site may count from 0
+		}
+	}
 	if slices.ContainsFunc(labels, nextLabel().MatchString) {
 		f.add(target, fair)
 	}
@@ -117,6 +127,21 @@ func (f *finder) readLink(link *html.Node) {
 		f.add(target, fair)
 	}
 }
+
+// numbered returns the number that an address calls its page, or 0, and the rest of the address.
+func numbered(address *url.URL) (number int, rest string) {
+	rest = address.RequestURI()
+	if m := namedNumber().FindStringSubmatch(rest); m != nil {
+		number, _ = strconv.Atoi(m[1])
+		rest = strings.Replace(rest, m[0], "", 1)
+	}
+	return number, separators.Replace(rest)
+}
+
+var (
+	namedNumber = plain.Pattern(`(?i)[/?&](?:paged?|pg|pagina|seite|strona)[=/-]?(\d+)\b`)
+	separators  = strings.NewReplacer("/", "", "?", "", "&", "")
+)
 
 // continuesAddress reports whether target is the page's own address with a number added or changed.
 func (f *finder) continuesAddress(target *url.URL) bool {
