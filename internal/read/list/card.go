@@ -27,8 +27,6 @@ type claim struct {
 	link          *html.Node // the strongest link to it
 	strength      int        // of that link
 	weight        int        // of all
-	// isAbove says that another address of the card continues this one.
-	isAbove bool
 }
 
 // linkStrength says how much a link looks like the one that a card is for. It is 0 for one in a sentence.
@@ -85,16 +83,6 @@ func (s survey) claims(nodes span) (claims []claim) {
 			c.link, c.strength = a, strength
 		}
 	}
-	// An address that another one continues is that of its section or its author.
-	for _, c := range claims {
-		above := strings.TrimSuffix(c.target, "/")
-		above = above[:max(0, strings.LastIndex(above, "/"))]
-		for _, target := range []string{above, above + "/"} {
-			if i, linked := index[target]; linked && c.weight > plainLink {
-				claims[i].isAbove = true
-			}
-		}
-	}
 	return claims
 }
 
@@ -122,19 +110,18 @@ func (s survey) ownClaims(items []span) []claim {
 		if strings.Contains(c.shape, titleSegment) {
 			c.weight += headlineLink
 		}
-		if c.isAbove || item.IsAboutOthers(c.target) {
+		if item.IsAboutOthers(c.target) {
 			c.weight /= 2
 		}
 		return float64(c.weight) / float64(max(1, sharers[c.target]-1, sharers[s.label(c)]-1))
 	}
 	ofShape := average(all, weight, func(c claim) string { return c.shape })
-	ofFolder := average(all, weight, func(c claim) string { return c.folder })
 	ofField := average(all, weight, func(c claim) string { return field(c.link) })
 	own := make([]claim, len(items))
 	for i, claims := range all {
 		most := 0.0
 		for _, c := range claims {
-			if w := weight(c) + ofShape[c.shape] + ofFolder[c.folder] + ofField[field(c.link)]; w > most && s.makesCard(items[i], c) {
+			if w := weight(c) + ofShape[c.shape] + ofField[field(c.link)]; w > most && s.makesCard(items[i], c) {
 				own[i], most = c, w
 			}
 		}
