@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pagefeed/filter"
@@ -15,6 +16,7 @@ import (
 	"pagefeed/internal/check/follow"
 	"pagefeed/internal/document"
 	"pagefeed/internal/entry"
+	"pagefeed/internal/read/list"
 )
 
 // readList gives the download of a list its document, with the items of further pages.
@@ -33,18 +35,18 @@ func (c *check) readList(ctx context.Context, latest *download) error {
 	if err != nil {
 		return err
 	}
-	list, err := follow.Read(latest.page, earlier, memory, o.Filter)
+	followed, err := follow.Read(latest.page, earlier, memory, o.Filter)
 	if err != nil {
 		return err
 	}
-	err = list.ReadFurther(o.Pages, follow.Source{
+	err = followed.ReadFurther(o.Pages, follow.Source{
 		Get: func(address string) (document.Page, error) {
 			request := c.request
 			request.URL = address
 			return c.getFurther(ctx, request)
 		},
 		Known: func(doc *document.Document) []bool {
-			return items.Known(items.Input{Baseline: list.Baseline, Latest: doc, Memory: known, Now: c.began})
+			return items.Known(items.Input{Baseline: followed.Baseline, Latest: doc, Memory: known, Now: c.began})
 		},
 	})
 	if ctx.Err() != nil {
@@ -52,10 +54,10 @@ func (c *check) readList(ctx context.Context, latest *download) error {
 	} else if err != nil {
 		c.checker.Log.Warn().Err(err).Str("url", c.line.URL).Msg("a further page of the list cannot be read; the next check tries again")
 	}
-	c.list, latest.page, latest.document = list, list.Page, list.Latest
-	latest.seen.List, latest.seen.DocumentHash = list.Memory, list.Latest.Hash()
+	c.list, latest.page, latest.document = followed, followed.Page, followed.Latest
+	latest.seen.List, latest.seen.DocumentHash = followed.Memory, followed.Latest.Hash()
 	c.previous.BodyHash = "" // it is the document that tells whether further pages have changed
-	if list.Memory.WantsMore(o.Pages) {
+	if followed.Memory.WantsMore(o.Pages) {
 		latest.seen.ETag, latest.seen.LastModified = "", ""
 	}
 	return nil
@@ -94,9 +96,17 @@ func (c *check) completeItems(ctx context.Context, decision *change.Decision) er
 		c.addArticles(ctx)
 	}
 	for i := range c.Entries {
+		c.Entries[i].Backlog = c.Entries[i].Backlog && !c.awaitedFirstItems()
 		dateAsFound(&c.Entries[i])
 	}
 	return ctx.Err()
+}
+
+// awaitedFirstItems reports whether the page has had no list since it was added, as a jobs page with no
+// openings has none. Its first items are then news. One such check may have been a fault of the site.
+func (c *check) awaitedFirstItems() bool {
+	last := c.Watch.Status
+	return last.Started.IsZero() && last.Failures > 1 && strings.Contains(last.Error, list.ErrNoList.Error()) && !Edited(&c.Watch)
 }
 
 // markBacklog marks the items that are seen only because pages= was raised, and keeps as many as a first check would.

@@ -77,6 +77,30 @@ func TestListThatWasEmptyAtFirstIsFound(t *testing.T) {
 	})
 }
 
+func TestFirstItemsOfAPageThatHadNoListAreNews(t *testing.T) {
+	for name, c := range map[string]struct {
+		emptyChecks   int
+		options, want string
+	}{
+		"after some checks":  {2, "", "1 2 3"},
+		"after one check":    {1, "", "(1) (2) (3)"},
+		"after a new option": {2, " item=li", "(1) (2) (3)"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(r *rig) {
+				r.list("[@/jobs Jobs mode=items]")
+				r.set("/jobs", "<title>Jobs</title><p>We have no openings.")
+				for range c.emptyChecks {
+					r.pass()
+				}
+				r.list("[@/jobs Jobs mode=items" + c.options + "]")
+				r.set("/jobs", jobs("", 3, 2, 1))
+				r.want(r.items(), c.want)
+			})
+		})
+	}
+}
+
 func TestRedesignedListIsFollowedOrFails(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.list("[@/jobs Found mode=items]", `[@/jobs Named item=".jobs li"]`)
