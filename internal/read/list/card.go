@@ -27,7 +27,16 @@ type claim struct {
 	link          *html.Node // the strongest link to it
 	strength      int        // of that link
 	weight        int        // of all
+	field, label  string     // of the link
 }
+
+// The strengths of links.
+const (
+	plainLink = 1 + iota
+	pictureLink
+	headlineLink
+	headingLink
+)
 
 // linkStrength says how much a link looks like the one that a card is for. It is 0 for one in a sentence.
 func (s survey) linkStrength(a *html.Node) int {
@@ -39,30 +48,23 @@ func (s survey) linkStrength(a *html.Node) int {
 	for block.Parent != nil && !page.BreaksLine(block.DataAtom) {
 		block = block.Parent
 	}
+	around, line, forLength := s.of[outer.Parent], s.of[block], min(m.text/labelLength, 2)
 	switch {
 	case item.IsOwnLink(a):
 		return 2 * headingLink
-	case m.headings > 0 || isHeading(block) && m.text*2 > s.of[block].text:
-		return headingLink + min(m.text/labelLength, 2)
+	case m.headings > 0 || isHeading(block) && m.text*2 > line.text:
+		return headingLink + forLength
 	case m.images > 0 && m.text < labelLength:
 		return pictureLink
-	case s.of[outer.Parent].loose > 2 && m.text*2 < s.of[block].text:
+	case around.loose > 2 && m.text*2 < line.text:
 		return 0
-	case m.text > 0 && (item.IsNamedTitle(a) || item.IsNamedTitle(a.Parent) || m.text == s.of[block].text && item.IsNamedTitle(block)):
-		return headingLink + min(m.text/labelLength, 2)
-	case m.longest >= labelLength && (s.of[outer.Parent].loose == 0 || s.of[outer.Parent].links < 3):
-		return headlineLink + min(m.text/labelLength, 2)
+	case m.text > 0 && (item.IsNamedTitle(a) || item.IsNamedTitle(a.Parent) || m.text == line.text && item.IsNamedTitle(block)):
+		return headingLink + forLength
+	case m.longest >= labelLength && (around.loose == 0 || around.links < 3):
+		return headlineLink + forLength
 	}
 	return plainLink
 }
-
-// The strengths of links.
-const (
-	plainLink = 1 + iota
-	pictureLink
-	headlineLink
-	headingLink
-)
 
 // claims returns a claim for each address that nodes link to, outside sentences, in page order.
 func (s survey) claims(nodes span) (claims []claim) {
@@ -83,6 +85,9 @@ func (s survey) claims(nodes span) (claims []claim) {
 			c.link, c.strength = a, strength
 		}
 	}
+	for i, c := range claims {
+		claims[i].field, claims[i].label = field(c.link), s.label(c)
+	}
 	return claims
 }
 
@@ -96,14 +101,14 @@ func (s survey) isBetterLink(a *html.Node, strength int, c claim) bool {
 }
 
 // ownClaims returns for each item the claim of its own address, or the zero claim if it is no card.
-// An address counts less if other items link to it too, and more if theirs are built like it.
+// An address counts less if other items link to it too, and more if theirs are built or placed like it.
 func (s survey) ownClaims(items []span) []claim {
 	all, sharers := make([][]claim, len(items)), map[string]int{}
 	for i, nodes := range items {
 		all[i] = s.claims(nodes)
 		for _, c := range all[i] {
 			sharers[c.target]++
-			sharers[s.label(c)]++
+			sharers[c.label]++
 		}
 	}
 	weight := func(c claim) float64 {
@@ -113,15 +118,15 @@ func (s survey) ownClaims(items []span) []claim {
 		if item.IsAboutOthers(c.target) {
 			c.weight /= 2
 		}
-		return float64(c.weight) / float64(max(1, sharers[c.target]-1, sharers[s.label(c)]-1))
+		return float64(c.weight) / float64(max(1, sharers[c.target]-1, sharers[c.label]-1))
 	}
 	ofShape := average(all, weight, func(c claim) string { return c.shape })
-	ofField := average(all, weight, func(c claim) string { return field(c.link) })
+	ofField := average(all, weight, func(c claim) string { return c.field })
 	own := make([]claim, len(items))
 	for i, claims := range all {
 		most := 0.0
 		for _, c := range claims {
-			if w := weight(c) + ofShape[c.shape] + ofField[field(c.link)]; w > most && s.makesCard(items[i], c) {
+			if w := weight(c) + ofShape[c.shape] + ofField[c.field]; w > most && s.makesCard(items[i], c) {
 				own[i], most = c, w
 			}
 		}
@@ -129,8 +134,7 @@ func (s survey) ownClaims(items []span) []claim {
 	return own
 }
 
-// label returns the first words of a claim's link, unless it is a plain one such as "Read more". Tracking
-// can give each link to an author or a publisher another address, but the words stay.
+// label stands for a claim's path and words. Tracking can give each link to a publisher another query, but these stay.
 func (s survey) label(c claim) string {
 	n := c.link
 	for s.firstWithText(n) != nil {

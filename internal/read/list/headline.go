@@ -49,46 +49,32 @@ func (s survey) headlines(items []span, own []claim) []string {
 	return titles
 }
 
+// A setting says what an element is, or stands in: the card's own link, a heading, or one named as a title.
+type setting struct{ linked, headed, named bool }
+
 // candidates returns the texts of the card that stands for target.
 func (s survey) candidates(nodes span, target string) (found []candidate) {
 	const mostNodes = 300
 	echoes, visited := s.echoes(nodes, target), 0
-	var visit func(n *html.Node, linked, headed, named bool)
-	visit = func(n *html.Node, linked, headed, named bool) {
+	var visit func(n *html.Node, in setting)
+	visit = func(n *html.Node, in setting) {
 		m := s.of[n]
 		if visited++; m.text == 0 || n.Type != html.ElementNode || visited > mostNodes {
 			return
 		}
-		ownLink, ownName := s.target(n) == target, item.IsNamedTitle(n)
-		linked, headed, named = linked || ownLink, headed || isHeading(n), named || ownName
-		if !linked && m.linked == m.text && !s.leadsTo(n, target) {
+		if !in.linked && m.linked == m.text && !s.leadsTo(n, target) {
 			return // the name of a section, an author or a place
 		}
-		isWhole := ownLink || ownName || page.BreaksLine(n.DataAtom) || s.isRowOfParts(n.Parent) // and not a few stressed words
-		if m.text <= 2*itemLength && (isWhole || linked || headed || named) {
-			blocks, isRow := item.Lines(n), s.isRowOfParts(n)
-			hasParts := len(blocks) > 1 || isRow && !ownName && !isHeading(n)
-			if isRow {
-				blocks = nil
-				for part := range n.ChildNodes() {
-					blocks = append(blocks, item.Lines(part)...)
-				}
-			}
-			text := uncut(item.Join(blocks, " "), echoes)
-			echoed := slices.ContainsFunc(echoes, func(echo string) bool { return item.SameWords(echo, text) })
-			if (isWhole || echoed) && item.SaysSomething(text) && !item.ButtonLabel().MatchString(text) {
-				signs := count(linked, headed, linked && headed, named, m.text >= labelLength/2, isHeading(n) && m.text >= labelLength) +
-					2*count(echoed, item.MatchesAddress(text, target))
-				faults := count(hasParts, hasParts && !isHeading(n), m.text > itemLength*3/4, m.prices > 0 && !headed, !linked && !headed && m.links > 0)
-				found = append(found, candidate{text, field(n), signs - faults, ownLink && !hasParts && m.images == 0})
-			}
+		in = setting{in.linked || s.target(n) == target, in.headed || isHeading(n), in.named || item.IsNamedTitle(n)}
+		if c, ok := s.candidate(n, in, target, echoes); ok {
+			found = append(found, c)
 		}
 		for child := range n.ChildNodes() {
-			visit(child, linked, headed, named)
+			visit(child, in)
 		}
 	}
 	for _, n := range nodes {
-		visit(n, n.Parent != nil && s.target(n.Parent) == target, false, false)
+		visit(n, setting{linked: n.Parent != nil && s.target(n.Parent) == target})
 	}
 	// A card may have its name only in the label of its picture.
 	for _, echo := range echoes {
@@ -97,6 +83,32 @@ func (s survey) candidates(nodes span, target string) (found []candidate) {
 		}
 	}
 	return found
+}
+
+// candidate weighs the text of one element, if that can be a title.
+func (s survey) candidate(n *html.Node, in setting, target string, echoes []string) (c candidate, ok bool) {
+	m, isLink, isNamed := s.of[n], in.linked && s.target(n) == target, in.named && item.IsNamedTitle(n)
+	isWhole := isLink || isNamed || page.BreaksLine(n.DataAtom) || s.isRowOfParts(n.Parent) // and not a few stressed words
+	if m.text > 2*itemLength || !isWhole && in == (setting{}) {
+		return c, false
+	}
+	lines := item.Lines(n)
+	hasParts := len(lines) > 1
+	if s.isRowOfParts(n) {
+		lines, hasParts = nil, hasParts || !isNamed && !isHeading(n)
+		for part := range n.ChildNodes() {
+			lines = append(lines, item.Lines(part)...)
+		}
+	}
+	text := uncut(item.Join(lines, " "), echoes)
+	echoed := slices.ContainsFunc(echoes, func(echo string) bool { return item.SameWords(echo, text) })
+	if !isWhole && !echoed || !item.SaysSomething(text) || item.ButtonLabel().MatchString(text) {
+		return c, false
+	}
+	signs := count(in.linked, in.headed, in.linked && in.headed, in.named, m.text >= labelLength/2, isHeading(n) && m.text >= labelLength) +
+		2*count(echoed, item.MatchesAddress(text, target))
+	faults := count(hasParts, hasParts && !isHeading(n), m.text > itemLength*3/4, m.prices > 0 && !in.headed, !in.linked && !in.headed && m.links > 0)
+	return candidate{text, field(n), signs - faults, isLink && !hasParts && m.images == 0}, true
 }
 
 // leadsTo reports whether n is or holds a link to target.

@@ -1,9 +1,9 @@
 // Package list finds the items of a list page.
 //
-// survey.go measures the page, find.go chooses the list, stories.go adds its items in
-// other styles, and selector.go describes them all in CSS. The items are then read through
-// that selector: card.go and headline.go find the link and title of those that stand for
-// another page, and package item does the rest.
+// survey.go measures the page, find.go chooses the list by the signs in weigh.go, stories.go adds
+// its items in other styles, and selector.go describes them all in CSS. The items are then read
+// through that selector: card.go and headline.go find the link and title of those that stand for
+// another page, fillers.go drops what is no item, and package item does the rest.
 package list
 
 import (

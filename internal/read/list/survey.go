@@ -81,7 +81,9 @@ func (s survey) measure(n *html.Node) (m measure) {
 		}
 		s.addOwn(n, &m)
 		s.countCards(n, &m)
-		s.unrankCards(n)
+		if m.headings > 1 {
+			s.unrankCards(n)
+		}
 		for child := range n.ChildNodes() {
 			s.rankParagraph(child)
 		}
@@ -144,7 +146,9 @@ func (s survey) countCards(n *html.Node, m *measure) {
 			}
 		}
 	}
-	if m.cards <= 1 && (m.teasers > 0 && m.rank == 0 && (m.images > 0 || m.text > m.linked || n.DataAtom == atom.A) || m.images > 0 && (m.longest >= labelLength || m.longest > 0 && m.href == m.pictured)) {
+	hasHeadline := m.teasers > 0 && m.rank == 0 && (m.images > 0 || m.text > m.linked || n.DataAtom == atom.A)
+	hasCaptionedPicture := m.images > 0 && (m.longest >= labelLength || m.longest > 0 && m.href == m.pictured)
+	if m.cards <= 1 && (hasHeadline || hasCaptionedPicture) {
 		m.cards, m.inCards = 1, m.text
 	}
 }

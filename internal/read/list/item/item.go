@@ -217,7 +217,7 @@ func (r Reader) copyElement(n *html.Node) *html.Node {
 		keep("datetime", page.Attribute(n, "datetime"))
 	}
 	class := page.Attribute(n, page.AttrClass) + " " + page.Attribute(n, "itemprop")
-	if IsNamedTitle(n) {
+	if isMarkedTitle(n) {
 		class += " title" // the attributes that say so are not copied
 	}
 	keep(page.AttrClass, strings.TrimSpace(class))

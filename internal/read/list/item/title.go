@@ -100,11 +100,15 @@ func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) 
 	return headings, named, links, stressed
 }
 
-// IsNamedTitle reports whether an element's class or microdata calls it a title.
+// IsNamedTitle reports whether an element's class, role or microdata calls it a title.
 func IsNamedTitle(n *html.Node) bool {
 	words := Words(page.Attribute(n, page.AttrClass) + " " + page.Attribute(n, "itemprop"))
-	isHeading := page.Attribute(n, "role") == "heading" || headingClass().MatchString(page.Attribute(n, page.AttrClass))
-	return (sharesWord(words, titleNames) || n.Data == "papertitle" || isHeading || isDeclared(n, "name")) && !sharesWord(words, otherTitleNames)
+	looksLikeHeading := slices.Contains(words, "h") && headingClass().MatchString(page.Attribute(n, page.AttrClass))
+	return (sharesWord(words, titleNames) || looksLikeHeading || isMarkedTitle(n)) && !sharesWord(words, otherTitleNames)
+}
+
+func isMarkedTitle(n *html.Node) bool {
+	return n.Data == "papertitle" || page.Attribute(n, "role") == "heading" || isDeclared(n, "name")
 }
 
 // IsOwnLink reports whether microdata or a microformat says that a link leads to the item that it is in.
