@@ -177,11 +177,16 @@ func (d description) partsNear(index, step int) (parts []line) {
 	return parts
 }
 
-// parts splits a line at the borders of its cells, and drops its labels. It returns at least one part.
+// endsTerm is true at the border of a cell, and at the sign of a heading's own link, which styles often hide.
+func endsTerm(t token) bool {
+	return isCellBorder(t) || slices.Contains([]string{"¶", "#", "§", "🔗"}, t.text)
+}
+
+// parts splits a line wherever a term must end, and drops its labels. It returns at least one part.
 func (l line) parts() []line {
 	parts := []line{nil}
 	for _, t := range l {
-		if isCellBorder(t) {
+		if endsTerm(t) {
 			parts = append(parts, nil)
 		} else if !t.label {
 			parts[len(parts)-1] = append(parts[len(parts)-1], t)
@@ -231,7 +236,7 @@ func (l line) target() (from, to int) {
 		from = slices.IndexFunc(l, token.isWord)
 	}
 	to = from + 1
-	for to < min(len(l), from+targetTokens) && !l[to].label && !isCellBorder(l[to]) && (l[to].changed || !changed) {
+	for to < min(len(l), from+targetTokens) && !l[to].label && !endsTerm(l[to]) && (l[to].changed || !changed) {
 		to++
 	}
 	for !l[to-1].isWord() {

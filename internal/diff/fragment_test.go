@@ -40,6 +40,7 @@ func TestChromiumOpensThePageAtTheChange(t *testing.T) {
 		{"a removal after a line that stands twice", `<section><h2>Monday</h2><p>Book at the desk<p>Yoga</section><section id=change><h2>Friday</h2><p>Book at the desk{<p>Pilates at noon|}<p>Yoga</section>`},
 		{"a new image", `<p>Welcome<section id=change><p>The plan of the hall<p>{|<img src=plan.png>}</section><p>Goodbye`},
 		{"a swapped image", `<section id=change><p><img src={a|b}.png><p>Figure one</section><p>Goodbye`},
+		{"a heading with a hidden link to itself", `<link rel=stylesheet href="data:text/css,.self%7Bvisibility:hidden%7D"><p>Downloads<section id=change><h2>Solr {9.2|9.3} <a class=self href=#solr>¶</a></h2><p>Get solr 9.3 here</section>`},
 		{"struck text", `<p>Mug $39<p id=change>Kettle {$45|<del>$45</del> $39}`},
 	}
 	landed := make([]chan string, len(cases))
