@@ -13,10 +13,7 @@ import (
 	"pagefeed/hashstore"
 )
 
-const (
-	scaleGrowth = 1.5 // of the cost of a page, when the list grows tenfold
-	scaleMemory = 500e6
-)
+const scaleGrowth = 1.5 // of the cost of a page, when the list grows tenfold
 
 func smallPage(w http.ResponseWriter, _ *http.Request, page int) {
 	send(w, htmlType, fmt.Appendf(nil, "<!doctype html><title>Branch %d</title><h1>Branch %[1]d</h1>%s",
@@ -30,22 +27,22 @@ type scaled struct {
 }
 
 func (b *bench) scale(ctx context.Context) (*table, error) {
-	t := newTable("Pages", "First pass, CPU a page", "Memory", "No news, CPU a page", "Memory", "`index.html`")
-	var perPage []time.Duration
+	t := newTable("Pages", "First pass, CPU a page", "Memory", "No news, CPU a page", "Memory", "Elapsed", "`index.html`")
+	var firstPerPage, quietPerPage []time.Duration
 	for _, pages := range []int{20 * b.pages, 200 * b.pages} {
 		progress("scale: %d pages", pages)
 		s, err := b.scaleTo(ctx, pages)
 		if err != nil {
 			return nil, err
 		}
-		quiet := s.quiet.cpu / time.Duration(pages)
-		perPage = append(perPage, quiet)
-		t.add(humanize.Comma(int64(pages)), millis(s.first.cpu/time.Duration(pages)), target(megabytes(s.first.memory), s.first.memory < scaleMemory),
-			millis(quiet), target(megabytes(s.quiet.memory), s.quiet.memory < scaleMemory), humanize.Bytes(uint64(s.indexSize)))
+		first, quiet := s.first.cpu/time.Duration(pages), s.quiet.cpu/time.Duration(pages)
+		firstPerPage, quietPerPage = append(firstPerPage, first), append(quietPerPage, quiet)
+		t.add(humanize.Comma(int64(pages)), millis(first), megabytes(s.first.memory),
+			millis(quiet), megabytes(s.quiet.memory), s.quiet.elapsed.Round(time.Second).String(), humanize.Bytes(uint64(s.indexSize)))
 	}
-	growth := ratio(perPage[1], perPage[0])
-	t.note = fmt.Sprintf("With no news, a page of the longer list costs %.2f times as much (%s).",
-		growth, target(fmt.Sprint("target: at most ", scaleGrowth), growth <= scaleGrowth))
+	first, quiet := ratio(firstPerPage[1], firstPerPage[0]), ratio(quietPerPage[1], quietPerPage[0])
+	t.note = fmt.Sprintf("A page of the longer list costs %.2f times as much at first, and %.2f times with no news (%s).",
+		first, quiet, target(fmt.Sprint("target: at most ", scaleGrowth), max(first, quiet) <= scaleGrowth))
 	return t, nil
 }
 

@@ -52,7 +52,7 @@ func (s *Store) Entries(ctx context.Context, query EntryQuery) ([]Entry, error) 
 		picked += ` AND category <> 'started' AND NOT backlog`
 	}
 	if !query.Private {
-		picked += ` AND watch_id NOT IN (` + privateWatches + `)`
+		picked += ` AND NOT EXISTS (SELECT 1 FROM watches JOIN feeds ON feeds.id = feed_id WHERE watches.id = entries.watch_id AND secret <> '')`
 	}
 	order := ` ORDER BY seq`
 	if query.NewestFirst {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
@@ -17,7 +16,7 @@ import (
 type standInKind struct {
 	cause   string
 	fix     string
-	phrases *regexp.Regexp
+	phrases func() *regexp.Regexp
 	// plain says that its phrases give it away even with no baseline to compare.
 	plain bool
 }
@@ -25,45 +24,43 @@ type standInKind struct {
 // needsBrowserFix is worded for a watch that has render=browser already, too.
 const needsBrowserFix = "it needs render=browser, and perhaps wait="
 
-var standInKinds = sync.OnceValue(func() []standInKind {
-	return []standInKind{
-		{
-			cause: "a challenge page", fix: "a feed that the site offers may work, or render=browser", plain: true,
-			phrases: regexp.MustCompile(`(?im)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
-				`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:robot|human)|` +
-				`(?:complete|solve) the (?:security check|captcha)|pardon our interruption|unusual traffic from your|enable javascript and cookies to continue|` +
-				`making sure you['’]re not a bot|performing security verification|security checkpoint|your request is being verified|press (?:&|and) hold to confirm|` +
-				`request unsuccessful\. incapsula|ddos protection by|you have been blocked|dass sie (?:ein mensch|kein roboter) sind|que vous êtes (?:un )?humain|` +
-				`que (?:eres|usted es) (?:un )?(?:ser )?humano|que você é (?:um )?humano|что вы не робот|проверка браузера|人机验证|ロボットではない`),
-		},
-		{
-			cause: "a queue page", fix: "the next check will try again", plain: true,
-			phrases: regexp.MustCompile(`(?i)you(?: are|['’]re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))|your (?:place|position|number) in (?:the )?(?:line|queue)`),
-		},
-		{
-			cause: "a page that scripts have yet to fill", fix: needsBrowserFix, plain: true,
-			phrases: regexp.MustCompile(`(?i)\A(?:.*\n)?(?:loading|please wait|(?:please |you need to )?enable javascript.*|.*(?:requires javascript|javascript is (?:required|disabled)).*)\W*\z`),
-		},
-		{
-			cause: "a queue page", fix: "the next check will try again",
-			phrases: regexp.MustCompile(`(?i)waiting room|(?:high|heavy) (?:traffic|demand)|warteschlange|file d['’]attente|sala de espera|fila virtual|в очереди|排队|順番待ち`),
-		},
-		{
-			cause: "a maintenance page", fix: "the next check will try again",
-			phrases: regexp.MustCompile(`(?i)maintenance|be (?:right )?back (?:soon|shortly)|be right back|temporarily (?:unavailable|offline|down)|` +
-				`wartung|mantenimiento|manutenção|технические работы|维护|メンテナンス`),
-		},
-		{
-			cause: "an error page", fix: "see whether the address still works",
-			phrases: regexp.MustCompile(`(?im)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
-				`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
-				`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
-				`(?:not |un)available in your (?:country|region)|request could not be satisfied|rate limit(?:ed| exceeded)|no healthy upstream|` +
-				`(?:log|sign) in to continue|you must (?:log|sign) in|(?:does not|doesn['’]t|no longer) exists?|n['’]existe p(?:as|lus)|existiert nicht|no existe|não existe|` +
-				`fehler ist aufgetreten|nicht gefunden|une erreur|introuvable|no encontrada|não encontrada|ошибка|не найдена|页面不存在|エラーが発生|見つかりません`),
-		},
-	}
-})
+var standInKinds = []standInKind{
+	{
+		cause: "a challenge page", fix: "a feed that the site offers may work, or render=browser", plain: true,
+		phrases: plain.Pattern(`(?im)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
+			`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:robot|human)|` +
+			`(?:complete|solve) the (?:security check|captcha)|pardon our interruption|unusual traffic from your|enable javascript and cookies to continue|` +
+			`making sure you['’]re not a bot|performing security verification|security checkpoint|your request is being verified|press (?:&|and) hold to confirm|` +
+			`request unsuccessful\. incapsula|ddos protection by|you have been blocked|dass sie (?:ein mensch|kein roboter) sind|que vous êtes (?:un )?humain|` +
+			`que (?:eres|usted es) (?:un )?(?:ser )?humano|que você é (?:um )?humano|что вы не робот|проверка браузера|人机验证|ロボットではない`),
+	},
+	{
+		cause: "a queue page", fix: "the next check will try again", plain: true,
+		phrases: plain.Pattern(`(?i)you(?: are|['’]re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))|your (?:place|position|number) in (?:the )?(?:line|queue)`),
+	},
+	{
+		cause: "a page that scripts have yet to fill", fix: needsBrowserFix, plain: true,
+		phrases: plain.Pattern(`(?i)\A(?:.*\n)?(?:loading|please wait|(?:please |you need to )?enable javascript.*|.*(?:requires javascript|javascript is (?:required|disabled)).*)\W*\z`),
+	},
+	{
+		cause: "a queue page", fix: "the next check will try again",
+		phrases: plain.Pattern(`(?i)waiting room|(?:high|heavy) (?:traffic|demand)|warteschlange|file d['’]attente|sala de espera|fila virtual|в очереди|排队|順番待ち`),
+	},
+	{
+		cause: "a maintenance page", fix: "the next check will try again",
+		phrases: plain.Pattern(`(?i)maintenance|be (?:right )?back (?:soon|shortly)|be right back|temporarily (?:unavailable|offline|down)|` +
+			`wartung|mantenimiento|manutenção|технические работы|维护|メンテナンス`),
+	},
+	{
+		cause: "an error page", fix: "see whether the address still works",
+		phrases: plain.Pattern(`(?im)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
+			`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
+			`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
+			`(?:not |un)available in your (?:country|region)|request could not be satisfied|rate limit(?:ed| exceeded)|no healthy upstream|` +
+			`(?:log|sign) in to continue|you must (?:log|sign) in|(?:does not|doesn['’]t|no longer) exists?|n['’]existe p(?:as|lus)|existiert nicht|no existe|não existe|` +
+			`fehler ist aufgetreten|nicht gefunden|une erreur|introuvable|no encontrada|não encontrada|ошибка|не найдена|页面不存在|エラーが発生|見つかりません`),
+	},
+}
 
 // Check returns an error if doc is blank, or is a short page of a known kind
 // that has taken the place of most of the baseline, which may be nil.
@@ -89,11 +86,11 @@ func Check(baseline, doc *document.Document, picked, auto bool) error {
 	if err := checkStructure(baseline, doc, text); err != nil || len(text) > shortPage {
 		return err
 	}
-	for _, kind := range standInKinds() {
+	for _, kind := range standInKinds {
 		if baseline == nil && !kind.plain {
 			continue
 		}
-		if phrase := kind.phrases.FindString(text); phrase != "" {
+		if phrase := kind.phrases().FindString(text); phrase != "" {
 			return fmt.Errorf("the site served %s (%q); %s, or use mode=text if this is the page itself", kind.cause, plain.Cut(plain.Line(phrase), 60), kind.fix)
 		}
 	}
