@@ -218,6 +218,12 @@ func TestPageThatIsAllNewAtEveryCheckIsReported(t *testing.T) {
 	}
 }
 
+func TestPageWhoseEveryLineIsEditedIsNotAnotherPage(t *testing.T) {
+	w := newWatcher(t, filter.Options{})
+	w.wantQuiet(strings.Repeat("<p>One euro buys 1.10 of this currency.</p>", 60))
+	w.wantNews("12", strings.Repeat("<p>One euro buys 1.12 of this currency.</p>", 60))
+}
+
 func TestPageOfSuggestionsIsContent(t *testing.T) {
 	w := newWatcher(t, filter.Options{})
 	const page = "<h1>Most read</h1><ol><li><a href=/a>Old maps of the town</a>"

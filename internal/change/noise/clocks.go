@@ -1,7 +1,6 @@
 package noise
 
 import (
-	"strings"
 	"time"
 
 	"pagefeed/internal/plain"
@@ -31,8 +30,6 @@ func (c *comparison) judgeMoment(d *difference, was, is *phrase.Moment) hold {
 	switch {
 	case is.HasClock && stampLabel().MatchString(d.new.Text):
 		return forGood(ruleToken)
-	case is.Unit == time.Minute && strings.Contains(strings.ToLower(d.new.Text), "order within"):
-		return forGood(ruleRelativeTime) // it starts again each day
 	case was.IsAge() && !otherClock:
 		return c.judgeAge(d, was, is, labelled)
 	case was.Numbers == nil && was.HasClock && is.Numbers != nil && !otherClock && (was.Weekday || d.inStory() && c.isBaselineDay(is)):

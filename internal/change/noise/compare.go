@@ -287,8 +287,8 @@ func (ch *changes) dropMoved() {
 	})
 }
 
-// pairUp makes one difference of an old and a new line that share a record and a field, else
-// a link, else their words or their place. It lists all the differences in page order.
+// pairUp makes one difference of an old and a new line that share a record and their words, else
+// resemble each other, else share a record and a field. It lists all the differences in page order.
 func (ch *changes) pairUp() {
 	removals, additions := map[int]bool{}, map[int]bool{}
 	for _, i := range ch.removed {
@@ -309,7 +309,7 @@ func (ch *changes) pairUp() {
 		d.marks = []digest{digestOf(strconv.FormatBool(after >= 0), ch.key(d))}
 		ch.differences = append(ch.differences, d)
 	}
-	for _, key := range []func(v *lines.Version, i, gap int) string{ch.byRecordAndWords, ch.byLink, ch.byResemblance, ch.byRecordAndField} {
+	for _, key := range []func(v *lines.Version, i, gap int) string{ch.byRecordAndWords, ch.byResemblance, ch.byRecordAndField} {
 		ch.match(func(v *lines.Version, i, gap int) string {
 			if k := key(v, i, gap); k != "" {
 				return k + strconv.FormatBool(v.Blocks[i].Chrome == lines.Hidden)
@@ -347,15 +347,6 @@ func (ch *changes) byRecordAndField(v *lines.Version, i, _ int) string {
 func (ch *changes) byRecordAndWords(v *lines.Version, i, _ int) string {
 	if id := ch.inBoth(v, i); id != "" {
 		return id + "\x00" + strconv.FormatUint(v.Blocks[i].Field, 36) + strings.Join(withoutIDs(v.Text(i)), " ")
-	}
-	return ""
-}
-
-// byLink pairs the lines outside records whose title is one link.
-func (ch *changes) byLink(v *lines.Version, i, _ int) string {
-	if line := v.Blocks[i]; line.Record == nil && len(line.Links) == 1 && len(line.Images) == 0 {
-		_, target := v.Split(i)
-		return target + "\x00" + strconv.FormatUint(line.Field, 36)
 	}
 	return ""
 }

@@ -61,7 +61,7 @@ func (c *comparison) isUpkeep(d *difference) bool {
 	// A folded description or a product's details in a dialog are content, and show it by being reworded.
 	reworded := d.isRewrite() && c.sameTargets(d) && strings.Contains(line.Text, " ")
 	switch line.Chrome {
-	case "":
+	case "", "carousel":
 		return false
 	case "navigation", "footer":
 		return line.Region == document.Boilerplate && (d.inList() || isLink && !isSentence(line.Text))
@@ -73,8 +73,6 @@ func (c *comparison) isUpkeep(d *difference) bool {
 		return d.isRewrite() && slices.Equal(withoutIDs(d.old.Text), withoutIDs(line.Text)) && !isAmount(line.Text)
 	case "dialog":
 		return requestWords().MatchString(line.Text) || !reworded && (!d.isProse() || c.dialogAsks())
-	case "carousel":
-		return strings.Count(line.Text, " ") < 2
 	}
 	return !d.isProse()
 }
@@ -161,9 +159,6 @@ func (c *comparison) holdRestlessPlaces() {
 		if e := c.memory.Places[d.place]; e.Count >= changesToLearn && states[d.place] != 0 && d.wait < whileItApplies {
 			d.wait, d.still, d.restless = longWait, min(2*time.Duration(e.Pause)*time.Second, longestStill), !d.isProse()
 			d.marks = []digest{states[d.place]}
-			if kind := d.line().Chrome; kind != "" && kind != "carousel" && (d.inList() || isAllLink(d.line())) {
-				d.hold = forGood(d.rule) // a menu that keeps changing is a list of teasers
-			}
 		}
 	}
 }

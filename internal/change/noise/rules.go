@@ -69,7 +69,7 @@ func (c *comparison) judge() {
 }
 
 // targetRule holds a change of links or images alone, unless it is a plain one.
-// One that only takes them away waits longest: it gives a reader nothing to follow.
+// A picture that goes waits longest: it gives a reader nothing to follow.
 func (c *comparison) targetRule(d *difference) hold {
 	if !d.inMain() {
 		return hold{}
@@ -83,8 +83,8 @@ func (c *comparison) targetRule(d *difference) hold {
 		}
 		return hold{rule: ruleTarget, wait: shortWait}
 	}
-	oldWords, was := c.before.Split(d.Old)
-	newWords, is := c.after.Split(d.New)
+	oldWords, _ := c.before.Split(d.Old)
+	newWords, _ := c.after.Split(d.New)
 	switch {
 	case oldWords != newWords:
 		return hold{}
@@ -94,8 +94,6 @@ func (c *comparison) targetRule(d *difference) hold {
 		return hold{}
 	case d.inStory() && len(d.new.Images) > 0 && c.before.HasRecord(c.after.RecordID(d.New)):
 		return forGood(ruleTarget) // another picture for the same story
-	case is == "" || strings.Count(is, "\n") < strings.Count(was, "\n"):
-		return hold{rule: ruleTarget, wait: longWait}
 	}
 	return hold{rule: ruleTarget, wait: shortWait}
 }
@@ -165,11 +163,10 @@ func datesIn(text string) (found string) {
 // holdCollapse holds everything when the main region has lost half of its text, or when
 // hardly a line of the page is left, as when a site serves another page or language.
 func (c *comparison) holdCollapse() {
-	const shortPage, longPage, manyLines = 200, 1500, 40 // bytes, bytes and lines
+	const shortPage, longPage = 200, 1500 // bytes
 	was, is := standin.Measure(c.before.Blocks, c.after.Blocks), standin.Measure(c.after.Blocks, nil)
 	// A short page may well halve, as a list of free rooms does, if the rest of it stays.
-	halved := 2*is.Main < was.Main && (was.Main >= longPage || was.Main >= shortPage && (was.MainKept == 0 || 2*was.RestKept < was.Rest)) ||
-		was.Lines >= manyLines && 2*is.Lines < was.Lines && 2*len(c.differences) > was.Lines
+	halved := 2*is.Main < was.Main && (was.Main >= longPage || was.Main >= shortPage && (was.MainKept == 0 || 2*was.RestKept < was.Rest))
 	replaced := was.Main >= longPage && 10*was.MainKept <= was.Main && 2*was.RestKept <= was.Rest && c.sharesFewWords()
 	if !halved && !replaced {
 		return

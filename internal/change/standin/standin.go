@@ -173,7 +173,6 @@ func isGone(baseline, doc *document.Document, length int) bool {
 type Size struct {
 	Main, MainKept int // bytes
 	Rest, RestKept int
-	Lines          int // in the main region
 }
 
 // Measure returns the size of a page, as compared with another version of it.
@@ -185,7 +184,7 @@ func Measure(page, other []document.Block) (size Size) {
 	for _, block := range page {
 		all, kept := &size.Rest, &size.RestKept
 		if block.Region == document.Main {
-			all, kept, size.Lines = &size.Main, &size.MainKept, size.Lines+1
+			all, kept = &size.Main, &size.MainKept
 		}
 		if *all += len(block.Text); lines[block.Text] {
 			*kept += len(block.Text)
