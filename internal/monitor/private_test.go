@@ -217,6 +217,21 @@ func TestAPrivateFeedOutlastsALostStateAndCanMove(t *testing.T) {
 	})
 }
 
+func TestALostStateDoesNotFreeAForcedFeed(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.settings(new(true))
+		r.forMembers("/members/a", "The treasurer has resigned")
+		r.list("[@/members/a Board auth=club]")
+		r.pass()
+		r.list("[@/members/a Board]")
+		r.pass()
+		r.loseState()
+		r.pass()
+		r.wantHidden("board", "members", "treasurer")
+		r.contains(r.log.String(), "when the state was lost")
+	})
+}
+
 func TestNoRunOfEditsPublishesWhatWasReadInPrivate(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }

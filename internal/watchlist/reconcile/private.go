@@ -18,6 +18,9 @@ import (
 // and takes its history along. A private watch never becomes public: its line
 // gets a new watch, or stays private if the operator's settings made it so.
 
+// lostSection stands for the [auth] section that may have made a feed private in a state that was lost.
+const lostSection = "?"
+
 // A line is a link of the list, with what it continues in the state.
 type line struct {
 	watch.Watch
@@ -103,7 +106,11 @@ func (l *line) decidePrivacy(auth map[string]bool) (warning string) {
 	case l.private:
 	case holds(l.feed.ForcedBy) || holds(l.Options.Auth):
 		l.private = true
-		return fmt.Sprintf("this feed stays private because of [auth.%s]; after `pagefeed purge %s` it starts afresh", cmp.Or(l.feed.ForcedBy, l.Options.Auth), l.feed.Name)
+		cause := "of [auth." + cmp.Or(l.feed.ForcedBy, l.Options.Auth) + "]"
+		if l.feed.ForcedBy == lostSection {
+			cause = "it was so when the state was lost"
+		}
+		return fmt.Sprintf("this feed stays private because %s; after `pagefeed purge %s` it starts afresh", cause, l.feed.Name)
 	default:
 		l.stored, l.feed = nil, nil
 		return "this line is no longer private, so it starts a public feed; private=yes withdraws that again"

@@ -39,6 +39,9 @@ func (r Reconciler) readBack(ctx context.Context, list watch.List, now time.Time
 			w.Listing = hashstore.Listing{URL: watchedURL(found.Entries), Title: found.Feed.Title, Removed: now}
 			w.Status.Ended = true
 		}
+		if found.Feed.Secret != "" && !line.Options.Private {
+			found.Feed.ForcedBy = lostSection
+		}
 		w.Listing.FeedID, w.Listing.Unselected = found.Feed.ID, len(found.Entries) == 0
 		kept.Feeds, kept.Watches = append(kept.Feeds, found.Feed), append(kept.Watches, w)
 		for _, entry := range found.Entries {

@@ -28,7 +28,7 @@ type Element struct {
 	Words      []Word
 	Fault      string // what is wrong and how to correct it; a link with a fault is unusable
 
-	Level    int    // of a heading, from 1 to 6
+	Level    int    // of a heading, or of a slip in one, from 1 to 6
 	Former   string // a heading's title in the first release, if it has markup
 	URL      string // of a link, with entities decoded
 	After    string // the word that follows a link
