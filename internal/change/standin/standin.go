@@ -16,7 +16,7 @@ import (
 type standInKind struct {
 	cause   string
 	fix     string
-	phrases func() *regexp.Regexp
+	phrases func() *regexp.Regexp // in lower case, which is much faster than ignoring the case
 	// plain says that its phrases give it away even with no baseline to compare.
 	plain bool
 }
@@ -27,7 +27,7 @@ const needsBrowserFix = "it needs render=browser, and perhaps wait="
 var standInKinds = []standInKind{
 	{
 		cause: "a challenge page", fix: "a feed that the site offers may work, or render=browser", plain: true,
-		phrases: plain.Pattern(`(?im)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
+		phrases: plain.Pattern(`(?m)checking (?:if the site connection|your browser)|^just a moment\W*$|attention required!|` +
 			`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:robot|human)|` +
 			`(?:complete|solve) the (?:security check|captcha)|pardon our interruption|unusual traffic from your|enable javascript and cookies to continue|` +
 			`making sure you['’]re not a bot|performing security verification|security checkpoint|your request is being verified|press (?:&|and) hold to confirm|` +
@@ -36,24 +36,24 @@ var standInKinds = []standInKind{
 	},
 	{
 		cause: "a queue page", fix: "the next check will try again", plain: true,
-		phrases: plain.Pattern(`(?i)you(?: are|['’]re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))|your (?:place|position|number) in (?:the )?(?:line|queue)`),
+		phrases: plain.Pattern(`you(?: are|['’]re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))|your (?:place|position|number) in (?:the )?(?:line|queue)`),
 	},
 	{
 		cause: "a page that scripts have yet to fill", fix: needsBrowserFix, plain: true,
-		phrases: plain.Pattern(`(?i)\A(?:.*\n)?(?:loading|please wait|(?:please |you need to )?enable javascript.*|.*(?:requires javascript|javascript is (?:required|disabled)).*)\W*\z`),
+		phrases: plain.Pattern(`\A(?:.*\n)?(?:loading|please wait|(?:please |you need to )?enable javascript.*|.*(?:requires javascript|javascript is (?:required|disabled)).*)\W*\z`),
 	},
 	{
 		cause: "a queue page", fix: "the next check will try again",
-		phrases: plain.Pattern(`(?i)waiting room|(?:high|heavy) (?:traffic|demand)|warteschlange|file d['’]attente|sala de espera|fila virtual|в очереди|排队|順番待ち`),
+		phrases: plain.Pattern(`waiting room|(?:high|heavy) (?:traffic|demand)|warteschlange|file d['’]attente|sala de espera|fila virtual|в очереди|排队|順番待ち`),
 	},
 	{
 		cause: "a maintenance page", fix: "the next check will try again",
-		phrases: plain.Pattern(`(?i)maintenance|be (?:right )?back (?:soon|shortly)|be right back|temporarily (?:unavailable|offline|down)|` +
+		phrases: plain.Pattern(`maintenance|be (?:right )?back (?:soon|shortly)|be right back|temporarily (?:unavailable|offline|down)|` +
 			`wartung|mantenimiento|manutenção|технические работы|维护|メンテナンス`),
 	},
 	{
 		cause: "an error page", fix: "see whether the address still works",
-		phrases: plain.Pattern(`(?im)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
+		phrases: plain.Pattern(`(?m)^(?:error|oops|forbidden|not found|40[0-4]|429|50[0-4])\b|\berror:? (?:code:? )?[45]\d\d\b|(?:server|application|database|unexpected|fatal) error|` +
 			`an error (?:has )?occurred|something went wrong|(?:page|file) (?:was )?not found|page (?:can(?:no|['’])t|could(?: no|n['’])t) be found|` +
 			`access denied|bad gateway|gateway time-?out|service (?:is )?unavailable|too many requests|request (?:was )?(?:blocked|rejected)|try again|` +
 			`(?:not |un)available in your (?:country|region)|request could not be satisfied|rate limit(?:ed| exceeded)|no healthy upstream|` +
@@ -86,6 +86,7 @@ func Check(baseline, doc *document.Document, picked, auto bool) error {
 	if err := checkStructure(baseline, doc, text); err != nil || len(text) > shortPage {
 		return err
 	}
+	text = strings.ToLower(text)
 	for _, kind := range standInKinds {
 		if baseline == nil && !kind.plain {
 			continue
