@@ -33,7 +33,11 @@ linters:
       require-specific: true
 formatters:
   enable:
+    - gci
     - gofmt
+  settings:
+    gci:
+      sections: [standard, default, localmodule]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

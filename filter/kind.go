@@ -1,16 +1,15 @@
 package filter
 
 import (
-	"errors"
-
-	"golang.org/x/net/html/atom"
-
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"mime"
 	"net/http"
 	"strings"
+
+	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/read"
 	"pagefeed/internal/read/feed"

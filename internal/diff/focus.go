@@ -3,9 +3,9 @@ package diff
 import (
 	"slices"
 
-	"pagefeed/internal/diff/align"
-
 	"github.com/clipperhouse/uax29/v2/sentences"
+
+	"pagefeed/internal/diff/align"
 )
 
 const (

@@ -1,24 +1,21 @@
 package read
 
 import (
-	"errors"
-	"mime"
-	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"pagefeed/internal/plain"
-
 	"bytes"
+	"errors"
 	"fmt"
+	"mime"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
 )
 
 // Decode returns the body as UTF-8 with no byte order mark; it may share the

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"pagefeed/internal/plain"
-
 	"github.com/dustin/go-humanize/english"
+
+	"pagefeed/internal/plain"
 )
 
 const momentLayout = "Mon 2 Jan 15:04"

@@ -3,11 +3,11 @@ package list
 import (
 	"slices"
 
-	"pagefeed/internal/read/page"
-	"pagefeed/internal/read/selection"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/read/page"
+	"pagefeed/internal/read/selection"
 )
 
 // A span is the siblings that make one item, such as an <li>, or a heading with the paragraphs below it.

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"pagefeed/internal/read/classes"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/classes"
 )
 
 // embedLabel is the text of the link that stands for an embedded video, map, form or document.

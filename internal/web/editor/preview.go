@@ -6,13 +6,12 @@ import (
 	"net/http"
 	"slices"
 
-	"pagefeed/watch"
-
 	"pagefeed/filter"
 	"pagefeed/internal/change"
 	"pagefeed/internal/check"
 	"pagefeed/internal/document"
 	"pagefeed/internal/watchlist/edit"
+	"pagefeed/watch"
 )
 
 // maxSample is how many lines or items a preview shows.

@@ -16,7 +16,6 @@ import (
 	"golang.org/x/net/html"
 
 	"pagefeed/internal/document"
-
 	"pagefeed/internal/read"
 	"pagefeed/internal/read/page"
 )

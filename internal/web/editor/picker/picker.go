@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"pagefeed/internal/document"
-
 	"pagefeed/internal/read/page"
 )
 
