@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
@@ -109,21 +110,26 @@ func (p pageText) fromUniqueText(before, after []line, between, words string) di
 type pageText string
 
 func searchable(blocks []document.Block) pageText {
-	var text strings.Builder
+	var text []byte
 	for _, block := range blocks {
-		text.WriteString(fold(block.Text))
+		text = appendFolded(text, block.Text)
 	}
-	return pageText(text.String())
+	return pageText(text)
 }
 
 // fold drops what a browser's search ignores or never sees: case, spaces, and our own marks.
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '|' || r == '~' || isBlank(r) {
-			return -1
+func fold(text string) string { return string(appendFolded(nil, text)) }
+
+func appendFolded(folded []byte, text string) []byte {
+	for _, r := range text {
+		switch {
+		case r >= 'a' && r <= 'z':
+			folded = append(folded, byte(r))
+		case r != ' ' && r != '|' && r != '~' && !isBlank(r):
+			folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		}
-		return unicode.ToLower(r)
-	}, text)
+	}
+	return folded
 }
 
 func (p pageText) hasOnce(text string) bool {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/gorilla/feeds"
 
@@ -50,17 +49,22 @@ type content struct {
 	Text    string `xml:",chardata"` // for reading
 }
 
-var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;")
-
-// escaped also replaces the characters that XML forbids.
+// escaped returns text as XML holds it, with a replacement for each character that XML forbids.
 func escaped(text string) string {
-	return escaper.Replace(strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == '\uFFFE' || r == '\uFFFF' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text))
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD")
+	return escaper.Replace(text)
 }
+
+var escaper = func() *strings.Replacer {
+	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;"}
+	for control := range byte(' ') {
+		if control != '\t' && control != '\n' && control != '\r' {
+			pairs = append(pairs, string(control), "\uFFFD")
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}()
 
 type atomCategory struct {
 	Term hashstore.Category `xml:"term,attr"`

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/read"
@@ -39,18 +40,20 @@ type element struct {
 
 // newLayout returns an empty layout with room for what the roots hold, since growing it would cost more than counting.
 func newLayout(roots []*html.Node) Layout {
-	elements, lines := 1+len(roots), len(roots)
+	elements, lines, lineIsOpen := 1+len(roots), len(roots), false
 	for _, root := range roots {
 		for n := range root.Descendants() {
 			if n.Type == html.ElementNode {
 				elements++
 			}
 			if BreaksLine(n.DataAtom) {
-				lines++
+				lineIsOpen = false
+			} else if !lineIsOpen && (n.DataAtom == atom.Img || n.Type == html.TextNode && strings.TrimSpace(n.Data) != "") {
+				lines, lineIsOpen = lines+1, true
 			}
 		}
 	}
-	lines = lines * 2 / 3 // many only hold others
+	lines += lines/8 + 8 // the count misses those that start after an element's end
 	return Layout{
 		elements: make([]element, 1, elements), blocks: make([]document.Block, 0, lines),
 		owners: make([]int32, 0, lines), headings: make([]bool, 0, lines),
