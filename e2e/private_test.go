@@ -106,7 +106,8 @@ func TestAPrivateFeedShowsNowhereElse(t *testing.T) {
 		return server != ""
 	})
 	ask := func(method, route string) string {
-		answer := must(http.DefaultClient.Do(must(http.NewRequest(method, server+route, nil))))
+		answer, err := http.DefaultClient.Do(must(http.NewRequest(method, server+route, nil)))
+		ok(t, err)
 		defer answer.Body.Close()
 		return string(must(io.ReadAll(answer.Body)))
 	}

@@ -51,8 +51,9 @@ func (s *site) writeFeeds(ctx context.Context, feeds []catalog.Feed) {
 		writers.Go(func() error {
 			channel := feed.Channel()
 			entries, more, err := s.recent(ctx, channel.Query)
-			if s.fail(err); err != nil {
-				return nil
+			if err != nil {
+				s.fail(err)
+				return err
 			}
 			file := feedfile.New(channel, s.BaseURL, entries)
 			if !feedIsFresh {

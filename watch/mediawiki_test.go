@@ -94,23 +94,29 @@ func TestMediaWiki(t *testing.T) {
 		}
 	})
 	t.Run("the wiki shows the same links", func(t *testing.T) {
-		response, err := http.Get(wiki.URL + "/wiki/Templates?action=render")
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer response.Body.Close()
-		page, err := goquery.NewDocumentFromReader(response.Body)
-		if err != nil {
-			t.Fatal(err)
-		}
-		links, watches := page.Find("a.external"), read(t, "/wiki/Templates").Watches
-		if links.Length() != len(watches) {
-			t.Fatalf("it shows %d links:\n%s", links.Length(), page.Text())
-		}
-		for i, w := range watches {
-			if text := links.Eq(i).Text(); !strings.HasPrefix(text, w.Title) || !strings.Contains(text, w.Options.Filter.Select) {
-				t.Errorf("it shows %s as %q", w, text)
-			}
-		}
+		wantShown(t, wiki.URL+"/wiki/Templates", read(t, "/wiki/Templates").Watches)
 	})
+}
+
+// wantShown checks that the wiki renders the page at address with a link for each watch, and no other.
+func wantShown(t *testing.T, address string, watches []watch.Watch) {
+	t.Helper()
+	response, err := http.Get(address + "?action=render")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	page, err := goquery.NewDocumentFromReader(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	links := page.Find("a.external")
+	if links.Length() != len(watches) {
+		t.Fatalf("it shows %d links:\n%s", links.Length(), page.Text())
+	}
+	for i, w := range watches {
+		if text := links.Eq(i).Text(); !strings.HasPrefix(text, w.Title) || !strings.Contains(text, w.Options.Filter.Select) {
+			t.Errorf("it shows %s as %q", w, text)
+		}
+	}
 }

@@ -147,7 +147,7 @@ func (s Source) editOnce(path string, change func(text string) (string, error)) 
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}
-	return atomicfile.WriteSyncedIf(path, data, mode, func() error {
+	return atomicfile.WriteSynced(path, data, mode, func() error {
 		if now, err := readFile(path); !bytes.Equal(now, old) || (err != nil) != missing {
 			return errKeepsChanging
 		}

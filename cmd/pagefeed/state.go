@@ -115,9 +115,8 @@ func reportDamage(ctx context.Context, location string) error {
 	if err != nil {
 		return err
 	}
-	defer store.Close()
 	damaged, err := check.Damaged(ctx, store)
-	if err != nil || len(damaged) == 0 {
+	if err = errors.Join(err, store.Close()); err != nil || len(damaged) == 0 {
 		return err
 	}
 	var names []string

@@ -19,14 +19,9 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	return replace(path, data, perm, false, nil)
 }
 
-// WriteSynced is Write for the only copy of something: the bytes are on the
-// disk before they replace the old ones.
-func WriteSynced(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, data, perm, true, nil)
-}
-
-// WriteSyncedIf is WriteSynced, but it calls check just before the rename, and gives up if that fails.
-func WriteSyncedIf(path string, data []byte, perm fs.FileMode, check func() error) error {
+// WriteSynced is Write for the only copy of something: the bytes are on the disk before they
+// replace the old ones. It calls check, if any, just before the rename, and gives up if that fails.
+func WriteSynced(path string, data []byte, perm fs.FileMode, check func() error) error {
 	return replace(path, data, perm, true, check)
 }
 

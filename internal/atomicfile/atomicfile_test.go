@@ -13,7 +13,7 @@ func TestWriteReplacesAndLeavesNothingElse(t *testing.T) {
 	if err := Write(path, []byte("old"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := WriteSynced(path, []byte("new"), 0o644); err != nil {
+	if err := WriteSynced(path, []byte("new"), 0o644, nil); err != nil {
 		t.Fatal(err)
 	}
 	data, _ := os.ReadFile(path)

@@ -24,7 +24,7 @@ func acceptMark(request fetch.Request) string {
 
 // NextRequest returns what a watch's next check downloads. Watches with equal requests share a download.
 func NextRequest(w reconcile.Watch) fetch.Request {
-	request := Request(w.Line)
+	request := requestFor(w.Line)
 	var last seen
 	if request.Browser || bytes.Contains(w.Status.Seen, []byte(`"accept":"`+acceptHTML+`"`)) || json.Unmarshal(w.Status.Seen, &last) != nil {
 		return request

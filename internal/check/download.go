@@ -34,8 +34,8 @@ func (d *download) packedBody() database.Packed {
 	return d.packed
 }
 
-// Request returns what to download for a line that has not been checked before.
-func Request(line watch.Watch) fetch.Request {
+// requestFor returns what to download for a line that has not been checked before.
+func requestFor(line watch.Watch) fetch.Request {
 	return fetch.Request{
 		URL: line.URL, Auth: line.Options.Auth, Browser: line.Options.Browser, Wait: line.Options.Wait,
 		Clicks: strings.Join(line.Options.Click, "\n"), Scrolls: line.Options.Scroll,

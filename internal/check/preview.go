@@ -24,7 +24,7 @@ type Preview struct {
 
 // Look downloads and reads a watch's page, and stores nothing.
 func Look(ctx context.Context, client *fetch.Client, line watch.Watch) (Preview, error) {
-	response, err := client.Get(ctx, Request(line))
+	response, err := client.Get(ctx, requestFor(line))
 	if err != nil {
 		return Preview{}, err
 	}

@@ -68,7 +68,7 @@ type Block struct {
 	Images  []Image
 	Heading string // the text of the nearest heading above
 	Place   string // where in the page; blocks that replace one another share it
-	Chrome  string // the page furniture that holds it, such as "navigation"; empty for content
+	Chrome  string // the kind of boilerplate that holds it, such as "navigation"; empty for content
 	Ranked  bool   // it is in a numbered list, so its position means something
 
 	Region Region

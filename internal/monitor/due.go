@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/state/catalog"
 	"pagefeed/internal/watchlist/reconcile"
 )
 
@@ -30,7 +31,7 @@ func (m *Monitor) startDue(ctx context.Context, busy *inFlight, loops *sync.Wait
 func (m *Monitor) stillDue(ctx context.Context, query hashstore.WatchQuery, groups []string) ([]hashstore.Watch, error) {
 	due, err := m.Store.Watches(ctx, query)
 	slices.SortStableFunc(due, func(a, b hashstore.Watch) int { return a.Due.Compare(b.Due) })
-	return slices.DeleteFunc(due, func(w hashstore.Watch) bool { return !reconcile.InGroups(&w, groups) }), err
+	return slices.DeleteFunc(due, func(w hashstore.Watch) bool { return !catalog.InGroups(w.Listing.Groups, groups) }), err
 }
 
 func (m *Monitor) untilNext(ctx context.Context, now time.Time) (time.Duration, error) {

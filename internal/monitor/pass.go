@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/state/catalog"
 	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/publish"
 )
@@ -83,7 +84,7 @@ func (m *Monitor) selected(ctx context.Context, watches []hashstore.Watch, selec
 		return nil, nil, err
 	}
 	watches = slices.DeleteFunc(watches, func(w hashstore.Watch) bool {
-		return !reconcile.Listed(&w) || !reconcile.InGroups(&w, m.Groups) ||
+		return !reconcile.Listed(&w) || !catalog.InGroups(w.Listing.Groups, m.Groups) ||
 			len(wanted) > 0 && !wanted[w.Listing.FeedID] || selection.FailedOnly && w.Status.Error == ""
 	})
 	now := time.Now()
@@ -95,7 +96,7 @@ func (m *Monitor) selected(ctx context.Context, watches []hashstore.Watch, selec
 func (m *Monitor) unknownGroups(watches []hashstore.Watch) error {
 	var unknown error
 	for _, name := range m.Groups {
-		if !slices.ContainsFunc(watches, func(w hashstore.Watch) bool { return reconcile.InGroups(&w, []string{name}) }) {
+		if !slices.ContainsFunc(watches, func(w hashstore.Watch) bool { return catalog.InGroups(w.Listing.Groups, []string{name}) }) {
 			unknown = errors.Join(unknown, fmt.Errorf("no group is named %q; a group is the links under one heading", name))
 		}
 	}

@@ -95,7 +95,7 @@ func (a *aligner) fill(g gap) {
 	for _, p := range a.rewrites(a.before[g.start.Old:g.end.Old], a.after[g.start.New:g.end.New]) {
 		p = Pair{g.start.Old + p.Old, g.start.New + p.New}
 		a.replace(gap{next, p})
-		a.edits = append(a.edits, Edit{p.Old, p.New})
+		a.edits = append(a.edits, Edit(p))
 		next = Pair{p.Old + 1, p.New + 1}
 	}
 	a.replace(gap{next, g.end})

@@ -201,8 +201,7 @@ func (t *tab) waitUntilReady(ctx context.Context, wait string, giveUp time.Time)
 		quiet := pending == 0 && now.Sub(changed) >= quietTime && now.Sub(requested) >= quietTime
 		ready := quiet || now.Sub(requested) >= busyTime || now.After(giveUp)
 		if seen.Parsed {
-			errorPage := t.outcome().err != nil // it will not get the element
-			if t.awaiting = !seen.Found; ready && (seen.Found || errorPage) {
+			if t.awaiting = !seen.Found; ready && (seen.Found || t.showsErrorPage()) {
 				return nil
 			}
 		}
@@ -211,6 +210,9 @@ func (t *tab) waitUntilReady(ctx context.Context, wait string, giveUp time.Time)
 		}
 	}
 }
+
+// showsErrorPage reports whether the site answered with an error. Such a page never gets the element of wait=.
+func (t *tab) showsErrorPage() bool { return t.outcome().err != nil }
 
 // evaluate calls a script's function in a world of its own, whose built-ins the page cannot replace.
 func evaluate[Result any, Argument string | int64 | formToFill](ctx context.Context, frame cdp.FrameID, script string, argument Argument) (result Result, err error) {

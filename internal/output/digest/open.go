@@ -25,8 +25,8 @@ const (
 	pageSize     = 500 // entries read at once
 )
 
-// ErrOffline means that no host answered, so that an edition would wrongly say that nothing is new.
-var ErrOffline = errors.New("no host answered, so no edition was made; try again when the network is back")
+// errOffline means that no host answered, so that an edition would wrongly say that nothing is new.
+var errOffline = errors.New("no host answered, so no edition was made; try again when the network is back")
 
 // Options say which edition to open.
 type Options struct {
@@ -138,7 +138,7 @@ func (s series) current(ctx context.Context) (record, error) {
 	case len(watches) == 0:
 		return r, errors.New("nothing is watched yet; start with `pagefeed add URL DESCRIPTION`")
 	case !exists && !reached:
-		return r, ErrOffline
+		return r, errOffline
 	case !exists:
 		if err := s.keep(ctx, r); err != nil {
 			return r, err

@@ -213,7 +213,7 @@ func TestNoEditionIsMadeOffline(t *testing.T) {
 	n := newNewsroom(t)
 	n.queue(blog, "a")
 	n.offline = true
-	if _, err := n.open(Options{}); !errors.Is(err, ErrOffline) {
+	if _, err := n.open(Options{}); !errors.Is(err, errOffline) {
 		t.Fatalf("got %v", err)
 	}
 	n.offline = false

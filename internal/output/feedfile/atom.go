@@ -73,14 +73,14 @@ type atomCategory struct {
 // Atom returns the feed as Atom 1.0.
 func (f Feed) Atom() ([]byte, error) {
 	feed := atomFeed{
-		Generator: Generator,
+		Generator: generator,
 		AtomFeed: feeds.AtomFeed{
 			Xmlns:    atomNamespace,
 			Id:       f.ID,
 			Title:    plain.Line(f.Title),
 			Subtitle: plain.Line(f.Subtitle),
 			Updated:  f.updated().Format(time.RFC3339),
-			Author:   atomAuthor(Generator),
+			Author:   atomAuthor(generator),
 		},
 		Links:  alternate(f.Link),
 		Origin: origin{Name: f.Name, Created: f.Created.UTC()},
@@ -149,7 +149,7 @@ func encode[T atomFeed | rssFile | opmlFile](document T) ([]byte, error) {
 func Parse(atom []byte) (feed Feed, ok bool) {
 	var file atomFeed
 	_ = xml.Unmarshal(atom, &file) // it keeps what it had read when it failed
-	if file.Generator != Generator || file.Id == "" {
+	if file.Generator != generator || file.Id == "" {
 		return Feed{}, false
 	}
 	feed = Feed{ID: file.Id, Name: file.Origin.Name, Title: file.Title, Subtitle: file.Subtitle, Created: file.Origin.Created}

@@ -16,8 +16,8 @@ import (
 	"pagefeed/internal/state/catalog"
 )
 
-// Generator is the name by which pagefeed knows the files that it wrote.
-const Generator = "pagefeed"
+// generator is the name by which pagefeed knows the files that it wrote.
+const generator = "pagefeed"
 
 // The extensions of the two formats.
 const (

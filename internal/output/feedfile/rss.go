@@ -50,7 +50,7 @@ func (f Feed) RSS() ([]byte, error) {
 		f.Link = f.Page
 	}
 	channel := rssChannel{
-		Generator: Generator,
+		Generator: generator,
 		RssFeed: feeds.RssFeed{
 			Title:         plain.Line(f.Title),
 			Link:          Public(f.Link),

@@ -52,7 +52,7 @@ func (s survey) linkStrength(a *html.Node) int {
 	switch {
 	case item.IsOwnLink(a):
 		return 2 * headingLink
-	case m.headings > 0 || isHeading(block) && m.text*2 > line.text:
+	case m.headings > 0 || page.IsHeading(block.DataAtom) && m.text*2 > line.text:
 		return headingLink + forLength
 	case m.images > 0 && m.text < labelLength:
 		return pictureLink

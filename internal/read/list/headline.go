@@ -65,7 +65,7 @@ func (s survey) candidates(nodes span, target string) (found []candidate) {
 		if !in.linked && m.linked == m.text && !s.leadsTo(n, target) {
 			return // the name of a section, an author or a place
 		}
-		in = setting{in.linked || s.target(n) == target, in.headed || isHeading(n), in.named || item.IsNamedTitle(n)}
+		in = setting{in.linked || s.target(n) == target, in.headed || page.IsHeading(n.DataAtom), in.named || item.IsNamedTitle(n)}
 		if c, ok := s.candidate(n, in, target, echoes); ok {
 			found = append(found, c)
 		}
@@ -95,7 +95,7 @@ func (s survey) candidate(n *html.Node, in setting, target string, echoes []stri
 	lines := item.Lines(n)
 	hasParts := len(lines) > 1
 	if s.isRowOfParts(n) {
-		lines, hasParts = nil, hasParts || !isNamed && !isHeading(n)
+		lines, hasParts = nil, hasParts || !isNamed && !page.IsHeading(n.DataAtom)
 		for part := range n.ChildNodes() {
 			lines = append(lines, item.Lines(part)...)
 		}
@@ -105,9 +105,9 @@ func (s survey) candidate(n *html.Node, in setting, target string, echoes []stri
 	if !isWhole && !echoed || !item.SaysSomething(text) || item.ButtonLabel().MatchString(text) {
 		return c, false
 	}
-	signs := count(in.linked, in.headed, in.linked && in.headed, in.named, m.text >= labelLength/2, isHeading(n) && m.text >= labelLength) +
+	signs := count(in.linked, in.headed, in.linked && in.headed, in.named, m.text >= labelLength/2, page.IsHeading(n.DataAtom) && m.text >= labelLength) +
 		2*count(echoed, item.MatchesAddress(text, target))
-	faults := count(hasParts, hasParts && !isHeading(n), m.text > itemLength*3/4, m.prices > 0 && !in.headed, !in.linked && !in.headed && m.links > 0)
+	faults := count(hasParts, hasParts && !page.IsHeading(n.DataAtom), m.text > itemLength*3/4, m.prices > 0 && !in.headed, !in.linked && !in.headed && m.links > 0)
 	return candidate{text, field(n), signs - faults, isLink && !hasParts && m.images == 0}, true
 }
 

@@ -108,7 +108,7 @@ func (s survey) addOwn(n *html.Node, m *measure) {
 		if m.images > 0 {
 			m.pictured = href
 		}
-	case isHeading(n) && m.text > 0:
+	case page.IsHeading(n.DataAtom) && m.text > 0:
 		m.rank, m.headings, m.titles = int(n.Data[1]-'0'), 1, count(n.DataAtom == atom.H1)
 		if m.links > 0 && m.linked*2 > m.text {
 			m.teasers = 1
@@ -200,10 +200,6 @@ func (s survey) isMarkedParagraph(p *html.Node) bool {
 // isMark reports whether an element makes its words stand out.
 func isMark(n *html.Node) bool {
 	return n.DataAtom == atom.A || n.DataAtom == atom.B || n.DataAtom == atom.Strong || n.DataAtom == atom.Summary
-}
-
-func isHeading(n *html.Node) bool {
-	return n.DataAtom != 0 && len(n.Data) == 2 && n.Data[0] == 'h' && n.Data != "hr"
 }
 
 // firstWithText returns the first child of n that has text, or nil.

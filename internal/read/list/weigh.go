@@ -11,6 +11,7 @@ import (
 	"pagefeed/internal/document"
 	"pagefeed/internal/read/dates"
 	"pagefeed/internal/read/list/item"
+	"pagefeed/internal/read/page"
 )
 
 // standing says how much an item counts in its region of the page.
@@ -125,7 +126,7 @@ func (f *finder) heading(nodes span) *html.Node {
 		return nil
 	}
 	n := nodes[i]
-	for !isHeading(n) {
+	for !page.IsHeading(n.DataAtom) {
 		for n = n.FirstChild; f.of[n].headings == 0; {
 			n = n.NextSibling
 		}

@@ -79,7 +79,7 @@ func followsToggle(n *html.Node) bool {
 // isNamedByItsWords reports whether the element's id is likely to be made from
 // what it says, as that of a section on "Cookie consent" is.
 func isNamedByItsWords(tag atom.Atom) bool {
-	return isHeading(tag) || tag == atom.Article || tag == atom.Section || tag == atom.P
+	return IsHeading(tag) || tag == atom.Article || tag == atom.Section || tag == atom.P
 }
 
 func kindByRole(role string) string {

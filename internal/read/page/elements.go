@@ -34,7 +34,8 @@ func BreaksLine(tag atom.Atom) bool {
 	return false
 }
 
-func isHeading(tag atom.Atom) bool {
+// IsHeading reports whether tag is one of <h1> to <h6>.
+func IsHeading(tag atom.Atom) bool {
 	switch tag {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		return true

@@ -118,7 +118,7 @@ func (l *Layout) joinFollowers(parent int32, titled []int32, groups map[uint64]s
 			start, titled = i, titled[1:]
 		case start == 0, e.last-l.elements[start].first > maxRecordLines, l.hasHeading(e):
 			start = 0
-		case groups[e.field].all >= minSiblings, isHeading(l.elements[start].node.DataAtom):
+		case groups[e.field].all >= minSiblings, IsHeading(l.elements[start].node.DataAtom):
 			e.record = start
 		}
 	}

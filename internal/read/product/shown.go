@@ -132,14 +132,14 @@ func (s *shown) findCards(layout *page.Layout) {
 func (s *shown) findOtherSections() {
 	var heading, within *box
 	for _, b := range s.boxes {
-		if heading != nil && (b.first >= within.end || isHeading(b.node) && b.node.Data <= heading.node.Data) {
+		if heading != nil && (b.first >= within.end || page.IsHeading(b.node.DataAtom) && b.node.Data <= heading.node.Data) {
 			heading = nil
 		}
 		switch {
 		case s.hasTitle && b.holds(s.title):
 		case heading != nil:
 			s.cards[b] = true
-		case isHeading(b.node) && b.size() <= priceRuns && otherWords().MatchString(s.textOf(b)):
+		case page.IsHeading(b.node.DataAtom) && b.size() <= priceRuns && otherWords().MatchString(s.textOf(b)):
 			for heading, within = b, b; within.parent != nil && within.end == b.end; {
 				within = within.parent
 			}

@@ -76,7 +76,7 @@ func (v *view) add(n *html.Node, parent *box, isElsewhere func(href string) bool
 	if n.Type == html.CommentNode || page.Unseen(n) || n.DataAtom == atom.Svg || n.DataAtom == atom.Textarea {
 		return
 	}
-	b := &box{node: n, parent: parent, first: len(v.runs), marks: v.marksOf(n), hasPicture: n.DataAtom == atom.Img || isHeading(n)}
+	b := &box{node: n, parent: parent, first: len(v.runs), marks: v.marksOf(n), hasPicture: n.DataAtom == atom.Img || page.IsHeading(n.DataAtom)}
 	b.linksAway = n.DataAtom == atom.A && isElsewhere(page.Attribute(n, "href"))
 	v.boxes = append(v.boxes, b)
 	breaks := page.BreaksLine(n.DataAtom) || n.DataAtom == atom.Button
@@ -93,7 +93,7 @@ func (v *view) add(n *html.Node, parent *box, isElsewhere func(href string) bool
 		v.gap = '\n'
 	}
 	b.end = len(v.runs)
-	b.presents = b.presents || b.linksAway && b.hasPicture && (n.DataAtom == atom.A || isHeading(n))
+	b.presents = b.presents || b.linksAway && b.hasPicture && (n.DataAtom == atom.A || page.IsHeading(n.DataAtom))
 	parent.presents = parent.presents || b.presents
 	parent.hasPicture, parent.linksAway = parent.hasPicture || b.hasPicture, parent.linksAway || b.linksAway
 }
@@ -185,8 +185,6 @@ func (b *box) isSmall(now int) bool { return now-b.first <= 6 }
 func isRaised(b *box) bool {
 	return b.node.DataAtom == atom.Sup || page.NamesCents(page.Attribute(b.node, "class"))
 }
-
-func isHeading(n *html.Node) bool { return len(n.Data) == 2 && n.Data[0] == 'h' && isDigit(n.Data[1]) }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 

@@ -10,9 +10,9 @@ import (
 // JSON returns the text of the roots that hold JSON, so that select=script passes over a page's programs.
 // If none does, it returns the text of all, for the parser to name the fault.
 func JSON(roots []*html.Node) []byte {
-	valid := slices.DeleteFunc(slices.Clone(roots), func(root *html.Node) bool { return !json.Valid(Text([]*html.Node{root})) })
+	valid := slices.DeleteFunc(slices.Clone(roots), func(root *html.Node) bool { return !json.Valid(sourceText([]*html.Node{root})) })
 	if len(valid) == 0 {
-		return Text(roots)
+		return sourceText(roots)
 	}
-	return Text(valid)
+	return sourceText(valid)
 }

@@ -94,8 +94,8 @@ func keepStruck(root *html.Node) *html.Node {
 	return root
 }
 
-// Text returns the text of the roots as it stands in the page, each on a line of its own.
-func Text(roots []*html.Node) []byte {
+// sourceText returns the text of the roots as it stands in the page, each on a line of its own.
+func sourceText(roots []*html.Node) []byte {
 	var text []byte
 	for _, root := range roots {
 		if !hasContent(root, false) {

@@ -31,7 +31,8 @@ func Markup(source []byte, o read.Options) (kept []byte, release func()) {
 	buffer := buffers.Get().(*[]byte)
 	s := skimmer{output: output{source: source, kept: (*buffer)[:0]}, selectors: []byte(selectorsOf(o)), selects: o.Select != ""}
 	s.skim(source) // what cannot be skimmed with certainty stays as it is
-	kept = append(s.kept, source[s.copied:]...)
+	s.kept = append(s.kept, source[s.copied:]...)
+	kept = s.kept
 	return kept, func() {
 		const largestReused = 1 << 20
 		if *buffer = kept; cap(kept) <= largestReused {

@@ -13,8 +13,8 @@ import (
 	"pagefeed/internal/state/database"
 )
 
-// Max is how many readings are kept of a watch. The oldest go first.
-const Max = 2000
+// mostKept is how many readings are kept of a watch. The oldest go first.
+const mostKept = 2000
 
 type row struct {
 	document.Reading
@@ -39,7 +39,7 @@ func Add(watchID int64, reading document.Reading) database.Write {
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM readings WHERE watch_id = $1
-			AND taken <= (SELECT taken FROM readings WHERE watch_id = $1 ORDER BY taken DESC LIMIT 1 OFFSET $2)`, watchID, Max)
+			AND taken <= (SELECT taken FROM readings WHERE watch_id = $1 ORDER BY taken DESC LIMIT 1 OFFSET $2)`, watchID, mostKept)
 		return err
 	}
 }

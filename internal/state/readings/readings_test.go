@@ -33,7 +33,7 @@ func TestOnlyTheNewestAreKept(t *testing.T) {
 			newest := document.Reading{Time: time.Unix(1e9, 0), Amount: &price, Stock: document.InStock}
 			err = store.DB().Write(ctx, func(tx *sql.Tx) error {
 				_, err := tx.ExecContext(ctx, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $2)
-					INSERT INTO readings SELECT CAST($1 AS BIGINT), i, '', '', '', 'out of stock' FROM n`, id, Max)
+					INSERT INTO readings SELECT CAST($1 AS BIGINT), i, '', '', '', 'out of stock' FROM n`, id, mostKept)
 				if err != nil {
 					return err
 				}
@@ -43,10 +43,10 @@ func TestOnlyTheNewestAreKept(t *testing.T) {
 				t.Fatal(err)
 			}
 			all, err := List(ctx, store, id)
-			if err != nil || len(all) != Max {
+			if err != nil || len(all) != mostKept {
 				t.Fatalf("got %d readings, %v", len(all), err)
 			}
-			if first, last := all[0], all[Max-1]; first.Time.UnixMicro() != 2 || first.String() != "out of stock" || last.String() != "€44.90" || !last.Equal(newest) {
+			if first, last := all[0], all[mostKept-1]; first.Time.UnixMicro() != 2 || first.String() != "out of stock" || last.String() != "€44.90" || !last.Equal(newest) {
 				t.Errorf("they run from %v to %v", first, last)
 			}
 		})

@@ -118,7 +118,7 @@ func (l *List) Find(ctx context.Context, v *Version, stored hashstore.Watch) (Fo
 	} else if !isBad {
 		return Found{}, ErrNotListed
 	}
-	return Found{Link: v.LinkAt(places[0]), Places: places}, nil
+	return Found{Link: v.linkAt(places[0]), Places: places}, nil
 }
 
 // BadLink returns the link with an error that a stored watch may have become.
@@ -148,8 +148,8 @@ func (v *Version) placesOf(watchIndex int) []watch.Place {
 	return places
 }
 
-// LinkAt returns the link at one of v's places.
-func (v *Version) LinkAt(p watch.Place) Link {
+// linkAt returns the link at one of v's places.
+func (v *Version) linkAt(p watch.Place) Link {
 	link := ParseLink(v.Text[p.Start:p.End])
 	link.Group = p.Heading.Title
 	return link

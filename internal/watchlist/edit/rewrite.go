@@ -37,7 +37,7 @@ func (l *List) add(before *Version, link Link) (Result, error) {
 		w := before.Watches[p.Watch]
 		nothingNew := w.String() == r.Watch.String() && slices.Equal(w.Groups, r.Watch.Groups)
 		// A copy outside any group would only override the schedule of the link's heading.
-		repeated := link.Group == "" && before.LinkAt(p).String() == link.String() && w.Options.String() == r.Watch.Options.String()
+		repeated := link.Group == "" && before.linkAt(p).String() == link.String() && w.Options.String() == r.Watch.Options.String()
 		if nothingNew || repeated {
 			r.Text, r.Watch, r.Known = before.Text, w, true
 		}
@@ -88,7 +88,7 @@ func (l *List) change(ctx context.Context, before *Version, stored hashstore.Wat
 func rewrite(v *Version, old Found, link Link) []wikitext.Edit {
 	edits := []wikitext.Edit{{Start: old.Places[0].Start, End: old.Places[0].End, Text: link.String()}}
 	for _, p := range old.Places[1:] {
-		own := v.LinkAt(p)
+		own := v.linkAt(p)
 		other := own
 		other.Apply(old.Link, link)
 		other.Group = own.Group

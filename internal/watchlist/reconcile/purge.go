@@ -52,7 +52,7 @@ func feedsToPurge(ctx context.Context, store *hashstore.Store, names, groups []s
 			return nil, err
 		}
 		for _, w := range watches {
-			picked[w.Listing.FeedID] = picked[w.Listing.FeedID] || InGroups(&w, groups)
+			picked[w.Listing.FeedID] = picked[w.Listing.FeedID] || catalog.InGroups(w.Listing.Groups, groups)
 		}
 	}
 	return slices.DeleteFunc(feeds, func(feed hashstore.Feed) bool { return !picked[feed.ID] }), nil

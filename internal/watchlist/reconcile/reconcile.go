@@ -11,6 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/state/catalog"
 	"pagefeed/watch"
 )
 
@@ -75,7 +76,7 @@ func (r Reconciler) difference(lines []line, feeds []hashstore.Feed, stored []ha
 		} else {
 			w.Listing = listing(line.Watch)
 		}
-		w.Listing.Unselected = old.Listing.Unselected && !InGroups(&w, r.Groups)
+		w.Listing.Unselected = old.Listing.Unselected && !catalog.InGroups(w.Listing.Groups, r.Groups)
 		w.Listing.FeedID = names.byKey[line.key()].ID
 		w.Due = r.NextCheck(&w, line.Schedules, now)
 		onList[w.ID] = true
@@ -125,11 +126,6 @@ func ParseAll(stored []hashstore.Watch) []Watch {
 
 // Listed reports whether a watch is on the list, on a line with no error.
 func Listed(w *hashstore.Watch) bool { return w.Listing.Removed.IsZero() && !w.Listing.Broken }
-
-// InGroups reports whether a watch is in one of the named groups. With no names, every watch is.
-func InGroups(w *hashstore.Watch, names []string) bool {
-	return len(names) == 0 || slices.ContainsFunc(w.Listing.Groups, func(g hashstore.Group) bool { return g.HasName(names...) })
-}
 
 func listing(line watch.Watch) hashstore.Listing {
 	l := hashstore.Listing{URL: line.URL, Title: line.Title, Link: line.String()}

@@ -140,7 +140,7 @@ func itemPublished(tree *html.Node, text string) time.Time {
 		if date := dates.Parse(page.Attribute(n, "datetime")); !date.IsZero() {
 			return date
 		}
-		if n.Type == html.ElementNode && slices.Contains(Words(page.Attribute(n, page.AttrClass)), "date") && n.FirstChild != nil {
+		if n.Type == html.ElementNode && slices.Contains(wordsOfName(page.Attribute(n, page.AttrClass)), "date") && n.FirstChild != nil {
 			if date, ok := dates.Find(n.FirstChild.Data); ok && strings.Contains(text, strings.TrimSpace(n.FirstChild.Data)) {
 				return date.Time
 			}

@@ -123,7 +123,7 @@ func linksInPassing(tree, titleNode *html.Node, blocks []document.Block, hasAnch
 // Any other, such as "id3", may go to another item when the list grows.
 func ownAnchor(head *html.Node, title string) string {
 	const shortest, mostNodes = 3, 8
-	title = LettersAndDigits(title)
+	title = lettersAndDigits(title)
 	opening := []*html.Node{head}
 	for n := range head.Descendants() {
 		if opening = append(opening, n); len(opening) == mostNodes {
@@ -132,15 +132,15 @@ func ownAnchor(head *html.Node, title string) string {
 	}
 	for _, n := range opening {
 		id := page.Attribute(n, page.AttrID)
-		if bare := LettersAndDigits(id); len(bare) >= shortest && len(bare)*2 >= len(title) && strings.Contains(title, bare) {
+		if bare := lettersAndDigits(id); len(bare) >= shortest && len(bare)*2 >= len(title) && strings.Contains(title, bare) {
 			return id
 		}
 	}
 	return ""
 }
 
-// LettersAndDigits returns those of text, in lower case.
-func LettersAndDigits(text string) string {
+// lettersAndDigits returns those of text, in lower case.
+func lettersAndDigits(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -151,15 +151,15 @@ func LettersAndDigits(text string) string {
 
 // SameWords reports whether two texts have the same letters and digits, and some.
 func SameWords(a, b string) bool {
-	a = LettersAndDigits(a)
-	return a != "" && a == LettersAndDigits(b)
+	a = lettersAndDigits(a)
+	return a != "" && a == lettersAndDigits(b)
 }
 
 // MatchesAddress reports whether most words of a text, and at least two, are in an address.
 func MatchesAddress(text, address string) bool {
 	address, _ = url.PathUnescape(address)
 	address = strings.ToLower(address)
-	words, shared := slices.Compact(Words(strings.ToLower(text))), 0
+	words, shared := slices.Compact(wordsOfName(strings.ToLower(text))), 0
 	for _, word := range words {
 		if strings.Contains(address, word) {
 			shared++

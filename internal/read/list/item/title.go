@@ -102,7 +102,7 @@ func titleMarks(tree *html.Node) (headings, named, links, stressed []titleMark) 
 
 // IsNamedTitle reports whether an element's class, role or microdata calls it a title.
 func IsNamedTitle(n *html.Node) bool {
-	words := Words(page.Attribute(n, page.AttrClass) + " " + page.Attribute(n, "itemprop"))
+	words := wordsOfName(page.Attribute(n, page.AttrClass) + " " + page.Attribute(n, "itemprop"))
 	looksLikeHeading := slices.Contains(words, "h") && headingClass().MatchString(page.Attribute(n, page.AttrClass))
 	return (sharesWord(words, titleNames) || looksLikeHeading || isMarkedTitle(n)) && !sharesWord(words, otherTitleNames)
 }
@@ -249,8 +249,8 @@ func isCitationKey(label, citation string) bool {
 	return m != nil && (strings.Contains(citation, "19"+m[1]) || strings.Contains(citation, "20"+m[1]))
 }
 
-// Words splits a class or an id, such as "mainNav-item", into words in lower case.
-func Words(name string) []string {
+// wordsOfName splits a class or an id, such as "mainNav-item", into words in lower case.
+func wordsOfName(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range name {
