@@ -122,7 +122,7 @@ type workerCommand struct {
 }
 
 func (workerCommand) Help() string {
-	return `On PostgreSQL, "pagefeed run" shares its checks with any number of workers. A worker needs neither the list nor --out, and follows the --every, --min-every, --timeout, --max-size, --per-host and --keep of "pagefeed run".
+	return `On PostgreSQL, "pagefeed run" shares its checks with any number of workers. A worker needs neither the list nor --out, and follows the --every, --min-every, --timeout, --max-size, --per-host, --keep and --keep-versions of "pagefeed run".
 
 Examples:
 

@@ -16,11 +16,7 @@ import (
 )
 
 // History shows a feed's entries, and what its watches have held back.
-func History(ctx context.Context, out io.Writer, store *hashstore.Store, feed hashstore.Feed) error {
-	entries, err := store.Entries(ctx, hashstore.EntryQuery{FeedID: feed.ID, Private: true})
-	if err != nil {
-		return err
-	}
+func History(ctx context.Context, out io.Writer, store *hashstore.Store, feed hashstore.Feed, entries []hashstore.Entry) error {
 	passages, err := passagesOf(ctx, store, entries)
 	if err != nil {
 		return err

@@ -53,12 +53,12 @@ func Advice(out io.Writer, preview check.Preview, line watch.Watch) {
 	if preview.Verdict != "" {
 		fmt.Fprintln(out, plain.Line(preview.Verdict))
 	}
-	advice := map[string]string{check.SuggestPrice: "a price", check.SuggestItems: "a list", check.SuggestAuto: "changes"}[preview.Suggested]
+	advice := map[string]string{check.SuggestPrice: "as a price", check.SuggestItems: "as a list", check.SuggestAuto: "for changes to its text"}[preview.Suggested]
 	if mode := cmp.Or(string(line.Options.Filter.Mode), check.SuggestAuto); mode != preview.Suggested {
 		advice += ", with mode=" + preview.Suggested
 	}
 	if preview.Document == nil || preview.Document.Kind != document.KindFeed {
-		fmt.Fprintf(out, "The page is best followed as %s.\n", advice)
+		fmt.Fprintf(out, "The page is best followed %s.\n", advice)
 	}
 	for _, feed := range cmp.Or(preview.Document, &document.Document{}).Feeds {
 		fmt.Fprintln(out, "The page offers a feed of its own:", plain.Line(feed))
