@@ -29,11 +29,11 @@ func (lintCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	errors, warnings := 0, 0
+	errorCount, warningCount := 0, 0
 	for _, problem := range append(list.Problems, linter.Problems(ctx, list)...) {
-		severity, tally := "error", &errors
+		severity, tally := "error", &errorCount
 		if problem.Warning {
-			severity, tally = "warning", &warnings
+			severity, tally = "warning", &warningCount
 		}
 		*tally++
 		place := a.file.Path
@@ -42,8 +42,8 @@ func (lintCommand) Run(ctx context.Context, a *app) error {
 		}
 		fmt.Printf("%s: %s: %s\n", place, severity, plain.Line(problem.Message))
 	}
-	fmt.Printf("%s, %s, %s\n", english.Plural(len(list.Watches), "watch", "watches"), english.Plural(errors, "error", ""), english.Plural(warnings, "warning", ""))
-	if errors > 0 {
+	fmt.Printf("%s, %s, %s\n", english.Plural(len(list.Watches), "watch", "watches"), english.Plural(errorCount, "error", ""), english.Plural(warningCount, "warning", ""))
+	if errorCount > 0 {
 		return errReported
 	}
 	return nil

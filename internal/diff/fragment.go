@@ -201,14 +201,14 @@ func (l line) parts() []line {
 	return parts
 }
 
-// glued reports whether a browser may take tokens i-1 and i for one word.
-func (l line) glued(i int) bool {
+// splitsWord reports whether a browser may take tokens i-1 and i for one word.
+func (l line) splitsWord(i int) bool {
 	return i > 0 && i < len(l) && !l[i].spaced && l[i].isWord() && l[i-1].isWord()
 }
 
 // first returns about n tokens from the start of the line, with no word cut.
 func (l line) first(n int) line {
-	for n = min(n, len(l)); l.glued(n); {
+	for n = min(n, len(l)); l.splitsWord(n); {
 		n++
 	}
 	return l[:n]
@@ -217,7 +217,7 @@ func (l line) first(n int) line {
 // last is first for the end of the line.
 func (l line) last(n int) line {
 	from := max(len(l)-n, 0)
-	for l.glued(from) {
+	for l.splitsWord(from) {
 		from--
 	}
 	return l[from:]
@@ -248,10 +248,10 @@ func (l line) target() (from, to int) {
 	for !l[to-1].isWord() {
 		to--
 	}
-	for l.glued(from) {
+	for l.splitsWord(from) {
 		from--
 	}
-	for l.glued(to) {
+	for l.splitsWord(to) {
 		to++
 	}
 	return from, to

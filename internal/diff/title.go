@@ -93,7 +93,7 @@ func (c comparison) title() string {
 
 func (c comparison) wordsTitle() string {
 	const side, whole = 40, 80 // characters
-	was, is := c.old.gist(), c.new.gist()
+	was, is := c.old.changedText(), c.new.changedText()
 	short := func(l line) bool { return len(l) > 0 && len(l) <= labelTokens/2 && !l[len(l)-1].label }
 	if (len(c.old) == 0 || short(c.old)) && short(c.new) && (!isFigure(was) || !isFigure(is)) {
 		was, is = c.old.String(), c.new.String() // "Out of stock → In stock", not "Out of → In"
@@ -104,9 +104,9 @@ func (c comparison) wordsTitle() string {
 	var title string
 	switch {
 	case was == "":
-		title = plus + plain.Cut(is, whole) + c.new.setting(is)
+		title = plus + plain.Cut(is, whole) + c.new.wordsAround(is)
 	case is == "":
-		title = minus + plain.Cut(was, whole) + c.old.setting(was)
+		title = minus + plain.Cut(was, whole) + c.old.wordsAround(was)
 	default:
 		title = plain.Cut(was, side) + " → " + plain.Cut(is, side)
 		if isBare(was) && isBare(is) && !slices.ContainsFunc(c.new, isCurrency) {
@@ -125,12 +125,12 @@ func isCurrency(t token) bool {
 	return strings.ContainsFunc(t.text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
 }
 
-// setting returns the words around a line's gist, in brackets, if the gist is a
+// wordsAround returns the words around a line's changed text, in brackets, if that is a
 // single word such as "not".
-func (l line) setting(gist string) string {
+func (l line) wordsAround(changedText string) string {
 	const each, longest = 2, 60 // tokens on a side, and characters
 	at := slices.IndexFunc(l, isNewText)
-	if at < 0 || l[at].text != gist || len(l) <= each {
+	if at < 0 || l[at].text != changedText || len(l) <= each {
 		return ""
 	}
 	return " (" + plain.Cut(l[max(at-each, 0):min(at+each+1, len(l))].String(), longest) + ")"
@@ -165,8 +165,8 @@ func distinguish(a, b string) (string, string) {
 	return a[shared:], b[shared:]
 }
 
-// gist returns a line's words from its first change to the last one close by.
-func (l line) gist() string {
+// changedText returns a line's words from its first change to the last one close by.
+func (l line) changedText() string {
 	first := slices.IndexFunc(l, isNewText)
 	if word := slices.IndexFunc(l, func(t token) bool { return t.changed && t.isWord() }); word > first+nearTokens {
 		first = word // a changed comma says little

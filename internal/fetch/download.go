@@ -193,19 +193,3 @@ func (t *trip) newResponse(header http.Header) *Response {
 	}
 	return response
 }
-
-// withSendableQuery escapes the spaces and non-ASCII bytes of a query, as a browser
-// does. net/url does so for a path only, and servers refuse the request.
-func withSendableQuery(address *url.URL) *url.URL {
-	var query []byte
-	for _, b := range []byte(address.RawQuery) {
-		if b <= ' ' || b > '~' || b == '"' || b == '<' || b == '>' {
-			query = fmt.Appendf(query, "%%%02X", b)
-		} else {
-			query = append(query, b)
-		}
-	}
-	sendable := *address
-	sendable.RawQuery = string(query)
-	return &sendable
-}

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
 	"net/url"
 	"strings"
 	"time"
@@ -105,7 +104,7 @@ func (c *Client) Close() {
 // Get downloads a page. If ctx ends first, the error is that of ctx.
 func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 	for {
-		response, err := c.attempt(ctx, request)
+		response, err := c.getOnce(ctx, request)
 		if err == nil {
 			request.Share.shrink(int64(len(response.Body)))
 		}
@@ -118,7 +117,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 	}
 }
 
-func (c *Client) attempt(ctx context.Context, request Request) (*Response, error) {
+func (c *Client) getOnce(ctx context.Context, request Request) (*Response, error) {
 	address, err := url.Parse(request.URL)
 	if err != nil || !isWeb(address) {
 		return nil, errors.New("the address is not a valid http or https URL")
@@ -150,36 +149,4 @@ func (c *Client) get(ctx context.Context, request Request, address *url.URL, acc
 		return c.render(ctx, request, address, access)
 	}
 	return c.download(ctx, request, address, access)
-}
-
-// Host returns the host and port of a URL, spelt one way. Limits and rests are kept by it.
-func Host(rawURL string) string {
-	address, err := url.Parse(rawURL)
-	if err != nil {
-		return ""
-	}
-	return hostPort(address)
-}
-
-func hostPort(address *url.URL) string {
-	port := "80"
-	if address.Scheme == "https" {
-		port = "443"
-	}
-	return net.JoinHostPort(strings.ToLower(address.Hostname()), cmp.Or(address.Port(), port))
-}
-
-func sameOrigin(a, b *url.URL) bool {
-	return a.Scheme == b.Scheme && hostPort(a) == hostPort(b)
-}
-
-func isWeb(address *url.URL) bool {
-	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
-}
-
-// withoutUser leaves out a name and password, which every relative link of the page would inherit.
-func withoutUser(address *url.URL) string {
-	bare := *address
-	bare.User = nil
-	return bare.String()
 }

@@ -20,23 +20,23 @@ import (
 // errLeftLogin stops a login at the first page beyond the form, which may not have the session's cookies.
 var errLeftLogin = errors.New("it leads beyond the login")
 
-// An attempt is one login under way.
-type attempt struct {
+// A loginAttempt is one login under way.
+type loginAttempt struct {
 	credentials Credentials
 	action      *url.URL    // where a plain form is sent
 	filled      atomic.Bool // the form is being sent, or has been
 }
 
 // allows reports whether a request outside urls belongs to the login.
-func (t *attempt) allows(request *http.Request) (bool, error) {
-	onSite := sameOrigin(t.credentials.Login.Address(), request.URL)
+func (l *loginAttempt) allows(request *http.Request) (bool, error) {
+	onSite := sameOrigin(l.credentials.Login.Address(), request.URL)
 	isPage := request.Method == http.MethodGet && strings.HasPrefix(request.Header.Get("Accept"), "text/html")
 	switch {
-	case t.credentials.isLogin(request.URL), t.action != nil && sameOrigin(t.action, request.URL) && t.action.Path == request.URL.Path:
+	case l.credentials.isLogin(request.URL), l.action != nil && sameOrigin(l.action, request.URL) && l.action.Path == request.URL.Path:
 		return true, nil
 	case !isPage:
 		return onSite, nil // the form's own scripts
-	case onSite && t.filled.Load():
+	case onSite && l.filled.Load():
 		return false, errLeftLogin
 	}
 	return false, nil
@@ -45,7 +45,7 @@ func (t *attempt) allows(request *http.Request) (bool, error) {
 // logIn fills in the site's form. An error after that counts against the password only if the site refused it.
 func (c *Client) logIn(ctx context.Context, a access) error {
 	settings := a.credentials.Login
-	a.attempt, a.trustedHost = &attempt{credentials: a.credentials}, settings.Address().Hostname()
+	a.attempt, a.trustedHost = &loginAttempt{credentials: a.credentials}, settings.Address().Hostname()
 	a.session.Start()
 	submit := c.submitPlain
 	if settings.Render != "" {

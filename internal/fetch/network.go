@@ -18,8 +18,8 @@ import (
 	"golang.org/x/net/idna"
 )
 
-// lookupPatience is how long a name may take to resolve before it is left to the proxy.
-const lookupPatience = 3 * time.Second
+// lookupTimeout is how long a name may take to resolve before it is left to the proxy.
+const lookupTimeout = 3 * time.Second
 
 // network sends single requests, and keeps them from private addresses.
 //
@@ -120,7 +120,7 @@ func (n *network) checkName(ctx context.Context, host string) error {
 	if !looksPublic(host) {
 		return ssrf.ErrProhibitedIP
 	}
-	ctx, cancel := context.WithTimeout(ctx, lookupPatience)
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	addresses, _ := n.lookup(ctx, "ip", host)
 	for _, address := range addresses {

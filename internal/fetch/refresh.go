@@ -91,18 +91,3 @@ func metaRefresh(base *url.URL, body []byte) (string, *url.URL) {
 	}
 	return "", base
 }
-
-var barePercent = plain.Pattern(`%([[:xdigit:]]{2})?`)
-
-// resolve reads an address as a browser does, to which a % without two hex digits is no error.
-func resolve(base *url.URL, reference string) (*url.URL, error) {
-	if address, err := base.Parse(reference); err == nil {
-		return address, nil
-	}
-	return base.Parse(barePercent().ReplaceAllStringFunc(reference, func(escape string) string {
-		if escape == "%" {
-			return "%25"
-		}
-		return escape
-	}))
-}

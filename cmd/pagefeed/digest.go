@@ -3,13 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
 	"pagefeed/internal/monitor"
 	"pagefeed/internal/output/digest"
-	"pagefeed/internal/output/notify"
 )
 
 type digestCommand struct {
@@ -61,30 +59,4 @@ func (c digestCommand) Run(ctx context.Context, a *app) error {
 		return edition.Show(ctx, os.Stdout, "")
 	}
 	return edition.Show(ctx, os.Stdout, *c.Format)
-}
-
-type notifyCommand struct {
-	Test notifyTestCommand `cmd:"" help:"Send a sample to a target, and explain a failure."`
-}
-
-type notifyTestCommand struct {
-	Name string `arg:"" help:"The target: NAME in the config file's [notify.NAME]."`
-}
-
-func (notifyTestCommand) Help() string {
-	return `Example:
-
-    pagefeed notify test phone`
-}
-
-func (c notifyTestCommand) Run(ctx context.Context, a *app) error {
-	targets, err := a.file.Notify()
-	if err != nil {
-		return err
-	}
-	if err := notify.Test(ctx, targets, c.Name); err != nil {
-		return err
-	}
-	fmt.Printf("Sent a sample to %s.\n", c.Name)
-	return nil
 }
