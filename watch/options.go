@@ -19,8 +19,8 @@ type option struct {
 	value  func(o *Options) string
 	values func(o *Options) []string
 	isText bool // its value is free text, which counts towards maxOptionBytes
-	// lenient options came after the first release, so older lines may hold their keys
-	// by chance, as in "Paper by=Smith". A mistake in one is a warning, not an error.
+	// A list written for a release without this option may hold its key by chance, as in
+	// "Paper by=Smith". So a mistake in a lenient option is a warning, not an error.
 	lenient bool
 	needs   *need
 }

@@ -76,7 +76,7 @@ func editedItems(list []*listedItem, unpaired func(*listedItem) bool, inOther ma
 	for _, item := range list {
 		switch {
 		case unpaired(item):
-			body := compareItemWords(item.titleWords, item.textWords).added
+			body := compareWords(item.titleWords, item.textWords).added
 			items = append(items, &editedItem{
 				listedItem: item, body: body, prose: slices.DeleteFunc(slices.Clone(body), isNumbering), previous: previous,
 				ownsLink: item.mark.Link != 0 && links[item.mark.Link] == 1, inSeries: series[seriesOf(item)] > 1,
@@ -91,8 +91,8 @@ func editedItems(list []*listedItem, unpaired func(*listedItem) bool, inOther ma
 	return items
 }
 
-// An itemEdit is the evidence on whether two items are one.
-type itemEdit struct {
+// editEvidence bears on whether two items are one.
+type editEvidence struct {
 	title, body, prose wordChange
 
 	sameLink  bool // and it is theirs alone
@@ -104,8 +104,8 @@ type itemEdit struct {
 
 // isEditOf errs towards "no": a second entry for an item is better than none for a new one.
 func isEditOf(old, item *editedItem) bool {
-	e := itemEdit{
-		title:     compareItemWords(old.titleWords, item.titleWords).forgivingTypos(),
+	e := editEvidence{
+		title:     compareWords(old.titleWords, item.titleWords).forgivingTypos(),
 		sameLink:  old.ownsLink && item.ownsLink && old.mark.Link == item.mark.Link,
 		otherLink: old.mark.Link != 0 && item.mark.Link != 0 && old.mark.Link != item.mark.Link,
 		inPlace:   old.previous == item.previous && old.next == item.next && (old.previous != nil || old.next != nil),
@@ -115,13 +115,13 @@ func isEditOf(old, item *editedItem) bool {
 	if !e.sameLink && !e.inPlace && e.title.overlap() < 0.5 {
 		return false
 	}
-	e.body = compareItemWords(old.body, item.body)
-	e.prose = compareItemWords(old.prose, item.prose).forgivingTypos()
+	e.body = compareWords(old.body, item.body)
+	e.prose = compareWords(old.prose, item.prose).forgivingTypos()
 	return !e.isNextInSeries() && e.keepsWords()
 }
 
 // isNextInSeries reports whether a version, a date or a number says that this is another item.
-func (e itemEdit) isNextInSeries() bool {
+func (e editEvidence) isNextInSeries() bool {
 	const longTitle = 8
 	keepsVersion := slices.ContainsFunc(e.title.shared, isVersionWord)
 	switch {
@@ -142,10 +142,10 @@ func (e itemEdit) isNextInSeries() bool {
 }
 
 // keepsWords reports whether enough has stayed, given what the links and the places say.
-func (e itemEdit) keepsWords() bool {
+func (e editEvidence) keepsWords() bool {
 	const many = 8
-	removed := len(slices.DeleteFunc(slices.Clone(e.title.removed), isItemBadge))
-	added := len(slices.DeleteFunc(slices.Clone(e.title.added), isItemBadge))
+	removed := len(slices.DeleteFunc(slices.Clone(e.title.removed), isBadge))
+	added := len(slices.DeleteFunc(slices.Clone(e.title.added), isBadge))
 	shared := len(e.title.shared)
 	sameTitle := removed+added == 0 && shared > 0
 	sameBody := len(e.prose.shared) >= many && e.prose.overlap() >= 0.9
@@ -164,7 +164,7 @@ func (e itemEdit) keepsWords() bool {
 	return e.inPlace && (shared >= many && e.title.overlap() >= 0.8 && e.prose.overlap() >= 0.5 || sameBody && min(removed, added) == 0)
 }
 
-// isItemBadge reports whether a title is the same with the word as without it.
-func isItemBadge(word string) bool {
+// isBadge reports whether a title is the same with the word as without it.
+func isBadge(word string) bool {
 	return dateWord().MatchString(word) || slices.Contains([]string{"new", "updated", "latest", "neu", "today", "yesterday", "a", "an", "the"}, word)
 }

@@ -1,8 +1,8 @@
 package items
 
 const (
-	MemoryHeader = itemMemoryHeader
-	MostDeparted = mostItemsDeparted
+	MemoryHeader = memoryHeader
+	MostDeparted = mostDeparted
 )
 
-func Remembered(memory []byte) int { return len(readItemMemory(memory).marks) }
+func Remembered(memory []byte) int { return len(readMemory(memory).marks) }

@@ -59,7 +59,7 @@ func Known(in Input) []bool {
 }
 
 func recogniseAll(in Input) (known *itemMemory, before, listed []*listedItem) {
-	known = readItemMemory(in.Memory)
+	known = readMemory(in.Memory)
 	if in.Baseline != nil {
 		// The baseline was read with today's options, which the memory may predate.
 		before = listItems(in.Baseline)

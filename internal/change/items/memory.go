@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	itemMemoryHeader = "items 1\n"
+	memoryHeader = "items 1\n"
 
-	mostItemsRemembered = 50_000
-	mostItemsDeparted   = 1000 // remembered beyond those that are listed
-	departedItemLife    = 366 * 24 * time.Hour
+	mostRemembered = 50_000
+	mostDeparted   = 1000 // remembered beyond those that are listed
+	departedLife   = 366 * 24 * time.Hour
 )
 
 // An itemMark is what is remembered of an item. It has every part that can
@@ -58,7 +58,7 @@ func listItems(doc *document.Document) []*listedItem {
 		item := &listedItem{Item: &doc.Items[i]}
 		id, title, text, link := item.ID, strings.Fields(item.Title), strings.Fields(item.Text), item.Link
 		if doc.Kind == document.KindList {
-			title, text = steadyItemWords(item.Title), steadyItemWords(item.Text)
+			title, text = steadyWords(item.Title), steadyWords(item.Text)
 			item.titleWords, item.textWords = title, text
 			link = withoutTracking(link)
 			if path := linkPath(item.Link); path != "" && linksTo[path] == 1 && len(linksTo) > 1 {
@@ -66,13 +66,13 @@ func listItems(doc *document.Document) []*listedItem {
 			}
 		}
 		item.mark = itemMark{
-			ID: hashItemWords(strings.Fields(id)), Link: hashItemWords(strings.Fields(link)),
-			Title: hashItemWords(title), Text: hashItemWords(text),
-			Published: itemSeconds(item.Published), Changed: max(itemSeconds(item.Published), itemSeconds(item.Updated)),
+			ID: hashWords(strings.Fields(id)), Link: hashWords(strings.Fields(link)),
+			Title: hashWords(title), Text: hashWords(text),
+			Published: unixSeconds(item.Published), Changed: max(unixSeconds(item.Published), unixSeconds(item.Updated)),
 		}
 		// Episodes of a podcast may have nothing else to tell them apart.
 		if item.mark.Link == 0 && len(item.Enclosures) > 0 {
-			item.mark.Link = hashItemWords([]string{item.Enclosures[0].URL})
+			item.mark.Link = hashWords([]string{item.Enclosures[0].URL})
 		}
 		if !seen[item.mark] {
 			seen[item.mark] = true
@@ -82,7 +82,7 @@ func listItems(doc *document.Document) []*listedItem {
 	return listed
 }
 
-func hashItemWords(words []string) uint64 {
+func hashWords(words []string) uint64 {
 	if len(words) == 0 {
 		return 0
 	}
@@ -91,7 +91,7 @@ func hashItemWords(words []string) uint64 {
 	return h.Sum64()
 }
 
-func itemSeconds(t time.Time) int64 {
+func unixSeconds(t time.Time) int64 {
 	if t.IsZero() {
 		return 0
 	}
@@ -104,10 +104,10 @@ type itemMemory struct {
 	stored int // how many of them were read from the store
 }
 
-// readItemMemory takes bytes that are not its own for an empty memory.
-func readItemMemory(stored []byte) *itemMemory {
+// readMemory takes bytes that are not its own for an empty memory.
+func readMemory(stored []byte) *itemMemory {
 	memory := &itemMemory{}
-	data, ours := bytes.CutPrefix(stored, []byte(itemMemoryHeader))
+	data, ours := bytes.CutPrefix(stored, []byte(memoryHeader))
 	marks := make([]itemMark, len(data)/binary.Size(itemMark{}))
 	if used, err := binary.Decode(data, binary.LittleEndian, marks); !ours || err != nil || used != len(data) {
 		return memory
@@ -141,12 +141,12 @@ func (m *itemMemory) bytes(listed []*listedItem, now time.Time) []byte {
 	}
 	isListed := knownMarks(listed)
 	departed := slices.DeleteFunc(slices.Clone(m.marks), func(mark *itemMark) bool {
-		return isListed[mark] || now.Sub(time.Unix(mark.Listed, 0)) > departedItemLife
+		return isListed[mark] || now.Sub(time.Unix(mark.Listed, 0)) > departedLife
 	})
 	slices.SortStableFunc(departed, func(a, b *itemMark) int { return cmp.Compare(b.Listed, a.Listed) })
 	marks = append(marks, departed...)
-	room := min(max(m.stored, len(listed)+mostItemsDeparted), mostItemsRemembered)
-	stored := []byte(itemMemoryHeader)
+	room := min(max(m.stored, len(listed)+mostDeparted), mostRemembered)
+	stored := []byte(memoryHeader)
 	for _, mark := range marks[:min(len(marks), room)] {
 		stored, _ = binary.Append(stored, binary.LittleEndian, mark) // fails only for a type without a fixed size
 	}

@@ -10,18 +10,18 @@ import (
 	"pagefeed/internal/read/phrase"
 )
 
-const itemCount = `\d[\d.,]*[km+]?`
+const counterNumber = `\d[\d.,]*[km+]?`
 
 var (
-	itemUnits = append(strings.Fields("comment kommentar coment view aufruf vue visit point vote like star fork download citation cite "+
+	counterUnits = append(strings.Fields("comment kommentar coment view aufruf vue visit point vote like star fork download citation cite "+
 		"read repl answer response share applicant review hits left remaining просмотр коммент"), "in stock")
-	itemUnit = `(?:` + strings.Join(itemUnits, "|") + `)\pL*`
+	counterUnit = `(?:` + strings.Join(counterUnits, "|") + `)\pL*`
 
-	itemOrdinal = plain.Pattern(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )`)
-	itemCounter = plain.Pattern(`(?:\b` + itemCount + `|\bno) ` + itemUnit + `|\b` + itemUnit + `(?:: ?| \(| by:? )` + itemCount)
-	itemTally   = plain.Pattern(`\(\d{1,3}\)`)
-	itemPrice   = plain.Pattern(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
-	itemAgeCues = []string{"ago", "just now", "today", "yesterday", "posted", "updated", "vor ", "il y a", "hace ", "há ", "atrás", "назад", "前"}
+	leadingOrdinal = plain.Pattern(`^(?:\[\pL?\d+\]|\d{1,3}[.)] )`)
+	counterText    = plain.Pattern(`(?:\b` + counterNumber + `|\bno) ` + counterUnit + `|\b` + counterUnit + `(?:: ?| \(| by:? )` + counterNumber)
+	bracketedCount = plain.Pattern(`\(\d{1,3}\)`)
+	priceText      = plain.Pattern(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
+	ageCues        = []string{"ago", "just now", "today", "yesterday", "posted", "updated", "vor ", "il y a", "hace ", "há ", "atrás", "назад", "前"}
 )
 
 // withoutPassingText drops what changes about an item while it stays the same
@@ -29,28 +29,28 @@ var (
 func withoutPassingText(text string) string {
 	// The patterns are slow, so each is tried only on text that has a cue for it.
 	has := func(cue string) bool { return strings.Contains(text, cue) }
-	text = itemTally().ReplaceAllString(itemOrdinal().ReplaceAllString(text, ""), " ")
-	if slices.ContainsFunc(itemUnits, has) {
-		text = itemCounter().ReplaceAllString(text, " ")
+	text = bracketedCount().ReplaceAllString(leadingOrdinal().ReplaceAllString(text, ""), " ")
+	if slices.ContainsFunc(counterUnits, has) {
+		text = counterText().ReplaceAllString(text, " ")
 	}
 	if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) {
-		text = itemPrice().ReplaceAllString(text, " ")
+		text = priceText().ReplaceAllString(text, " ")
 	}
-	if slices.ContainsFunc(itemAgeCues, has) {
+	if slices.ContainsFunc(ageCues, has) {
 		text = phrase.WithoutAges(text)
 	}
 	return text
 }
 
-// steadyItemWords returns the words of an item's start, in lower case and without
+// steadyWords returns the words of an item's start, in lower case and without
 // what passes. A number such as 2.4.1-rc1 or 2025-01-31 is one word.
-func steadyItemWords(text string) []string {
+func steadyWords(text string) []string {
 	const longest = 2000
 	runes := []rune(withoutPassingText(strings.ToLower(text[:min(len(text), longest)])))
 	var words []string
 	for i := 0; i < len(runes); {
 		start := i
-		for i < len(runes) && continuesItemWord(runes, start, i) {
+		for i < len(runes) && continuesWord(runes, start, i) {
 			i++
 		}
 		if i > start {
@@ -65,7 +65,7 @@ func steadyItemWords(text string) []string {
 	return words
 }
 
-func continuesItemWord(runes []rune, start, i int) bool {
+func continuesWord(runes []rune, start, i int) bool {
 	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 	standsAlone := func(r rune) bool {
 		return r >= 0x2E80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
@@ -90,7 +90,7 @@ type wordChange struct {
 	removed, added []string
 }
 
-func compareItemWords(before, after []string) (change wordChange) {
+func compareWords(before, after []string) (change wordChange) {
 	left := make(map[string]int, len(before))
 	for _, word := range before {
 		left[word]++
