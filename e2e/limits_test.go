@@ -200,7 +200,7 @@ func TestTheSizeOfAList(t *testing.T) {
 	t.Logf("%d watches in %d MB", watches, lint.peakMemory())
 	contains(t, lint.exits(0).out.String(), "watches, 0 errors")
 
-	h.write("watchlist.txt", list.String()+strings.Repeat("\n", 201))
-	contains(t, h.fails("lint"), "at most 16 MiB")
-	contains(t, h.fails("lint", "--watchlist", "/dev/zero"), "at most 16 MiB")
+	h.write("watchlist.txt", list.String()+strings.Repeat("\n", 64<<20-list.Len()+1))
+	contains(t, h.fails("lint"), "at most 64 MiB")
+	contains(t, h.fails("lint", "--watchlist", "/dev/zero"), "at most 64 MiB")
 }

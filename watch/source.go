@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	maxListBytes = 16 << 20
+	maxListBytes = 64 << 20 // a million short lines
 	lockRetry    = 20 * time.Millisecond
 	maxSymlinks  = 40
 	maxSaves     = 20 // tries of one edit
@@ -30,7 +30,7 @@ var (
 	errTooLarge      = fmt.Errorf("a watchlist may be at most %d MiB; split it, or check that this is the right file", maxListBytes>>20)
 )
 
-// Source is where a watchlist is kept. A list may be up to 16 MiB.
+// Source is where a watchlist is kept. A list may be up to 64 MiB.
 type Source struct {
 	Location string        // a file, or the URL of a MediaWiki page or of raw text
 	MinEvery time.Duration // as in ParseOptions

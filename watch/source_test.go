@@ -78,7 +78,7 @@ func TestFileThatIsNoListIsRefusedAndKept(t *testing.T) {
 		{"legacy encoding after a BOM", "\xef\xbb\xbfa\nCaf\xe9\n", "line 2 is not UTF-8"},
 		{"UTF-16 without a BOM", "[\x00h\x00", "save the list as UTF-8"},
 		{"rich text", `{\rtf1\ansi [https://a.test A]}`, "save the list as plain text"},
-		{"too large", strings.Repeat("x", 16<<20+1), "at most 16 MiB"},
+		{"too large", strings.Repeat("x", 64<<20+1), "at most 64 MiB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			source := fileSource(t, c.content)
