@@ -217,6 +217,13 @@ func FuzzReadSource(f *testing.F) {
 	})
 }
 
+func TestADateInUnixTimeIsRead(t *testing.T) {
+	doc := mustReadFeed(t, sourcePage("", `<rss><channel><item><title>Fair</title><pubDate> 1772532000 </pubDate></item></channel></rss>`), filter.Options{})
+	if got := doc.Items[0].Published.Format(time.RFC3339); got != "2026-03-03T10:00:00Z" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func sourcePage(contentType, body string) filter.Page {
 	return filter.Page{URL: "https://example.org/news/source", ContentType: contentType, Body: []byte(body)}
 }

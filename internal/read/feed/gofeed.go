@@ -132,6 +132,9 @@ func commonItem(entry *gofeed.Item) document.Item {
 
 // itemDate prefers our own reading of a date, which knows more languages and zones than gofeed's.
 func itemDate(written string, parsed *time.Time) time.Time {
+	if seconds, err := strconv.ParseInt(strings.TrimSpace(written), 10, 64); err == nil && seconds >= 1e9 && seconds < 1.9e9 {
+		return time.Unix(seconds, 0).UTC() // larger numbers are dates with their digits run together
+	}
 	date := dates.Parse(written)
 	if date.IsZero() && parsed != nil {
 		return parsed.UTC()

@@ -57,6 +57,12 @@ func readItems(s survey, spans []span, o read.Options) (items []document.Item, e
 	if err != nil {
 		return nil, err
 	}
+	const fewItems = 3 // so few may all lack a part by chance
+	if len(spans) > fewItems {
+		if err := r.CheckParts(slices.Concat(spans...)); err != nil {
+			return nil, err
+		}
+	}
 	own := s.ownClaims(spans)
 	fillers, seen := s.fillers(spans, own), map[string]bool{}
 	for i, headline := range s.headlines(spans, own) {

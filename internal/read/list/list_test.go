@@ -182,6 +182,13 @@ func TestListOptions(t *testing.T) {
 	}
 }
 
+func TestAPartThatNoItemHasIsAnError(t *testing.T) {
+	page := "<ul>" + strings.Repeat(`<li><a href="/a">A job at the works</a>`, 4) + "</ul>"
+	if _, err := extractList(page, filter.Options{Item: "li", ItemTitle: "a", ItemLink: ".aply"}); err == nil || !strings.Contains(err.Error(), `link=".aply" matches nothing`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestOptionsNameAnItemsParts(t *testing.T) {
 	job := func(name, more string) string {
 		return `<li><h3><a href="/firm">Example Works</a></h3>Founded 3 May 1999 ` + more + "<p>" + name

@@ -3,6 +3,7 @@ package item
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -45,6 +46,19 @@ func NewReader(base *url.URL, o read.Options) (r Reader, err error) {
 
 // Err reports a mask or a selector that took too long.
 func (r Reader) Err() error { return r.allowance.Err() }
+
+// CheckParts returns an error if title=, link= or date= matches nothing in the elements of a whole list.
+func (r Reader) CheckParts(nodes []*html.Node) error {
+	for _, part := range []struct {
+		option, source string
+		selector       *metered.Selector
+	}{{"title", r.options.ItemTitle, r.titleAt}, {"link", r.options.ItemLink, r.linkAt}, {"date", r.options.ItemDate, r.dateAt}} {
+		if part.selector != nil && firstMatch(nodes, part.selector) == nil {
+			return cmp.Or(r.Err(), fmt.Errorf("%s=%q matches nothing in any item; try it with `pagefeed preview`", part.option, part.source))
+		}
+	}
+	return nil
+}
 
 // Read returns the item that some siblings make. It has no title if they have nothing to show.
 // For a card, link and headline are its own. Without them, both are looked for in the text.
