@@ -1,18 +1,13 @@
 package list
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/plain"
 	"pagefeed/internal/read/list/item"
 	"pagefeed/internal/read/page"
 )
@@ -22,12 +17,12 @@ import (
 
 // A claim is the evidence that a card stands for one address.
 type claim struct {
-	target, shape string
-	folder        string     // the first of its path, if there is more
-	link          *html.Node // the strongest link to it
-	strength      int        // of that link
-	weight        int        // of all
-	field, label  string     // of the link
+	target, shape  string
+	folder         string     // the first of its path, if there is more
+	link           *html.Node // the strongest link to it
+	strength       int        // of that link
+	weight         int        // of all
+	field, wording string     // of the link
 }
 
 // The strengths of links.
@@ -78,15 +73,12 @@ func (s survey) claims(nodes span) (claims []claim) {
 			index[target], claims = len(claims), append(claims, newClaim(target))
 		}
 		c := &claims[index[target]]
-		if c.link != nil && (s.of[c.link].images > 0) != (s.of[a].images > 0) {
-			c.weight += pictureLink // a picture and words that agree
-		}
 		if c.weight += strength; c.link == nil || s.isBetterLink(a, strength, *c) {
 			c.link, c.strength = a, strength
 		}
 	}
 	for i, c := range claims {
-		claims[i].field, claims[i].label = field(c.link), s.label(c)
+		claims[i].field, claims[i].wording = field(c.link), s.wording(c)
 	}
 	return claims
 }
@@ -108,7 +100,7 @@ func (s survey) ownClaims(items []span) []claim {
 		all[i] = s.claims(nodes)
 		for _, c := range all[i] {
 			sharers[c.target]++
-			sharers[c.label]++
+			sharers[c.wording]++
 		}
 	}
 	weight := func(c claim) float64 {
@@ -118,7 +110,7 @@ func (s survey) ownClaims(items []span) []claim {
 		if item.IsAboutOthers(c.target) {
 			c.weight /= 2
 		}
-		return float64(c.weight) / float64(max(1, sharers[c.target]-1, sharers[c.label]-1))
+		return float64(c.weight) / float64(max(1, sharers[c.target]-1, sharers[c.wording]-1))
 	}
 	ofShape := average(all, weight, func(c claim) string { return c.shape })
 	ofField := average(all, weight, func(c claim) string { return c.field })
@@ -134,8 +126,8 @@ func (s survey) ownClaims(items []span) []claim {
 	return own
 }
 
-// label stands for a claim's path and words. Tracking can give each link to a publisher another query, but these stay.
-func (s survey) label(c claim) string {
+// wording stands for a claim's path and words. Tracking can give each link to a publisher another query, but these stay.
+func (s survey) wording(c claim) string {
 	n := c.link
 	for s.firstWithText(n) != nil {
 		n = s.firstWithText(n)
@@ -152,44 +144,9 @@ func (s survey) makesCard(nodes span, c claim) bool {
 	m := s.sum(nodes)
 	switch {
 	case m.headings > 0 && m.teasers == 0:
-		return s.of[c.link].text == 0 && c.weight > plainLink || m.images > 0 && c.weight > headlineLink-1
+		return s.of[c.link].text == 0 && c.weight > plainLink || m.images > 0 && c.weight >= headlineLink
 	case c.weight == plainLink:
 		return s.of[c.link].text > 2 && (s.opening(nodes) == c.link && m.years <= m.dates || m.dates > 0 && nodes[0].DataAtom == atom.Tr)
 	}
 	return c.weight > pictureLink || s.of[c.link].text > 0
-}
-
-const titleSegment = "/title"
-
-var longNumber = plain.Pattern(`\d{4}`)
-
-// newClaim notes what the addresses of a site's stories share. The shape is the host, and for
-// each part of the path whether it is a number, a word or a title.
-func newClaim(address string) claim {
-	c := claim{target: address}
-	u, err := url.Parse(address)
-	if err != nil {
-		return c
-	}
-	shape := []string{strings.TrimPrefix(u.Host, "www.")}
-	segments := strings.Split(strings.Trim(u.Path, "/"), "/")
-	for _, segment := range segments {
-		switch words := strings.Count(segment, "-") + strings.Count(segment, "_") + 1; {
-		case !strings.ContainsFunc(segment, unicode.IsLetter) && len(segment) <= len("2026"):
-			shape = append(shape, "/number")
-		case words > 2 || longNumber().MatchString(segment):
-			shape = append(shape, titleSegment)
-		default:
-			shape = append(shape, "/word")
-		}
-	}
-	if longNumber().MatchString(u.RawQuery) && len(shape) == 2 {
-		shape = append(shape, titleSegment)
-	} else if !slices.Contains(shape, titleSegment) {
-		shape = append(shape, slices.Sorted(maps.Keys(u.Query()))...)
-	}
-	if c.shape, c.folder = strings.Join(slices.Compact(shape), ""), shape[0]+" "; len(segments) > 1 {
-		c.folder += cmp.Or(strings.Trim(segments[0], "0123456789"), "a year")
-	}
-	return c
 }

@@ -6,13 +6,9 @@ import (
 	"strings"
 
 	"pagefeed/internal/plain"
-	"pagefeed/internal/read/list/item"
 )
 
-var (
-	advertLabel = plain.Pattern(`(?i)^(?:advertisement|sponsored|anzeige|publicité|реклама)\b`)
-	sortOrder   = plain.Pattern(`(?i)[?&](?:sort|order)\w*=`)
-)
+var sortOrder = plain.Pattern(`(?i)[?&](?:sort|order)\w*=`)
 
 // fillers marks what stands among cards and is none: an advert, a label, a link to more, the head of a
 // table. It has to differ from most of the list twice: in where it leads, and in what it holds.
@@ -39,9 +35,8 @@ func (s survey) fillers(items []span, own []claim) []bool {
 		leadsElsewhere := c.link == nil || !most(folders[c.folder]) && (oneFolder || !strings.Contains(c.shape, titleSegment))
 		isSlight := most(fuller) && isBare(m) || most(priced) && m.prices == 0
 		isPageTitle := titled == 1 && m.titles > 0 && m.teasers == 0
-		isAdvert := c.link == nil && advertLabel().MatchString(item.Text(items[i][0]))
 		isTableHead := i == 0 && sorting == 1 && sortOrder().MatchString(c.target)
-		fillers[i] = leadsElsewhere && (isSlight || isPageTitle || isAdvert) || isTableHead
+		fillers[i] = leadsElsewhere && (isSlight || isPageTitle) || isTableHead
 	}
 	return fillers
 }

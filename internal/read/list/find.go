@@ -189,7 +189,7 @@ func (f *finder) addRuns(runs []*run, path uint64, inRecord bool) (details map[*
 		records := 0
 		for i, weight := range f.weigh(r) {
 			nodes := r.spans[i]
-			r.weight, r.score = r.weight+weight, r.score+weight*f.standing(nodes[0])
+			r.weight, r.score = r.weight+weight, r.score+weight*f.regionWeight(nodes[0])
 			if f.isRecord(nodes) {
 				records++
 			}

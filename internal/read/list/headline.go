@@ -19,7 +19,7 @@ type candidate struct {
 	isLink bool // it is all the words of the card's own link
 }
 
-// headlines returns the title of each card, or "". A text that many cards have is a label, such as a section's or a brand's.
+// headlines returns the title of each card, or "". A text that many cards have is a name, such as a section's or a brand's.
 func (s survey) headlines(items []span, own []claim) []string {
 	all, cards := make([][]candidate, len(items)), map[string]map[string]bool{}
 	for i, nodes := range items {
@@ -49,15 +49,15 @@ func (s survey) headlines(items []span, own []claim) []string {
 	return titles
 }
 
-// A setting says what an element is, or stands in: the card's own link, a heading, or one named as a title.
-type setting struct{ linked, headed, named bool }
+// enclosing says what an element is, or stands in: the card's own link, a heading, or one named as a title.
+type enclosing struct{ linked, headed, named bool }
 
 // candidates returns the texts of the card that stands for target.
 func (s survey) candidates(nodes span, target string) (found []candidate) {
 	const mostNodes = 300
-	echoes, visited := s.echoes(nodes, target), 0
-	var visit func(n *html.Node, in setting)
-	visit = func(n *html.Node, in setting) {
+	labels, visited := s.labels(nodes, target), 0
+	var visit func(n *html.Node, in enclosing)
+	visit = func(n *html.Node, in enclosing) {
 		m := s.of[n]
 		if visited++; m.text == 0 || n.Type != html.ElementNode || visited > mostNodes {
 			return
@@ -65,8 +65,8 @@ func (s survey) candidates(nodes span, target string) (found []candidate) {
 		if !in.linked && m.linked == m.text && !s.leadsTo(n, target) {
 			return // the name of a section, an author or a place
 		}
-		in = setting{in.linked || s.target(n) == target, in.headed || page.IsHeading(n.DataAtom), in.named || item.IsNamedTitle(n)}
-		if c, ok := s.candidate(n, in, target, echoes); ok {
+		in = enclosing{in.linked || s.target(n) == target, in.headed || page.IsHeading(n.DataAtom), in.named || item.IsNamedTitle(n)}
+		if c, ok := s.candidate(n, in, target, labels); ok {
 			found = append(found, c)
 		}
 		for child := range n.ChildNodes() {
@@ -74,22 +74,22 @@ func (s survey) candidates(nodes span, target string) (found []candidate) {
 		}
 	}
 	for _, n := range nodes {
-		visit(n, setting{linked: n.Parent != nil && s.target(n.Parent) == target})
+		visit(n, enclosing{linked: n.Parent != nil && s.target(n.Parent) == target})
 	}
 	// A card may have its name only in the label of its picture.
-	for _, echo := range echoes {
-		if len(echo) >= labelLength/2 && item.MatchesAddress(echo, target) {
-			found = append(found, candidate{text: echo, signs: 1})
+	for _, label := range labels {
+		if len(label) >= labelLength/2 && item.MatchesAddress(label, target) {
+			found = append(found, candidate{text: label, signs: 1})
 		}
 	}
 	return found
 }
 
 // candidate weighs the text of one element, if that can be a title.
-func (s survey) candidate(n *html.Node, in setting, target string, echoes []string) (c candidate, ok bool) {
+func (s survey) candidate(n *html.Node, in enclosing, target string, labels []string) (c candidate, ok bool) {
 	m, isLink, isNamed := s.of[n], in.linked && s.target(n) == target, in.named && item.IsNamedTitle(n)
 	isWhole := isLink || isNamed || page.BreaksLine(n.DataAtom) || s.isRowOfParts(n.Parent) // and not a few stressed words
-	if m.text > 2*itemLength || !isWhole && in == (setting{}) {
+	if m.text > 2*itemLength || !isWhole && in == (enclosing{}) {
 		return c, false
 	}
 	lines := item.Lines(n)
@@ -100,13 +100,13 @@ func (s survey) candidate(n *html.Node, in setting, target string, echoes []stri
 			lines = append(lines, item.Lines(part)...)
 		}
 	}
-	text := uncut(item.Join(lines, " "), echoes)
-	echoed := slices.ContainsFunc(echoes, func(echo string) bool { return item.SameWords(echo, text) })
-	if !isWhole && !echoed || !item.SaysSomething(text) || item.ButtonLabel().MatchString(text) {
+	text := uncut(item.Join(lines, " "), labels)
+	isLabelled := slices.ContainsFunc(labels, func(label string) bool { return item.SameWords(label, text) })
+	if !isWhole && !isLabelled || !item.SaysSomething(text) || item.ButtonLabel().MatchString(text) {
 		return c, false
 	}
 	signs := count(in.linked, in.headed, in.linked && in.headed, in.named, m.text >= labelLength/2, page.IsHeading(n.DataAtom) && m.text >= labelLength) +
-		2*count(echoed, item.MatchesAddress(text, target))
+		2*count(isLabelled, item.MatchesAddress(text, target))
 	faults := count(hasParts, hasParts && !page.IsHeading(n.DataAtom), m.text > itemLength*3/4, m.prices > 0 && !in.headed, !in.linked && !in.headed && m.links > 0)
 	return candidate{text, field(n), signs - faults, isLink && !hasParts && m.images == 0}, true
 }
@@ -135,12 +135,12 @@ func (s survey) isRowOfParts(n *html.Node) bool {
 	return parts > 1
 }
 
-// echoes returns what the labels of a card's link and pictures say. They often repeat the title.
-func (s survey) echoes(nodes span, target string) (echoes []string) {
-	const mostEchoes = 8
+// labels returns the title=, aria-label= and alt= of a card's link and pictures. They often repeat the title.
+func (s survey) labels(nodes span, target string) (labels []string) {
+	const mostLabels = 8
 	add := func(n *html.Node, attribute string) {
-		if label := page.CleanText(page.Attribute(n, attribute)); label != "" && len(echoes) < mostEchoes && !slices.Contains(echoes, label) {
-			echoes = append(echoes, label)
+		if label := page.CleanText(page.Attribute(n, attribute)); label != "" && len(labels) < mostLabels && !slices.Contains(labels, label) {
+			labels = append(labels, label)
 		}
 	}
 	for a := range item.Links(nodes) {
@@ -153,18 +153,18 @@ func (s survey) echoes(nodes span, target string) (echoes []string) {
 			add(n, page.AttrAlt)
 		}
 	}
-	return echoes
+	return labels
 }
 
-// uncut returns the whole of a text that the page has cut short with "…", if an echo has it.
-func uncut(text string, echoes []string) string {
+// uncut returns the whole of a text that the page has cut short with "…", if a label has it.
+func uncut(text string, labels []string) string {
 	start := strings.TrimRight(text, ".… ")
 	if start == "" || len(text)-len(start) < len("..") {
 		return text
 	}
-	for _, echo := range echoes {
-		if len(echo) > len(start) && strings.HasPrefix(echo, start) {
-			return echo
+	for _, label := range labels {
+		if len(label) > len(start) && strings.HasPrefix(label, start) {
+			return label
 		}
 	}
 	return text

@@ -66,7 +66,7 @@ func (f *finder) stories(root *html.Node, wanted func(claim) bool) []claim {
 	for a := range item.Links(span{root}) {
 		c := newClaim(f.target(a))
 		c.link, c.strength = a, f.linkStrength(a)
-		if c.target == "" || f.standing(a) == 0 || c.strength < headlineLink && (c.strength == 0 || f.of[a].text == 0 || !pictured[c.target]) {
+		if c.target == "" || f.regionWeight(a) == 0 || c.strength < headlineLink && (c.strength == 0 || f.of[a].text == 0 || !pictured[c.target]) {
 			continue
 		}
 		if votes[f.layout.Field(a)]--; wanted(c) {
@@ -82,7 +82,7 @@ func (f *finder) stories(root *html.Node, wanted func(claim) bool) []claim {
 func (f *finder) isShown(c claim, card *html.Node, heads []*html.Node) bool {
 	isCard := f.of[card].cards > 0
 	for n := range c.link.Ancestors() {
-		if isSidebar(n) && !slices.Contains(slices.Collect(heads[0].Ancestors()), n) || n.DataAtom == atom.Header && f.of[n].links > f.of[card].links+3 {
+		if isSidebar(n) && !slices.Contains(slices.Collect(heads[0].Ancestors()), n) {
 			return false
 		}
 	}
@@ -91,11 +91,9 @@ func (f *finder) isShown(c claim, card *html.Node, heads []*html.Node) bool {
 	}
 	kind := f.layout.Boilerplate(card)
 	isLead := f.order[card] < f.order[heads[0]] && kind != "navigation"
-	isInTab := kind == "hidden" && f.of[card].prices > 0
-	isLikeList := f.layout.Region(heads[0]) != document.Main && kind == f.layout.Boilerplate(heads[0])
 	// A site that marks its main part knows better than our guess at the side.
 	isInMain := kind == "" && slices.ContainsFunc(slices.Collect(card.Ancestors()), func(n *html.Node) bool { return n.DataAtom == atom.Main })
-	return isCard && (isLead || isInMain || isInTab || isLikeList)
+	return isCard && (isLead || isInMain)
 }
 
 // isSidebar goes by names too, which is safe here: a sidebar's list still wins if the page has no other.

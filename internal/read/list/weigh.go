@@ -14,8 +14,8 @@ import (
 	"pagefeed/internal/read/page"
 )
 
-// standing says how much an item counts in its region of the page.
-func (f *finder) standing(n *html.Node) float64 {
+// regionWeight says how much an item counts in its region of the page.
+func (f *finder) regionWeight(n *html.Node) float64 {
 	switch {
 	case f.layout == nil || f.layout.Region(n) == document.Main:
 		return 1
@@ -83,11 +83,11 @@ func (f *finder) followsHeading(n *html.Node) bool {
 // isSection reports whether a span holds several items, or is headed by a year, and so is no item itself.
 func (f *finder) isSection(nodes span, m measure) bool {
 	heading := f.heading(nodes)
-	if m.holdsCards() || m.holdsOneCard() && m.teasers < 3 {
+	if m.holdsCards() || m.holdsOneCard() {
 		return m.cards > 1
 	}
 	if heading == nil {
-		return m.dates > 2 || m.years > 2 && m.dates == 0 && m.text > itemLength
+		return m.dates > 2
 	}
 	h := f.of[heading]
 	hasStories := m.teasers > 3 || h.teasers == 0 && min(m.cards, m.teasers) > 1
@@ -98,9 +98,8 @@ func (f *finder) isSection(nodes span, m measure) bool {
 	if h.dates+h.versions > 0 {
 		return false // a release may hold any number of bullets
 	}
-	hasDatedEntries := min(m.entries, m.dates) > 3 || min(m.dates, m.links) > 2 && m.linked*2 > m.text
 	hasLinkedEntries := m.entries > count(isListed(nodes[0])) && m.links >= m.entries && m.linked > h.text
-	return hasDatedEntries || m.teasers == 0 && (m.dates > 2 || m.headings > 2 || hasLinkedEntries)
+	return m.teasers == 0 && (m.dates > 2 || m.headings > 2 || hasLinkedEntries)
 }
 
 // isRecord reports whether a span is one thing, such as a post or a release, so that its bullets are not items.
@@ -114,9 +113,8 @@ func (f *finder) isRecord(nodes span) bool {
 		name = f.opening(nodes)
 	}
 	h := f.of[name]
-	isSmallCard := m.cards == 0 && m.links+m.prices > 0 && m.text < itemLength && m.images > 0 && m.entries <= count(isListed(nodes[0]))
 	isNamedEntry := isListed(nodes[0]) && nodes[0].DataAtom != atom.Tr && h.text >= labelLength
-	return m.holdsOneCard() || isSmallCard || isNamedEntry || h.versions > 0 || h.rank > 0 && h.dates+m.teasers > 0
+	return m.holdsOneCard() || isNamedEntry || h.versions > 0 || h.rank > 0 && h.dates+m.teasers > 0
 }
 
 // heading returns the first heading of a span, or nil.

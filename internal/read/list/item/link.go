@@ -92,7 +92,7 @@ var (
 // mentions: those in its bullets and, if it has a place of its own to lead to,
 // those in its sentences. The first bug in a release's notes is not the release.
 func linksInPassing(tree, titleNode *html.Node, blocks []document.Block, hasAnchor bool) map[string]bool {
-	if titleNode == nil || !slices.Contains([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, titleNode.DataAtom) {
+	if titleNode == nil || !page.IsHeading(titleNode.DataAtom) {
 		return nil
 	}
 	passing := map[string]bool{}
