@@ -16,6 +16,7 @@ import (
 	"pagefeed/internal/document"
 	"pagefeed/internal/read"
 	"pagefeed/internal/read/body"
+	"pagefeed/internal/read/dom"
 	"pagefeed/internal/read/metered"
 	"pagefeed/internal/read/page"
 )
@@ -155,7 +156,7 @@ func (r *feedReader) bodyBase(link string) *url.URL {
 // readBody returns an item's markup without what ignore= names, and its text. Markup
 // that cannot be read or written is left out, so that one item never costs the others.
 func (r *feedReader) readBody(markup string, base *url.URL) (rendered, text string) {
-	tree, err := page.ParseTree([]byte("<body>"+markup), false)
+	tree, err := dom.Parse([]byte("<body>"+markup), false)
 	if err != nil {
 		return "", ""
 	}
@@ -181,7 +182,7 @@ func (r *feedReader) textOfTree(tree *html.Node) string {
 // plainText returns the words of a title.
 func (r *feedReader) plainText(markup string) string {
 	if strings.Contains(markup, "<") {
-		if tree, err := page.ParseTree([]byte("<body>"+markup), false); err == nil {
+		if tree, err := dom.Parse([]byte("<body>"+markup), false); err == nil {
 			return r.textOfTree(tree)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"pagefeed/internal/read/dom"
 	"pagefeed/internal/read/list/item"
 	"pagefeed/internal/read/page"
 )
@@ -36,11 +37,11 @@ const (
 // linkStrength says how much a link looks like the one that a card is for. It is 0 for one in a sentence.
 func (s survey) linkStrength(a *html.Node) int {
 	m, outer := s.of[a], a
-	for outer.Parent.Parent != nil && !page.BreaksLine(outer.Parent.DataAtom) && s.of[outer.Parent].text == m.text {
+	for outer.Parent.Parent != nil && !dom.BreaksLine(outer.Parent.DataAtom) && s.of[outer.Parent].text == m.text {
 		outer = outer.Parent
 	}
 	block := outer.Parent
-	for block.Parent != nil && !page.BreaksLine(block.DataAtom) {
+	for block.Parent != nil && !dom.BreaksLine(block.DataAtom) {
 		block = block.Parent
 	}
 	around, line, forLength := s.of[outer.Parent], s.of[block], min(m.text/labelLength, 2)

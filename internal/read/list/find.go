@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"pagefeed/internal/read/dom"
 	"pagefeed/internal/read/page"
 )
 
@@ -162,7 +163,7 @@ func (f *finder) canHeadItem(n *html.Node) bool {
 	case n.DataAtom == atom.Td, n.DataAtom == atom.Dd:
 		return false
 	}
-	return m.text > 0 && (page.BreaksLine(n.DataAtom) || n.DataAtom == 0)
+	return m.text > 0 && (dom.BreaksLine(n.DataAtom) || n.DataAtom == 0)
 }
 
 // isListed reports whether the markup itself calls an element one of several.
@@ -221,7 +222,7 @@ func (f *finder) laysOutPage(r *run) bool {
 		m := f.sum(nodes)
 		titles, total, longest = titles+min(m.titles, 1), total+m.text, max(longest, m.text)
 		build := ""
-		for n := f.firstWithText(nodes[0]); n != nil && page.BreaksLine(n.DataAtom); n = f.firstWithText(n) {
+		for n := f.firstWithText(nodes[0]); n != nil && dom.BreaksLine(n.DataAtom); n = f.firstWithText(n) {
 			build += n.Data + " "
 		}
 		builds[build]++

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"pagefeed/internal/read/dom"
 	"pagefeed/internal/read/list/item"
 	"pagefeed/internal/read/page"
 )
@@ -88,7 +89,7 @@ func (s survey) candidates(nodes span, target string) (found []candidate) {
 // candidate weighs the text of one element, if that can be a title.
 func (s survey) candidate(n *html.Node, in enclosing, target string, labels []string) (c candidate, ok bool) {
 	m, isLink, isNamed := s.of[n], in.linked && s.target(n) == target, in.named && item.IsNamedTitle(n)
-	isWhole := isLink || isNamed || page.BreaksLine(n.DataAtom) || s.isRowOfParts(n.Parent) // and not a few stressed words
+	isWhole := isLink || isNamed || dom.BreaksLine(n.DataAtom) || s.isRowOfParts(n.Parent) // and not a few stressed words
 	if m.text > 2*itemLength || !isWhole && in == (enclosing{}) {
 		return c, false
 	}

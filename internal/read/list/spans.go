@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"pagefeed/internal/read/page"
+	"pagefeed/internal/read/dom"
 	"pagefeed/internal/read/selection"
 )
 
@@ -87,7 +87,7 @@ func (s survey) split(parent *html.Node, separator atom.Atom) []span {
 				blankLines += len(paragraphs) - count
 			}
 			afterSeparator = true
-		case separator == atom.Br && page.BreaksLine(n.DataAtom), s.of[n].rank == 1:
+		case separator == atom.Br && dom.BreaksLine(n.DataAtom), s.of[n].rank == 1:
 			lines, line = keep(lines, line), nil
 			paragraphs, paragraph = keep(paragraphs, paragraph), nil
 		default:

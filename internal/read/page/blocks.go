@@ -10,6 +10,7 @@ import (
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read"
+	"pagefeed/internal/read/dom"
 )
 
 // TextBlocks returns the visible text of roots, a block for each line.
@@ -123,7 +124,7 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 // apart writes boilerplate as blocks of its own, without splitting a sentence or
 // a row that it stands in.
 func (w *blockWriter) apart(n *html.Node, s setting) {
-	if BreaksLine(n.DataAtom) {
+	if dom.BreaksLine(n.DataAtom) {
 		w.breakLine(s)
 	}
 	line, heading := w.line, w.heading
@@ -135,7 +136,7 @@ func (w *blockWriter) apart(n *html.Node, s setting) {
 }
 
 func (w *blockWriter) element(n *html.Node, s setting) {
-	if !BreaksLine(n.DataAtom) {
+	if !dom.BreaksLine(n.DataAtom) {
 		w.inline(n, s)
 		return
 	}

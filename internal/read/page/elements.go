@@ -20,20 +20,6 @@ func Unseen(n *html.Node) bool {
 	return false
 }
 
-// BreaksLine reports whether the element starts and ends a line.
-func BreaksLine(tag atom.Atom) bool {
-	switch tag {
-	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Br, atom.Caption, atom.Center,
-		atom.Dd, atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption,
-		atom.Figure, atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
-		atom.Header, atom.Hgroup, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol,
-		atom.Option, atom.P, atom.Plaintext, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Td,
-		atom.Textarea, atom.Th, atom.Tr, atom.Ul, atom.Xmp:
-		return true
-	}
-	return false
-}
-
 // IsHeading reports whether tag is one of <h1> to <h6>.
 func IsHeading(tag atom.Atom) bool {
 	switch tag {

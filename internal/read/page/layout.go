@@ -10,6 +10,7 @@ import (
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/read"
+	"pagefeed/internal/read/dom"
 )
 
 // Layout is the analysis of a page: the region, the record and the field of each element.
@@ -46,7 +47,7 @@ func newLayout(roots []*html.Node) Layout {
 			if n.Type == html.ElementNode {
 				elements++
 			}
-			if BreaksLine(n.DataAtom) {
+			if dom.BreaksLine(n.DataAtom) {
 				lineIsOpen = false
 			} else if !lineIsOpen && (n.DataAtom == atom.Img || n.Type == html.TextNode && strings.TrimSpace(n.Data) != "") {
 				lines, lineIsOpen = lines+1, true
@@ -71,7 +72,7 @@ func (l *Layout) Lines() []document.Block { return l.blocks }
 // Element returns the element that a line stands in, or nil for a line that is in none.
 func (l *Layout) Element(line int) *html.Node {
 	e := &l.elements[l.owners[line]]
-	for e.node != nil && !e.isRow && (!BreaksLine(e.node.DataAtom) || l.blocks[line].Cells != nil) && e.kind == l.elements[e.parent].kind {
+	for e.node != nil && !e.isRow && (!dom.BreaksLine(e.node.DataAtom) || l.blocks[line].Cells != nil) && e.kind == l.elements[e.parent].kind {
 		e = &l.elements[e.parent]
 	}
 	return e.node

@@ -8,6 +8,7 @@ import (
 
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/dom"
 )
 
 const (
@@ -101,7 +102,7 @@ func (l *Layout) mayBeRecord(e *element) bool {
 	case atom.Td, atom.Th, atom.Option, atom.Thead, atom.Tbody:
 		return false
 	}
-	return BreaksLine(e.node.DataAtom) || e.last-e.first > 1
+	return dom.BreaksLine(e.node.DataAtom) || e.last-e.first > 1
 }
 
 // joinFollowers handles lists whose records are several siblings each, as a heading and its

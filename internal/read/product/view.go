@@ -12,6 +12,7 @@ import (
 
 	"pagefeed/internal/amount"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/dom"
 	"pagefeed/internal/read/page"
 )
 
@@ -79,7 +80,7 @@ func (v *view) add(n *html.Node, parent *box, isElsewhere func(href string) bool
 	b := &box{node: n, parent: parent, first: len(v.runs), marks: v.marksOf(n), hasPicture: n.DataAtom == atom.Img || page.IsHeading(n.DataAtom)}
 	b.linksAway = n.DataAtom == atom.A && isElsewhere(page.Attribute(n, "href"))
 	v.boxes = append(v.boxes, b)
-	breaks := page.BreaksLine(n.DataAtom) || n.DataAtom == atom.Button
+	breaks := dom.BreaksLine(n.DataAtom) || n.DataAtom == atom.Button
 	if breaks {
 		v.gap = '\n'
 	}

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"pagefeed/internal/read/dom"
 	"pagefeed/internal/read/page"
 	"pagefeed/internal/read/selection"
 )
@@ -43,7 +44,7 @@ func (s *skimmer) startTag(source []byte, tag *skimmedTag) {
 	tag.name, tag.length = source[len("<"):at], -1
 	tag.atom = atom.Lookup(s.lower(tag.name))
 	// The parser compares all attributes of the styling elements that it reopens.
-	kept, copied, staysWhole := len(s.kept), s.copied, page.OnlyStyles(tag.atom)
+	kept, copied, staysWhole := len(s.kept), s.copied, dom.OnlyStyles(tag.atom)
 	valueEnd := 0
 	for start := skipGaps(source, at); start < len(source) && source[start] != '>'; start = skipGaps(source, at) {
 		name, value, end := nextAttribute(source, start)
