@@ -119,7 +119,7 @@ func TestFlickeringLineWaitsLongerAndIsStillReported(t *testing.T) {
 }
 
 func TestClockIsNoise(t *testing.T) {
-	for _, layout := range []string{"It is 15:04:05", "3:04 PM", "Today is Monday, January 2, 2006", "02.01.2006 15:04", time.RFC3339, time.RFC1123, "2006年1月2日", "Il est 15h04", "2006년 1월 2일", "15時04分", "Dnes je 2. 1. 2006", "2006. 01. 02. 15:04"} {
+	for _, layout := range []string{"It is 15:04:05", "3:04 PM", "Today is Monday, January 2, 2006", "02.01.2006 15:04", time.RFC3339, time.RFC1123, "2006年1月2日", "Il est 15h04", "2006년 1월 2일", "15時04分", "Dnes je 2. 1. 2006", "2006. 01. 02. 15:04", "2 marca 2006", "Tänään on 2. maaliskuuta 2006"} {
 		t.Run(layout, func(t *testing.T) {
 			w, fee := newWatcher(t, filter.Options{}), "10"
 			serve := func() string {

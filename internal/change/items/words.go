@@ -37,7 +37,7 @@ func withoutPassingText(text string) string {
 		text = priceText().ReplaceAllString(text, " ")
 	}
 	if slices.ContainsFunc(ageCues, has) {
-		text = phrase.WithoutAges(text)
+		text = phrase.Without(text, phrase.Part.IsAge)
 	}
 	return text
 }

@@ -30,12 +30,14 @@ var (
 	logoAlt          = plain.Pattern(`(?i)\b(?:logo|avatar)$`)
 	// A build tool's hash of the content, after the name that a person gave the file.
 	assetHash  = plain.Pattern(`(\pL{3})[.-][0-9a-f]{8,}$`)
+	longNumber = plain.Pattern(`(?:\d\D*){10}`)
+	letterRun  = plain.Pattern(`\d+|\p{Lu}+[^\d\p{Lu}]*|[^\d\p{Lu}]+`)
 	decoration = plain.Pattern(`(?i)(?:^|[^a-z])(?:logo|pixel|spacer|avatar|spinner|loading|loader|placeholder|beacon|captcha|1x1)s?(?:[^a-z]|$)`)
 )
 
 // targets returns where a block's links and images lead, without what differs
 // from visit to visit.
-func targets(block document.Block) []string {
+func targets(block *document.Block) []string {
 	var all []string
 	for _, link := range block.Links {
 		all = append(all, LinkTarget(link.URL))
@@ -112,22 +114,17 @@ func imageTarget(address string) string {
 	return LinkTarget(u.String())
 }
 
-// PlainlyRetargeted reports whether two keys have as many targets, which differ
+// PlainlyRetargeted reports whether two lines have as many targets, which differ
 // in parts that a person might have written, as v1.pdf and v2.pdf do.
-func PlainlyRetargeted(before, after string) bool {
-	if strings.Count(before, "\n") != strings.Count(after, "\n") {
+func PlainlyRetargeted(before, after *Line) bool {
+	if strings.Count(before.Key(), "\n") != strings.Count(after.Key(), "\n") {
 		return false
 	}
 	known := map[string]bool{}
-	for part := range strings.FieldsFuncSeq(before, isSeparator) {
+	for part := range strings.FieldsFuncSeq(before.Key(), isSeparator) {
 		known[part] = true
 	}
-	for part := range strings.FieldsFuncSeq(after, isSeparator) {
-		if !known[part] && looksGenerated(part) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(strings.FieldsFunc(after.Key(), isSeparator), func(part string) bool { return !known[part] && looksGenerated(part) })
 }
 
 // IsRefiled reports whether two addresses are those of one article in two sections of a site.
@@ -147,20 +144,6 @@ func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(
 // looksGenerated reports whether a word is a long number, or keeps changing
 // between digits, capitals and small letters.
 func looksGenerated(word string) bool {
-	const longNumber, manySwitches = 10, 3
-	switches, digits, last := 0, 0, ' '
-	for _, r := range word {
-		class := 'a'
-		switch {
-		case unicode.IsDigit(r):
-			class, digits = '0', digits+1
-		case unicode.IsUpper(r):
-			class = 'A'
-		}
-		if last != ' ' && class != last && (last != 'A' || class != 'a') {
-			switches++
-		}
-		last = class
-	}
-	return digits >= longNumber || switches >= manySwitches
+	const manyRuns = 4
+	return longNumber().MatchString(word) || len(letterRun().FindAllString(word, manyRuns)) == manyRuns
 }

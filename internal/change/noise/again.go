@@ -2,42 +2,51 @@ package noise
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
-	"pagefeed/internal/document"
 	"pagefeed/internal/read/phrase"
 )
 
 // The rules in this file compare two downloads made moments apart. What differs between
 // them is an advert, a random quote or a test variant.
 
-// slots returns where a difference is: the line of the baseline that it replaces, if
-// any, and its field in its gap, which outlasts that line.
-func (c *comparison) slots(d *difference) (line, gap digest) {
-	gap = digestOf("gap", c.before.Text(d.gap-1), d.field())
-	if d.old == nil {
-		return gap, gap
-	}
-	return digestOf("slot", c.before.Key(d.Old), d.old.Place), gap
+// gapSlot identifies a difference by its field in its gap.
+func (c *comparison) gapSlot(d *difference) digest {
+	return digestOf("gap", c.before.Text(d.gap-1), d.field())
 }
+
+// slot identifies a difference by the line of the baseline that it replaces, if any.
+func (c *comparison) slot(d *difference) digest {
+	if d.old == nil {
+		return c.gapSlot(d)
+	}
+	return digestOf("slot", d.old.Key(), d.old.Place)
+}
+
+func (d *difference) boxSlot() digest { return digestOf("box", d.field()) }
+
+func (d *difference) valueSlot(v value) digest {
+	return digestOf("value", d.shape, strconv.Itoa(v.index))
+}
+
+// varying is the hold of a line in a slot where downloads disagree.
+var varying = hold{rule: ruleVaries, wait: longWait, restless: true}
 
 // varyingRule holds a line in a slot where downloads have disagreed before.
 func (c *comparison) varyingRule(d *difference) hold {
-	slot, _ := c.slots(d)
-	e := c.memory.Places[slot]
+	e := c.memory.Places[c.slot(d)]
 	switch {
-	case d.new == nil && (e.Lines > 0 || c.memory.Places[boxOf(d)].Lines > 0):
+	case d.new == nil && (e.Lines > 0 || c.memory.Places[d.boxSlot()].Lines > 0):
 		return forGood(ruleVaries)
 	case e.Lines > 0:
 		d.marks = append(d.marks, newEnds(d)...)
-		return hold{rule: ruleVaries, wait: longWait, restless: true}
+		return varying
 	case e.Count > 2: // only one download had it, again and again
-		return hold{rule: ruleVaries, wait: longWait}
+		return holdFor(ruleVaries, longWait)
 	}
 	return hold{}
 }
-
-func boxOf(d *difference) digest { return digestOf("box", d.field()) }
 
 // newEnds returns marks for the first and the last word in which a line was rewritten, so
 // that a new price can last while the advert beside it varies.
@@ -63,15 +72,15 @@ func newEnds(d *difference) (marks []digest) {
 // limitVarying releases the lines of a varying slot that has more of them than ever before.
 // One may be news, and a second download has to tell which.
 func (c *comparison) limitVarying() {
-	lines := map[digest][]*difference{}
+	added := map[digest][]*difference{}
 	for _, d := range c.differences {
-		if slot, _ := c.slots(d); d.rule == ruleVaries && d.restless && d.old == nil {
-			lines[slot] = append(lines[slot], d)
+		if d.rule == ruleVaries && d.restless && d.old == nil {
+			added[c.slot(d)] = append(added[c.slot(d)], d)
 		}
 	}
-	for slot, all := range lines {
-		for i := 0; len(all) > c.memory.Places[slot].Lines && i < len(all); i++ {
-			all[i].hold = hold{}
+	for slot, all := range added {
+		if len(all) > c.memory.Places[slot].Lines {
+			setHolds(all, hold{})
 		}
 	}
 }
@@ -88,12 +97,14 @@ func (c *comparison) needsSecondDownload() bool {
 func (c *comparison) unconfirmed(other *comparison) (own []*difference) {
 	added, removed := map[string]int{}, map[int]bool{}
 	for _, d := range other.differences {
-		if removed[d.Old] = true; d.new != nil {
-			added[other.key(d)]++
+		removed[d.edit().Old] = true
+		if d.new != nil {
+			added[d.new.Key()]++
 		}
 	}
 	for _, d := range c.differences {
-		if added[c.key(d)]--; d.wait < whileItApplies && (d.new != nil && added[c.key(d)] < 0 || d.new == nil && !removed[d.Old]) {
+		added[d.line().Key()]--
+		if d.wait < whileItApplies && (d.new != nil && added[d.new.Key()] < 0 || d.new == nil && !removed[d.old.Index]) {
 			own = append(own, d)
 		}
 	}
@@ -102,25 +113,26 @@ func (c *comparison) unconfirmed(other *comparison) (own []*difference) {
 
 // confirm holds the differences that only this download has, and learns where the page varies.
 func (c *comparison) confirm(own, others []*difference) {
+	const smallBox = 5 // lines of a named element
 	twins, gaps := map[int]*difference{}, map[int]bool{}
 	for _, d := range others {
 		if d.new != nil {
-			twins[d.Old], gaps[d.gap] = d, true
+			twins[d.edit().Old], gaps[d.gap] = d, true
 		}
 	}
-	lines, varying, room := map[digest]int{}, map[int]int{}, map[int]int{}
+	inSlot, inGap, room := map[digest]int{}, map[int]int{}, map[int]int{}
 	for _, d := range own {
-		slot, gap := c.slots(d)
-		switch twin := twins[d.Old]; {
+		switch twin := twins[d.edit().Old]; {
 		case d.isRewrite() && twin != nil && c.learnValues(d, twin):
 		case d.new != nil && gaps[d.gap]:
-			lines[gap], varying[d.gap] = lines[gap]+1, varying[d.gap]+1
-			c.learnVarying(slot, 1)
-			c.learnVarying(gap, lines[gap])
-			if c.isSmallBox(d.new) {
-				c.learnVarying(boxOf(d), 1)
+			inSlot[c.gapSlot(d)]++
+			inGap[d.gap]++
+			c.learnVarying(c.slot(d), 1)
+			c.learnVarying(c.gapSlot(d), inSlot[c.gapSlot(d)])
+			if strings.ContainsAny(d.new.Place, ".#") && len(d.new.Alike()) <= smallBox {
+				c.learnVarying(d.boxSlot(), 1)
 			}
-			d.hold, d.marks = hold{rule: ruleVaries, wait: longWait, restless: true}, []digest{0}
+			d.hold, d.marks = varying, []digest{0}
 			if d.old == nil {
 				room[d.gap]++
 			} else if twin != nil {
@@ -128,8 +140,8 @@ func (c *comparison) confirm(own, others []*difference) {
 			}
 		default:
 			// It may be news that has reached one server, so it counts only if it keeps coming and going.
-			d.hold, d.place = hold{rule: ruleOneDownload, wait: whileItApplies, restless: d.new != nil}, slot
-			c.memory.observe(slot, d.marks[0])
+			d.hold, d.place = hold{rule: ruleOneDownload, wait: whileItApplies, restless: d.new != nil}, c.slot(d)
+			c.memory.observe(d.place, d.marks[0])
 		}
 	}
 	for _, d := range c.differences {
@@ -138,21 +150,14 @@ func (c *comparison) confirm(own, others []*difference) {
 		}
 	}
 	for _, d := range c.differences {
-		slot, _ := c.slots(d)
 		switch {
-		case d.new == nil && varying[d.gap] > 0 && (room[d.gap] >= 0 || c.memory.Places[boxOf(d)].Lines > 0):
+		case d.new == nil && inGap[d.gap] > 0 && (room[d.gap] >= 0 || c.memory.Places[d.boxSlot()].Lines > 0):
 			d.hold = forGood(ruleVaries) // the advert that the baseline had
-			c.learnVarying(slot, 1)
-		case d.new != nil && d.wait == 0 && varying[d.gap] > 1 && !isSentence(d.new.Text):
-			d.hold = hold{rule: ruleVaries, wait: longWait, restless: true} // two adverts may agree on "Learn more"
+			c.learnVarying(c.slot(d), 1)
+		case d.new != nil && d.wait == 0 && inGap[d.gap] > 1 && !isSentence(d.new.Text):
+			d.hold = varying // two adverts may agree on "Learn more"
 		}
 	}
-}
-
-// isSmallBox reports whether a line is in a named element that holds little else.
-func (c *comparison) isSmallBox(line *document.Block) bool {
-	const fewLines = 5
-	return strings.ContainsAny(line.Place, ".#") && c.after.UsageOf(line.Field).Lines <= fewLines
 }
 
 func (c *comparison) learnVarying(slot digest, lines int) {
@@ -162,16 +167,13 @@ func (c *comparison) learnVarying(slot digest, lines int) {
 // learnValues handles a line whose two downloads differ in values alone, as in "A card costs $10
 // (quote 5512)". Those values vary, and the rest of the line is judged as any other.
 func (c *comparison) learnValues(d, twin *difference) bool {
-	pairs := pairValues(phrase.Parts(twin.new.Text), phrase.Parts(d.new.Text))
-	if d.shape == "" || len(pairs) == 0 || pairs[len(pairs)-1].index >= 64 {
+	values := pairValues(phrase.Parts(twin.new.Text), phrase.Parts(d.new.Text))
+	if d.shape == "" || len(values) == 0 {
 		return false
 	}
-	key := digestOf("values", d.shape)
-	e := evidence{Seen: c.memory.now, Varying: c.memory.Places[key].Varying}
-	for _, p := range pairs {
-		e.Varying |= 1 << p.index
+	for _, v := range values {
+		c.learnVarying(d.valueSlot(v), 1)
 	}
-	c.memory.Places[key] = e
 	if h := c.valueRule(d); h.wait > d.wait {
 		d.hold = h
 	}

@@ -38,7 +38,7 @@ func (c *comparison) judgeMoment(d *difference, was, is *phrase.Moment) hold {
 		return c.judgeSpan(d, was, is)
 	}
 	h := c.judgeClock(d, was, is, labelled)
-	h.withNews = !is.HasClock && d.words > 2 // the date in "Figures for 21 March" belongs to the figures
+	h.leftOut = h.leftOut && (is.HasClock || d.words <= 2) // the date in "Figures for 21 March" belongs to the figures
 	return h
 }
 
@@ -73,11 +73,11 @@ func (c *comparison) judgeAge(d *difference, was, is *phrase.Moment, labelled bo
 		d.marks = append(d.marks, digestOf(d.shape, t.Truncate(step).String()))
 	}
 	if labelled || was.Span < time.Hour {
-		h := c.unlessRestless(d, ruleRelativeTime, longWait)
+		h := d.unlessRestless(ruleRelativeTime, longWait)
 		h.leftOut = true // it only says when the page was last refreshed
 		return h
 	}
-	return hold{rule: ruleRelativeTime, wait: shortWait}
+	return holdFor(ruleRelativeTime, shortWait)
 }
 
 // judgeSpan holds a length of time that has grown or shrunk by the time that passed.
@@ -85,11 +85,11 @@ func (c *comparison) judgeSpan(d *difference, was, is *phrase.Moment) hold {
 	elapsed, slack := c.now.Sub(c.then), max(was.Unit, is.Unit, 2*time.Minute)
 	switch {
 	case was.Left && is.Left && is.Span < was.Span && (was.Span-is.Span-elapsed).Abs() < slack:
-		return hold{rule: ruleCountdown, wait: whileItApplies}
+		return holdFor(ruleCountdown, whileItApplies)
 	case d.inStory() && is.Span > was.Span && (was.Unit < day || (is.Span-was.Span-elapsed).Abs() < slack):
 		return forGood(ruleRelativeTime) // a story's "2h" is its age
 	case ((is.Span-was.Span).Abs()-elapsed).Abs() < slack && elapsed > slack/2 && c.ticks(d) >= ticksToLearn:
-		return hold{rule: ruleClock, wait: whileItApplies}
+		return holdFor(ruleClock, whileItApplies)
 	}
 	return hold{}
 }
@@ -119,20 +119,20 @@ func (c *comparison) judgeClock(d *difference, was, is *phrase.Moment, labelled 
 	drift := after.Sub(before) - c.now.Sub(c.then)
 	switch {
 	case is.HasClock && current && isMultiple(drift, 12*time.Hour) && isMultiple(after.Sub(c.now), 15*time.Minute):
-		return hold{rule: ruleClock, wait: whileItApplies}
+		return holdFor(ruleClock, whileItApplies)
 	case !hasDate && !labelled:
 		return hold{}
 	case !is.HasClock && current && !labelled && drift.Abs() < day:
-		return hold{rule: ruleClock, wait: whileItApplies}
+		return holdFor(ruleClock, whileItApplies)
 	case wasCurrent && after.Before(c.now.Add(day)) && c.memory.Places[d.tickKey()].Count >= ticksToLearn:
 		c.ticks(d)
 		return forGood(ruleClock)
 	case !current && (is.HasClock || !after.After(before) || drift.Abs() >= day):
 		return hold{}
 	case c.ticks(d) >= ticksToLearn:
-		return hold{rule: ruleClock, wait: whileItApplies}
+		return holdFor(ruleClock, whileItApplies)
 	case current || after.Sub(before) <= 3*day:
-		return hold{rule: ruleClock, wait: shortWait}
+		return holdFor(ruleClock, shortWait)
 	}
 	return hold{}
 }

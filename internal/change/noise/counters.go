@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pagefeed/internal/amount"
+	"pagefeed/internal/change/lines"
 	"pagefeed/internal/plain"
 	"pagefeed/internal/read/phrase"
 )
@@ -20,43 +21,79 @@ var (
 	planWords  = plain.Pattern(`(?i)\b(?:up to|per|includ\w+|limit\w*|max\w*|allow\w*|plan|quota|at (?:least|most))\b`)
 )
 
-// A movement is a whole number of a line that has changed, and may be a counter.
-type movement struct {
-	from, to float64
-	field    digest // the same for this count in every record
-	named    bool   // a word says that it counts views or the like
-}
-
 // isAmount reports whether a text has a sum of money, a share or a temperature.
 func isAmount(text string) bool {
-	return unitSigns().MatchString(text) || slices.ContainsFunc(amount.Find(text, amount.Hints{}), func(f amount.Found) bool { return f.IsMoney() })
+	return unitSigns().MatchString(text) || slices.ContainsFunc(amount.Find(text, amount.Hints{}), amount.Found.IsMoney)
 }
 
-// movementOf returns false for an amount, a decimal, an ordinal or a stock level.
-func (c *comparison) movementOf(d *difference, p pair) (m movement, ok bool) {
-	line := d.new.Text
-	m.from, _ = p.old.Count() // a count that was not shown was zero
-	m.to, ok = p.new.Count()
-	beside := line[max(p.new.Start-5, 0):min(p.new.End+4, len(line))]
-	isOrdinal := p.new.Unit == "" && strings.HasPrefix(line[p.new.End:], ". ")
-	if _, was := p.old.Count(); !ok || p.old.IsNumber && !was || isOrdinal || isAmount(beside) || stockWords().MatchString(line) {
-		return m, false
+// counts returns the old and the new number, unless they are amounts, decimals, ordinals or stock levels.
+func (v value) counts(line string) (from, to float64, ok bool) {
+	from, wasCount := v.old.Count() // a count that was not shown was zero
+	to, isCount := v.new.Count()
+	isOrdinal := v.new.Unit == "" && strings.HasPrefix(line[v.new.End:], ". ")
+	if !isCount || v.old.IsNumber && !wasCount || isOrdinal {
+		return 0, 0, false
 	}
-	label := line[max(p.new.Start-16, 0):min(p.new.End+20, len(line))]
-	if p.new.End-p.new.Start == len(line) && p.new.Unit == "" {
-		label = c.after.LabelOf(d.New)
+	return from, to, !isAmount(line[max(v.new.Start-5, 0):min(v.new.End+4, len(line))]) && !stockWords().MatchString(line)
+}
+
+// isRound reports whether both numbers end as prices do, and as few counts do.
+func (v value) isRound() bool {
+	endIn := func(digit string) bool {
+		return strings.HasSuffix(v.old.Text, digit) && strings.HasSuffix(v.new.Text, digit)
+	}
+	return len(v.old.Text) > 2 && (endIn("0") || endIn("9"))
+}
+
+// isOneCount reports whether two values count the same thing. Before its first comment a story may show nothing, or its age.
+func (v value) isOneCount() bool {
+	return v.old.Shape() == v.new.Shape() || v.new.Label() != "" && (v.old.Text == "" || v.old.IsAge())
+}
+
+// isNamedCounter reports whether the words beside a number say that it counts views or the like.
+func (d *difference) isNamedCounter(number phrase.Part, from, to float64) bool {
+	line := d.new.Text
+	label := line[max(number.Start-16, 0):min(number.End+20, len(line))]
+	if number.End-number.Start == len(line) && number.Unit == "" {
+		label = d.new.Label()
 	}
 	for _, cell := range d.new.Cells {
-		if cell.Start <= p.new.Start && p.new.Start < cell.End {
+		if cell.Start <= number.Start && number.Start < cell.End {
 			label = cell.Column + " " + line[cell.Start:cell.End]
 		}
 	}
 	// Round or small numbers beside such words are an allowance or a rating.
 	const least = 8
-	round := math.Mod(m.from, 50) == 0 && math.Mod(m.to, 50) == 0 && max(m.from, m.to) >= 1.2*min(m.from, m.to)
-	m.named = counterWords().MatchString(label) && !planWords().MatchString(line) && !round && m.from >= least
-	m.field = counterField(d, p.new)
-	return m, true
+	round := math.Mod(from, 50) == 0 && math.Mod(to, 50) == 0 && max(from, to) >= 1.2*min(from, to)
+	return counterWords().MatchString(label) && !planWords().MatchString(line) && !round && from >= least
+}
+
+// counterField identifies a count in every record: by the word beside it, or else by its field.
+func (d *difference) counterField(number phrase.Part) digest {
+	return digestOf("count", cmp.Or(number.Label(), d.field()))
+}
+
+// standsApart reports whether a number of a list is in a short line, or at the end of a title, and so in no sentence.
+func (d *difference) standsApart(number phrase.Part) bool {
+	const fewWords, tail = 6, 25 // bytes
+	name := d.new.Record.Name
+	return d.words <= fewWords || strings.Contains(d.new.Text, name[:len(name)/2]) && len(d.new.Text)-number.End < tail
+}
+
+// inStories reports whether the line is in a story, and other records have one like it.
+func (d *difference) inStories() bool {
+	return d.inStory() && (inSeveralRecords(d.new.Alike()) || inSeveralRecords(d.new.CountingAlike()))
+}
+
+func inSeveralRecords(all []*lines.Line) bool {
+	const several = 3
+	records := map[int]bool{}
+	for i := 0; i < len(all) && len(records) < several; i++ {
+		if all[i].Record != nil {
+			records[all[i].Record.Number] = true
+		}
+	}
+	return len(records) == several
 }
 
 // A tally is the stories in which the counts of one field have moved, by their links.
@@ -65,109 +102,84 @@ type tally struct {
 	others map[string]bool   // fell, or went from one round number to another
 }
 
-// learnCounters notes the fields of stories in which counts have risen. One whose
-// numbers often fall or are round holds quantities, such as free seats or prices.
-func (c *comparison) learnCounters() {
+// tallyCounts lists the counts that have moved in stories, by their fields.
+func (c *comparison) tallyCounts() map[digest]tally {
 	tallies := map[digest]tally{}
 	for _, d := range c.differences {
-		for _, p := range d.values {
-			m, ok := c.movementOf(d, p)
-			if !ok || c.picked || !c.inStories(d, p.new) || !standsApart(d, p) || !p.isOneCount() {
+		for _, v := range d.values {
+			from, to, ok := v.counts(d.new.Text)
+			if !ok || c.picked || !d.inStories() || !d.standsApart(v.new) || !v.isOneCount() {
 				continue
 			}
-			if tallies[m.field].rose == nil {
-				tallies[m.field] = tally{map[string]digest{}, map[string]bool{}}
+			field := d.counterField(v.new)
+			if tallies[field].rose == nil {
+				tallies[field] = tally{map[string]digest{}, map[string]bool{}}
 			}
-			switch t, story := tallies[m.field], d.new.Record; {
-			case m.to < m.from || p.isRound() && c.memory.Places[m.field].Count < 2:
+			switch t, story := tallies[field], d.new.Record; {
+			case to < from || v.isRound() && c.memory.Places[field].Count < risesToLearn:
 				t.others[story.Link] = true
 			case strings.Contains(d.new.Text, story.Name):
 				t.rose[story.Link] = digestOf(story.Link) // in a title it takes two stories: a rising number may be the story
 			default:
-				t.rose[story.Link] = digestOf(story.Link, p.new.Text)
+				t.rose[story.Link] = digestOf(story.Link, v.new.Text)
 			}
 		}
 	}
-	for field, t := range tallies {
-		c.learnCounter(field, t)
+	return tallies
+}
+
+// How many checks must see a field rise.
+const (
+	risesToLearn       = 2
+	risesToForgetAFall = 5 // a comment may have been deleted
+)
+
+// learnCounters notes the fields in which counts have risen. One whose numbers
+// often fall or are round holds quantities, such as free seats or prices.
+func (c *comparison) learnCounters() {
+	c.tallies = c.tallyCounts()
+	for field, t := range c.tallies {
+		var state digest
+		for _, rise := range t.rose {
+			state += rise
+		}
+		switch others := len(t.others); {
+		case 2*others >= len(t.rose) && (others > 1 || !c.isCounter(field)):
+			c.memory.Places[field] = evidence{Seen: c.memory.now, Quantity: true}
+		case state != 0:
+			c.memory.observe(field, state)
+		}
 	}
 }
 
-func (c *comparison) learnCounter(field digest, t tally) {
-	const risesToForgetAFall = 5 // a comment may have been deleted
-	var state digest
-	for _, rise := range t.rose {
-		state += rise
-	}
-	switch others := len(t.others); {
-	case 2*others >= len(t.rose) && (others > 1 || !c.isCounter(field)):
-		c.memory.Places[field] = evidence{Seen: c.memory.now, Quantity: true}
-	case state != 0:
-		c.memory.observe(field, state)
-		e := c.memory.Places[field]
-		e.Several, e.Quantity = e.Several || len(t.rose) > 1, e.Quantity && e.Count < risesToForgetAFall
-		c.memory.Places[field] = e
-	}
-}
-
-// isRound reports whether both numbers end as prices do, and as few counts do.
-func (p pair) isRound() bool {
-	endIn := func(digit string) bool {
-		return strings.HasSuffix(p.old.Text, digit) && strings.HasSuffix(p.new.Text, digit)
-	}
-	return len(p.old.Text) > 2 && (endIn("0") || endIn("9"))
-}
-
-// isOneCount reports whether two values count the same thing. Before its first comment a story may show nothing, or its age.
-func (p pair) isOneCount() bool {
-	return p.old.Shape() == p.new.Shape() || p.new.Label() != "" && (p.old.Text == "" || p.old.Moment != nil && p.old.Moment.IsAge())
-}
-
-// counterField identifies a count by the word beside it, or else by its field.
-func counterField(d *difference, number phrase.Part) digest {
-	return digestOf("count", cmp.Or(number.Label(), d.field()))
-}
-
-// inStories reports whether a number is in a story, and other records have one like it.
-func (c *comparison) inStories(d *difference, number phrase.Part) bool {
-	const several = 3
-	return d.inStory() && (c.after.UsageOf(d.new.Field).Records >= several || number.Label() != "" && c.after.StoriesCounting(number.Label()) >= several)
-}
-
-// standsApart reports whether a number is in a short line, or at the end of a title, and so in no sentence.
-func standsApart(d *difference, p pair) bool {
-	const fewWords, tail = 6, 25 // bytes
-	return d.words <= fewWords || strings.Contains(d.new.Text, d.new.Record.Name[:len(d.new.Record.Name)/2]) && len(d.new.Text)-p.new.End < tail
+func (c *comparison) isQuantity(field digest) bool {
+	return c.memory.Places[field].Quantity && c.memory.Places[field].Count < risesToForgetAFall
 }
 
 func (c *comparison) isCounter(field digest) bool {
-	e := c.memory.Places[field]
-	return (e.Count > 1 || e.Several) && !e.Quantity
+	return c.memory.Places[field].Count >= risesToLearn && !c.isQuantity(field)
 }
 
 // judgeCount holds a count of views, comments or votes.
-func (c *comparison) judgeCount(d *difference, p pair) hold {
-	m, ok := c.movementOf(d, p)
-	inList := d.inList() && standsApart(d, p) && !c.picked
-	if !p.isOneCount() && p.old.IsNumber && !c.isCounter(m.field) {
-		m.field = counterField(d, p.old) // "59 minutes ago" has become "1 hour ago" in words that the tables lack
+func (c *comparison) judgeCount(d *difference, v value) hold {
+	from, to, ok := v.counts(d.new.Text)
+	if !ok {
+		return hold{}
 	}
-	e, rose := c.memory.Places[m.field], m.to > m.from || !p.isOneCount()
-	wait := shortWait
+	field := d.counterField(v.new)
+	if !v.isOneCount() && v.old.IsNumber && !c.isCounter(field) {
+		field = d.counterField(v.old) // "59 minutes ago" has become "1 hour ago" in words that the tables lack
+	}
+	named, inList := v.isOneCount() && d.isNamedCounter(v.new, from, to), d.inList() && d.standsApart(v.new) && !c.picked
+	rose, wait := to > from || !v.isOneCount(), shortWait
 	switch {
-	case !ok:
-		return hold{}
-	case m.named && m.to > m.from && p.isOneCount():
+	case named && rose, inList && c.isCounter(field) && (rose || to > 0.9*from):
 		return forGood(ruleCounter)
-	case inList && c.isCounter(m.field) && e.Count > 1 && (rose || m.to > 0.9*m.from):
-		return forGood(ruleCounter)
-	case inList && c.isCounter(m.field) && rose:
+	case inList && rose && len(c.tallies[field].rose) > 1 && !c.isQuantity(field):
 		wait = longWait // counters go on rising, and a list of prices rises once
-	case !p.isOneCount():
-		return hold{}
-	case m.named:
-		return c.unlessRestless(d, ruleCounter, shortWait)
-	case !inList || !c.inStories(d, p.new) || e.Quantity && (rose || p.isRound()):
+	case named:
+		return d.unlessRestless(ruleCounter, shortWait)
+	case !v.isOneCount() || !inList || !d.inStories() || c.isQuantity(field) && (rose || v.isRound()):
 		return hold{}
 	}
 	// What has to last is that it has moved, not the number.

@@ -3,12 +3,15 @@ package noise
 import (
 	"cmp"
 	"encoding/json"
-	"hash/fnv"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 )
 
@@ -21,23 +24,10 @@ const (
 // digest stands for a line or a place in the memory, which holds no text of the page.
 type digest uint64
 
-func digestOf(parts ...string) digest {
-	sum := fnv.New64a()
-	for _, part := range parts {
-		_, _ = sum.Write(append([]byte(part), 0)) // a hash takes every write
-	}
-	return digest(sum.Sum64())
-}
+func digestOf(parts ...string) digest { return digest(xxhash.Sum64String(strings.Join(parts, "\x00"))) }
 
 func lineDigest(line *document.Block) digest {
-	parts := []string{line.Text, strconv.FormatUint(line.Field, 36)}
-	for _, link := range line.Links {
-		parts = append(parts, link.URL)
-	}
-	for _, image := range line.Images {
-		parts = append(parts, image.URL)
-	}
-	return digestOf(parts...)
+	return digestOf(align.Key(*line), strconv.FormatUint(line.Field, 36))
 }
 
 func isAmong(line *document.Block, digests map[digest]bool) bool {
@@ -51,8 +41,8 @@ type memory struct {
 
 	Held       map[digest]ledgerEntry `json:"held,omitempty"`       // the ledger: the marks of what the last check held
 	Unreported map[digest]bool        `json:"unreported,omitempty"` // lines of the baseline that no entry has shown
-	Places     map[digest]evidence    `json:"places,omitempty"`
-	Former     map[digest]evidence    `json:"gone,omitempty"` // lines that were reported as gone
+	Places     table                  `json:"places,omitempty"`
+	Former     table                  `json:"gone,omitempty"` // lines that were reported as gone
 
 	now int64 // by our clock
 	// What is known of a memory of version 1, whose digests mean nothing here.
@@ -68,15 +58,31 @@ type ledgerEntry struct {
 
 // evidence is what has been seen of a place. Each rule uses the fields that it needs.
 type evidence struct {
-	Seen     int64  `json:"t"`                 // when it last changed
-	State    digest `json:"is,omitempty"`      // what it changed to
-	Count    int    `json:"n,omitempty"`       // how often it has changed
-	Pause    int64  `json:"pause,omitempty"`   // the most seconds between two changes
-	Ticked   int64  `json:"ticked,omitempty"`  // the server's time of a clock's last tick
-	Several  bool   `json:"several,omitempty"` // its counts have risen in several stories at once
-	Quantity bool   `json:"falls,omitempty"`   // its numbers are no counts: they fall too, or are round
-	Lines    int    `json:"lines,omitempty"`   // how many of its lines have differed between two downloads
-	Varying  uint64 `json:"varying,omitempty"` // a bit for each part of its line that has
+	Seen     int64  `json:"t"`                // when it last changed
+	State    digest `json:"is,omitempty"`     // what it changed to
+	Count    int    `json:"n,omitempty"`      // how often it has changed
+	Pause    int64  `json:"pause,omitempty"`  // the most seconds between two changes
+	Ticked   int64  `json:"ticked,omitempty"` // the server's time of a clock's last tick
+	Quantity bool   `json:"falls,omitempty"`  // its numbers are no counts: they fall too, or are round
+	Lines    int    `json:"lines,omitempty"`  // how many of its lines have differed between two downloads
+}
+
+// A table is the evidence on places.
+type table map[digest]evidence
+
+// trimmed returns a table without what has expired, and within its limit.
+func (t table) trimmed(now int64) table {
+	// What has been seen again and again outlasts the many lines that went once.
+	places := slices.SortedFunc(maps.Keys(t), func(a, b digest) int {
+		return cmp.Or(cmp.Compare(min(t[b].Count, 2), min(t[a].Count, 2)), cmp.Compare(t[b].Seen, t[a].Seen), cmp.Compare(a, b))
+	})
+	kept := table{}
+	for _, place := range places {
+		if len(kept) < maxRemembered && time.Unix(now, 0).Sub(time.Unix(t[place].Seen, 0)).Abs() <= rememberFor {
+			kept[place] = t[place]
+		}
+	}
+	return kept
 }
 
 // observe counts a change of a place, unless it is as it last was. After a quiet week it starts again.
@@ -86,7 +92,7 @@ func (m *memory) observe(place, state digest) {
 		return
 	}
 	if pause := m.now - e.Seen; time.Duration(pause)*time.Second > 7*day {
-		e.Count, e.Pause = 0, 0
+		e.Count, e.Pause, e.Quantity = 0, 0, e.Quantity && e.Count < risesToForgetAFall
 	} else {
 		e.Pause = max(e.Pause, pause)
 	}
@@ -109,26 +115,12 @@ func decodeMemory(data []byte, now time.Time) *memory {
 		m = &memory{Taken: stored.Taken, isOld: true, wasHolding: len(stored.Held) > 0, hadClocks: len(stored.Clocks) > 0}
 	}
 	m.now = now.Unix()
-	for _, table := range []*map[digest]evidence{&m.Places, &m.Former} {
-		if *table == nil {
-			*table = map[digest]evidence{}
-		}
-		maps.DeleteFunc(*table, func(_ digest, e evidence) bool { return now.Sub(time.Unix(e.Seen, 0)).Abs() > rememberFor })
-	}
+	m.Places, m.Former = m.Places.trimmed(m.now), m.Former.trimmed(m.now)
 	return m
 }
 
 func (m *memory) encode() []byte {
-	m.Version = memoryVersion
-	for _, table := range []map[digest]evidence{m.Places, m.Former} {
-		// What has been seen again and again outlasts the many lines that went once.
-		keys := slices.SortedFunc(maps.Keys(table), func(a, b digest) int {
-			return cmp.Or(cmp.Compare(min(table[b].Count, 2), min(table[a].Count, 2)), cmp.Compare(table[b].Seen, table[a].Seen), cmp.Compare(a, b))
-		})
-		for _, key := range keys[min(len(keys), maxRemembered):] {
-			delete(table, key)
-		}
-	}
+	m.Version, m.Places, m.Former = memoryVersion, m.Places.trimmed(m.now), m.Former.trimmed(m.now)
 	data, _ := json.Marshal(m) // numbers and maps of them always encode
 	return data
 }
@@ -183,7 +175,8 @@ func (c *comparison) count() (soon, later bool) {
 	}
 	for _, d := range c.differences {
 		if entry := held[d.marks[0]]; d.wait < forever && !entry.Accepted {
-			soon, later = soon || d.inMain() && d.rule.hurries() && entry.Checks <= longWait, true
+			soon = soon || d.inMain() && slices.Contains(passing, d.rule) && entry.Checks <= longWait
+			later = true
 		}
 	}
 	c.memory.Held = held
@@ -198,11 +191,11 @@ func (c *comparison) release() (news []*difference) {
 	for _, d := range c.differences {
 		switch due := c.isDue(d); {
 		case !due && d.restless && d.new != nil && len(unreported) < maxRemembered:
-			unreported[lineDigest(d.new)], held = true, append(held, d)
+			unreported[lineDigest(d.new.Block)], held = true, append(held, d)
 			if entry, ok := m.Held[d.marks[0]]; ok {
 				ledger[d.marks[0]] = entry
 			}
-		case !due && d.staysOut():
+		case !due && (d.leftOut || d.restless && d.new == nil):
 			d.wait, held = forever, append(held, d)
 		default:
 			c.rememberReported(d, due)
@@ -214,28 +207,23 @@ func (c *comparison) release() (news []*difference) {
 	return news
 }
 
-// staysOut reports whether a difference that is not due is left out of the entry for other news.
-func (d *difference) staysOut() bool {
-	return d.leftOut || d.restless && d.new == nil || d.wait >= whileItApplies && !d.withNews && d.rule != ruleOneDownload
-}
-
 // order puts new stories first, and what is outside the main region last.
 func (c *comparison) order(d *difference) int {
 	switch {
 	case !d.inMain():
 		return 2
-	case c.gainedStories && (d.new == nil || !d.inStory() || c.before.HasRecord(c.after.RecordID(d.New))):
+	case c.gainedStories && !d.inNewStory():
 		return 1
 	}
 	return 0
 }
 
 func (c *comparison) rememberReported(d *difference, due bool) {
-	m, line := c.memory, digestOf("line", c.key(d))
+	m, line := c.memory, digestOf("line", d.line().Key())
 	if d.old != nil && len(m.Former) < 2*maxRemembered {
-		m.Former[digestOf(c.before.Key(d.Old))] = evidence{Seen: m.now}
+		m.Former[digestOf(d.old.Key())] = evidence{Seen: m.now}
 	}
-	if label := c.labelOf(d); label != 0 && d.new == nil && !d.replaces {
+	if label := d.label(); label != 0 && d.new == nil && !d.replaces {
 		m.Places[label] = evidence{Seen: m.now}
 	}
 	switch {

@@ -1,17 +1,18 @@
 // Package noise tells which differences between two versions of a page are news.
 //
-// It finds the differences (compare.go), has the rules give each a wait (rules.go), and
+// It finds the differences (match.go), has the rules give each a wait (rules.go), and
 // counts the waits in a ledger (ledger.go). It does no I/O and reads no clock.
 package noise
 
 import (
+	"cmp"
 	"slices"
-	"sync"
 	"time"
 
 	"pagefeed/internal/change/lines"
 	"pagefeed/internal/change/standin"
 	"pagefeed/internal/diff"
+	"pagefeed/internal/diff/align"
 	"pagefeed/internal/document"
 )
 
@@ -47,33 +48,43 @@ func Judge(in Input) (result Result) {
 	if slices.ContainsFunc(c.differences, c.isDue) {
 		result.Document = c.doc
 		for _, d := range c.release() {
-			result.Edits = append(result.Edits, d.Edit)
+			result.Edits = append(result.Edits, d.edit())
 		}
 		result.Restless = len(c.memory.Unreported) > 0
 	} else {
 		soon, later := c.count()
 		result.Holding, result.Restless = soon, later && !soon
 	}
-	var held notes
-	for _, d := range c.differences {
-		held.add(d.hold, d.line())
-	}
-	result.Memory, result.Withheld = c.memory.encode(), slices.Concat(held.all, c.notes.all)
+	result.Memory, result.Withheld = c.memory.encode(), notesOn(slices.Concat(c.differences, c.dropped))
 	return result
+}
+
+// A comparison is the differences between the baseline and one download.
+type comparison struct {
+	baseline, doc *document.Document
+	before, after *lines.Page
+	then, now     time.Time // by the server's clock
+	memory        *memory
+
+	isPage bool // it is HTML
+	picked bool // the user chose this part of the page
+	exact  bool // and chose these very lines, so that even a counter or an age is meant
+
+	differences   []*difference    // in page order
+	dropped       []*difference    // those that are provably the same
+	tallies       map[digest]tally // of the counts in stories, by their fields
+	gainedStories bool
+	dialogAsks    bool // a dialog of the page is about cookies, a newsletter or the like
 }
 
 // compare applies every rule that needs only one download.
 func compare(in Input, doc *document.Document) *comparison {
 	m := decodeMemory(in.Memory, in.Now)
 	c := &comparison{
-		doc: doc, before: lines.New(in.Baseline.Blocks), after: lines.New(doc.Blocks),
-		then: time.Unix(m.Taken, 0).UTC(), now: in.Date.UTC(), memory: m,
-		isPage: doc.Kind == document.KindPage, picked: in.Picked,
+		baseline: in.Baseline, doc: doc, then: time.Unix(cmp.Or(m.Taken, in.Date.Unix()), 0).UTC(), now: in.Date.UTC(), memory: m,
+		isPage: doc.Kind == document.KindPage, picked: in.Picked, dialogAsks: slices.ContainsFunc(doc.Blocks, isRequest),
 	}
-	c.dialogAsks = sync.OnceValue(func() bool { return hasRequest(doc.Blocks) })
-	if m.Taken == 0 {
-		c.then = c.now
-	}
+	c.before, c.after = lines.New(in.Baseline.Blocks, doc.Blocks)
 	c.exact = c.isPage && in.Picked && isExact(in.Baseline.Blocks) && isExact(doc.Blocks)
 	c.findDifferences()
 	c.judge()
@@ -109,16 +120,16 @@ func (c *comparison) withSecondDownload(in Input) *comparison {
 }
 
 func isSameLine(a, b document.Block) bool {
-	return a.Text == b.Text && a.Chrome == b.Chrome && slices.Equal(a.Links, b.Links) && slices.Equal(a.Images, b.Images)
+	return a.Chrome == b.Chrome && align.Key(a) == align.Key(b)
 }
 
 // Explain returns the lines of doc that are not compared like the others: its boilerplate.
 func Explain(doc *document.Document) []document.Withheld {
-	var found notes
+	var found []*difference
 	for i, line := range doc.Blocks {
 		if line.Chrome != "" {
-			found.add(forGood(rule(line.Chrome)), &doc.Blocks[i])
+			found = append(found, &difference{new: &lines.Line{Block: &doc.Blocks[i]}, hold: forGood(boilerplateRule(line.Chrome))})
 		}
 	}
-	return found.all
+	return notesOn(found)
 }

@@ -9,6 +9,7 @@ import (
 	"pagefeed/internal/change/lines"
 	"pagefeed/internal/document"
 	"pagefeed/internal/plain"
+	"pagefeed/internal/read/classes"
 	"pagefeed/internal/read/phrase"
 )
 
@@ -20,82 +21,75 @@ var (
 
 // regionRule holds what changes around the page's subject.
 func (c *comparison) regionRule(d *difference) hold {
-	line := d.line()
-	r := cmp.Or(rule(line.Chrome), ruleSide)
-	switch {
-	case d.inMain(), r == "carousel" && d.isRewrite() && c.sameTargets(d):
-		return hold{}
-	case c.isUpkeep(d):
-		return forGood(r)
-	case line.Chrome != "":
+	line, r := d.line(), ruleSide
+	if line.Chrome != "" {
 		r = ruleFurniture
 	}
 	switch {
+	case d.inMain(), line.Chrome == classes.Carousel && d.isReworded():
+		return hold{}
+	case line.Chrome == "" && c.isUpkeep(d):
+		return forGood(ruleSide)
+	case line.Chrome != "" && c.isUpkeep(d):
+		return forGood(boilerplateRule(line.Chrome))
 	case d.isProse() && d.values != nil && line.Region == document.Side && !counterWords().MatchString(line.Text):
 		// The number in a sentence is often the news, however often it changes.
 		d.marks = append(d.marks, digestOf(d.shape))
-		return hold{rule: r, wait: shortWait}
+		return holdFor(r, shortWait)
 	case d.inList():
 		d.place = digestOf("teasers", line.Chrome)
 	}
-	if d.new == nil || line.Text == "" || temperature().MatchString(line.Text) || d.inStory() && (d.old == nil || d.old.Text != line.Text && !c.sameTargets(d) && isSentence(line.Text)) && line.Chrome != "carousel" {
-		return c.unlessRestless(d, r, longWait)
+	newTeaser := d.inStory() && line.Chrome != classes.Carousel && (d.old == nil || d.old.Text != line.Text && !d.isReworded() && isSentence(line.Text))
+	if d.new == nil || line.Text == "" || newTeaser || temperature().MatchString(line.Text) {
+		return d.unlessRestless(r, longWait)
 	}
-	return c.unlessRestless(d, r, shortWait)
+	return d.unlessRestless(r, shortWait)
 }
 
 // isUpkeep reports whether a difference outside the main region tells a reader nothing.
 func (c *comparison) isUpkeep(d *difference) bool {
 	line := d.line()
-	isLink := isAllLink(line) || d.inStory()
+	isLink := d.isAllLink() || d.inStory()
 	switch {
 	case d.new == nil:
 		return isLink || line.Chrome != ""
 	case line.Chrome != "" && (line.Text == "" || c.before.Times(line.Text) > 0):
 		return true
 	case d.isRewrite() && d.old.Text == line.Text && line.Text != "":
-		return d.inList() || !lines.PlainlyRetargeted(c.before.Key(d.Old), c.after.Key(d.New))
-	case line.Region == document.Boilerplate && d.isRewrite() && differsInStamps(d):
+		return d.inList() || !lines.PlainlyRetargeted(d.old, d.new)
+	case line.Region == document.Boilerplate && d.sameWithout(withoutStamps):
 		return true
 	}
 	// A folded description or a product's details in a dialog are content, and show it by being reworded.
-	reworded := d.isRewrite() && c.sameTargets(d) && strings.Contains(line.Text, " ")
+	reworded := d.isReworded() && strings.Contains(line.Text, " ")
 	switch line.Chrome {
-	case "", "carousel":
+	case "", classes.Carousel:
 		return false
-	case "navigation", "footer":
+	case classes.Navigation, classes.Footer:
 		return line.Region == document.Boilerplate && (d.inList() || isLink && !isSentence(line.Text))
-	case lines.Hidden, "decorative":
+	case classes.Hidden, classes.Decorative:
 		return !reworded && !d.isProse()
-	case "consent":
+	case classes.Consent:
 		return true
-	case "form": // the counts beside filters
-		return d.isRewrite() && slices.Equal(withoutIDs(d.old.Text), withoutIDs(line.Text)) && !isAmount(line.Text)
-	case "dialog":
-		return requestWords().MatchString(line.Text) || !reworded && (!d.isProse() || c.dialogAsks())
+	case classes.Form: // the counts beside filters
+		return d.sameWithout(withoutIDs) && !isAmount(line.Text)
+	case classes.Dialog:
+		return requestWords().MatchString(line.Text) || !reworded && (!d.isProse() || c.dialogAsks)
 	}
 	return !d.isProse()
 }
 
-// hasRequest reports whether a dialog wants something from the visitor.
-func hasRequest(lines []document.Block) bool {
-	return slices.ContainsFunc(lines, func(line document.Block) bool {
-		return line.Chrome == "dialog" && requestWords().MatchString(line.Text)
-	})
+// isRequest reports whether a line is in a dialog that wants something from the visitor.
+func isRequest(line document.Block) bool {
+	return line.Chrome == classes.Dialog && requestWords().MatchString(line.Text)
 }
 
-// differsInStamps reports whether a line differs only in dates and in names such as "web-2",
-// and not in a number that a person would look for, such as a price or an hour.
-func differsInStamps(d *difference) bool {
-	rest := func(text string) (kept []string) {
-		for _, p := range phrase.Parts(buildName().ReplaceAllString(text, "")) {
-			if p.Moment == nil || p.Moment.Numbers == nil {
-				kept = append(kept, p.Text, p.Unit)
-			}
-		}
-		return kept
+// withoutStamps leaves out dates and names such as "web-2", but no number that a person would look for, such as a price or an hour.
+func withoutStamps(text string) string {
+	if len(text) > lines.LongestWithValues {
+		return text
 	}
-	return len(d.old.Text)+len(d.new.Text) <= 2*longestValueLine && slices.Equal(rest(d.old.Text), rest(d.new.Text))
+	return lines.PlainText(phrase.Without(buildName().ReplaceAllString(text, ""), phrase.Part.IsDate))
 }
 
 // releaseMenuSection makes news of a run of entries by which a menu grew: the site has a new
@@ -105,41 +99,27 @@ func (c *comparison) releaseMenuSection() {
 	runs, growth := map[int][]*difference{}, 0
 	for _, d := range c.differences {
 		switch {
-		case d.line().Chrome != "navigation" || d.isRewrite():
+		case d.line().Chrome != classes.Navigation || d.isRewrite():
 		case d.new == nil:
 			growth--
 		default:
-			if growth++; len(d.new.Links) > 0 && c.before.Times(d.new.Text) == 0 && d.gap > 0 && c.before.Blocks[d.gap-1].Chrome == "navigation" {
+			growth++
+			if len(d.new.Links) > 0 && c.before.Times(d.new.Text) == 0 && d.gap > 0 && c.before.Lines[d.gap-1].Chrome == classes.Navigation {
 				runs[d.gap] = append(runs[d.gap], d)
 			}
 		}
 	}
 	for _, run := range runs {
-		for i := 0; growth > 0 && growth <= most && len(run) >= fewest && len(run) <= most && i < len(run); i++ {
-			run[i].hold = hold{}
+		if growth > 0 && growth <= most && len(run) >= fewest && len(run) <= most {
+			setHolds(run, hold{})
 		}
 	}
 }
 
-// isProse reports whether the line is a sentence of the page's own, as a notice is.
-func (d *difference) isProse() bool {
-	return isSentence(d.line().Text) && !isAllLink(d.line()) && !d.inStory()
-}
-
-func isAllLink(line *document.Block) bool {
-	linked := 0
-	for _, link := range line.Links {
-		linked += link.End - link.Start + 1
-	}
-	return linked >= len(line.Text)
-}
-
 // unlessRestless holds a difference, and has holdRestlessPlaces look at the record of its place.
-func (c *comparison) unlessRestless(d *difference, r rule, wait int) hold {
-	if d.place == 0 {
-		d.place = digestOf("place", string(r), d.field())
-	}
-	return hold{rule: r, wait: wait}
+func (d *difference) unlessRestless(r *rule, wait int) hold {
+	d.place = cmp.Or(d.place, digestOf("place", r.name, d.field()))
+	return holdFor(r, wait)
 }
 
 // holdRestlessPlaces counts the changes of each place. After three within a week of one another,
@@ -148,7 +128,7 @@ func (c *comparison) holdRestlessPlaces() {
 	const changesToLearn, longestStill = 3, 7 * day
 	states := map[digest]digest{}
 	for _, d := range c.differences {
-		if d.place != 0 && d.rule.countsChanges() {
+		if d.place != 0 && slices.Contains(selfChanging, d.rule) {
 			states[d.place] += d.marks[0]
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"pagefeed/internal/change/lines"
 	"pagefeed/internal/change/standin"
+	"pagefeed/internal/plain"
 	"pagefeed/internal/read/phrase"
 )
 
@@ -22,33 +22,43 @@ const (
 
 // A hold is what a rule says of a difference. The zero hold says that it is news.
 type hold struct {
-	rule  rule
+	rule  *rule
 	wait  int           // checks
 	still time.Duration // and the time for which it must last
 
-	// A held difference goes out with other news, as the next baseline would hide it. One
-	// that is held for good does not. These are the exceptions.
-	withNews bool // it goes out all the same
+	// A held difference goes out with other news, as the next baseline would hide it, unless:
 	leftOut  bool // it stays out of the entry
 	restless bool // it stays out of the entry, and goes on waiting
 }
 
-func forGood(r rule) hold { return hold{rule: r, wait: forever} }
+// holdFor holds a difference for so many checks. One that has no end in sight stays out of entries.
+func holdFor(r *rule, wait int) hold {
+	return hold{rule: r, wait: wait, leftOut: wait >= whileItApplies}
+}
+
+func forGood(r *rule) hold { return holdFor(r, forever) }
+
+func setHolds(all []*difference, h hold) {
+	for _, d := range all {
+		d.hold = h
+	}
+}
 
 // judge gives each difference the hold of the first rule that has one for it.
 func (c *comparison) judge() {
 	c.readValues()
 	c.learnCounters()
 	rules := []func(*difference) hold{c.varyingRule}
-	if c.isPage {
-		rules = []func(*difference) hold{c.stampRule, creditRule, c.expiryRule, c.valueRule, c.varyingRule, c.regionRule, c.targetRule, c.removalRule}
-	} else if !c.picked {
+	switch {
+	case c.exact:
+		rules = []func(*difference) hold{targetRule, c.removalRule}
+	case c.isPage:
+		rules = []func(*difference) hold{stampRule, expiryRule, c.valueRule, c.varyingRule, c.regionRule, targetRule, c.removalRule}
+	case !c.picked:
 		rules = []func(*difference) hold{c.valueRule, c.varyingRule}
 	}
-	if c.exact {
-		rules = []func(*difference) hold{c.targetRule, c.removalRule}
-	}
 	for _, d := range c.differences {
+		d.marks = []digest{digestOf(strconv.FormatBool(d.new != nil), d.line().Key())}
 		for _, rule := range rules {
 			if h := rule(d); h.wait > d.wait {
 				d.hold = h
@@ -61,7 +71,7 @@ func (c *comparison) judge() {
 	}
 	c.holdRestlessPlaces()
 	c.limitVarying()
-	if c.isPage {
+	if c.isPage && len(c.differences) > 0 {
 		c.releaseMenuSection()
 		c.holdOlderCopy()
 		c.holdCollapse()
@@ -70,32 +80,22 @@ func (c *comparison) judge() {
 
 // targetRule holds a change of links or images alone, unless it is a plain one.
 // A picture that goes waits longest: it gives a reader nothing to follow.
-func (c *comparison) targetRule(d *difference) hold {
-	if !d.inMain() {
-		return hold{}
-	}
-	if !d.isRewrite() {
-		switch {
-		case d.line().Text != "":
-			return hold{}
-		case d.new == nil:
-			return hold{rule: ruleTarget, wait: longWait}
-		}
-		return hold{rule: ruleTarget, wait: shortWait}
-	}
-	oldWords, _ := c.before.Split(d.Old)
-	newWords, _ := c.after.Split(d.New)
+func targetRule(d *difference) hold {
 	switch {
-	case oldWords != newWords:
+	case !d.inMain() || !d.keepsWords():
 		return hold{}
+	case d.new == nil:
+		return holdFor(ruleTarget, longWait)
+	case d.old == nil:
+		return holdFor(ruleTarget, shortWait)
 	case d.inList() && d.old.Record != nil && lines.IsRefiled(d.old.Record.Link, d.new.Record.Link):
 		return forGood(ruleTarget)
-	case lines.PlainlyRetargeted(c.before.Key(d.Old), c.after.Key(d.New)):
+	case lines.PlainlyRetargeted(d.old, d.new):
 		return hold{}
-	case d.inStory() && len(d.new.Images) > 0 && c.before.HasRecord(c.after.RecordID(d.New)):
+	case d.inStory() && len(d.new.Images) > 0 && d.new.RecordStays():
 		return forGood(ruleTarget) // another picture for the same story
 	}
-	return hold{rule: ruleTarget, wait: shortWait}
+	return holdFor(ruleTarget, shortWait)
 }
 
 // removalRule holds text that goes, and text that comes back after it went without lasting. Text that
@@ -104,27 +104,23 @@ func (c *comparison) removalRule(d *difference) hold {
 	if !d.inMain() || d.isRewrite() || d.new != nil && d.replaces {
 		return hold{}
 	}
-	d.place = digestOf("line", c.key(d))
+	d.place = digestOf("line", d.line().Key())
 	e, known := c.memory.Places[d.place]
 	switch {
 	case e.Count > 0:
-		return hold{rule: ruleFlicker, wait: longWait}
-	case known, c.memory.Places[c.labelOf(d)].Seen != 0:
-		return hold{rule: ruleFlicker, wait: shortWait}
+		return holdFor(ruleFlicker, longWait)
+	case known, c.memory.Places[d.label()].Seen != 0:
+		return holdFor(ruleFlicker, shortWait)
 	case d.new == nil:
-		return hold{rule: ruleRemoval, wait: shortWait}
+		return holdFor(ruleRemoval, shortWait)
 	}
 	return hold{}
 }
 
-// labelOf identifies a label that a story has gained or lost, such as "Online", whichever story that is.
+// label identifies a label that a story has gained or lost, such as "Online", whichever story that is.
 // It returns 0 for any other line.
-func (c *comparison) labelOf(d *difference) digest {
-	version, other, i := c.after, c.before, d.New
-	if d.new == nil {
-		version, other, i = c.before, c.after, d.Old
-	}
-	if !d.inStory() || d.isRewrite() || !version.IsField(i) || !other.HasRecord(version.RecordID(i)) {
+func (d *difference) label() digest {
+	if !d.inStory() || d.isRewrite() || !d.line().IsField() || !d.line().RecordStays() {
 		return 0
 	}
 	return digestOf("label", d.line().Text)
@@ -138,36 +134,30 @@ func (c *comparison) holdOlderCopy() {
 	gaps, teasers, otherDate := map[int]bool{}, true, false
 	news := slices.DeleteFunc(slices.Clone(c.differences), func(d *difference) bool { return d.wait > 0 && d.rule != ruleClock || d.wait > longWait })
 	for _, d := range news {
-		if _, was := c.memory.Former[digestOf(c.key(d))]; !was {
+		if _, was := c.memory.Former[digestOf(d.line().Key())]; !was {
 			return
 		}
-		gaps[d.gap], teasers = true, teasers && isAllLink(d.new) && (isSentence(d.new.Text) || d.inList())
-		otherDate = otherDate || d.isRewrite() && datesIn(d.old.Text) != datesIn(d.new.Text)
+		gaps[d.gap] = true
+		teasers = teasers && d.isAllLink() && (isSentence(d.line().Text) || d.inList())
+		otherDate = otherDate || d.isRewrite() && !d.sameWithout(onlyDates)
 	}
-	for _, d := range news {
-		if otherDate || teasers || len(gaps) >= manyGaps {
-			d.hold = hold{rule: ruleOlderCopy, wait: shortWait}
-		}
+	if otherDate || teasers || len(gaps) >= manyGaps {
+		setHolds(news, holdFor(ruleOlderCopy, shortWait))
 	}
 }
 
-func datesIn(text string) (found string) {
-	for _, p := range phrase.Parts(text[:min(len(text), longestValueLine)]) {
-		if p.Moment != nil && p.Moment.Numbers != nil {
-			found += p.Text
-		}
-	}
-	return found
+func onlyDates(text string) string {
+	return lines.PlainText(phrase.Without(plain.Cut(text, lines.LongestWithValues), func(p phrase.Part) bool { return !p.IsDate() }))
 }
 
 // holdCollapse holds everything when the main region has lost half of its text, or when
 // hardly a line of the page is left, as when a site serves another page or language.
 func (c *comparison) holdCollapse() {
 	const shortPage, longPage = 200, 1500 // bytes
-	was, is := standin.Measure(c.before.Blocks, c.after.Blocks), standin.Measure(c.after.Blocks, nil)
+	was, is := standin.Measure(c.baseline.Blocks, c.doc.Blocks), standin.Measure(c.doc.Blocks, nil)
 	// A short page may well halve, as a list of free rooms does, if the rest of it stays.
 	halved := 2*is.Main < was.Main && (was.Main >= longPage || was.Main >= shortPage && (was.MainKept == 0 || 2*was.RestKept < was.Rest))
-	replaced := was.Main >= longPage && 10*was.MainKept <= was.Main && 2*was.RestKept <= was.Rest && c.sharesFewWords()
+	replaced := was.Main >= longPage && 10*was.MainKept <= was.Main && 2*was.RestKept <= was.Rest && 2*c.lostText() > was.Main
 	if !halved && !replaced {
 		return
 	}
@@ -178,27 +168,17 @@ func (c *comparison) holdCollapse() {
 	// What has to last is that the baseline is gone: a page may be all new each day.
 	for _, d := range c.differences {
 		if d.wait < whileItApplies {
-			d.rule, d.wait, d.marks, d.place = ruleReplaced, wait, []digest{digestOf(string(ruleReplaced), strconv.FormatBool(halved))}, 0
+			d.rule, d.wait, d.marks, d.place = ruleReplaced, wait, []digest{digestOf(ruleReplaced.name, strconv.FormatBool(halved))}, 0
 		}
 	}
 }
 
-// sharesFewWords reports whether most words of the baseline are nowhere on the page.
-func (c *comparison) sharesFewWords() bool {
-	const enoughLines = 5000
-	vocabulary := map[string]bool{}
-	for _, line := range c.after.Blocks[:min(len(c.after.Blocks), enoughLines)] {
-		for word := range strings.FieldsSeq(line.Text) {
-			vocabulary[word] = true
+// lostText returns the bytes of the baseline's lines that are gone, or differ in more than their numbers.
+func (c *comparison) lostText() (lost int) {
+	for _, d := range c.differences {
+		if d.old != nil && !d.sameWithout(withoutIDs) {
+			lost += len(d.old.Text)
 		}
 	}
-	balance := 0
-	for _, line := range c.before.Blocks[:min(len(c.before.Blocks), enoughLines)] {
-		for word := range strings.FieldsSeq(line.Text) {
-			if balance++; vocabulary[word] {
-				balance -= 2
-			}
-		}
-	}
-	return balance > 0
+	return lost
 }

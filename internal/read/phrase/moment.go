@@ -51,10 +51,11 @@ var (
 			"segunda terça quarta quinta sexta poniedziałek wtorek środa czwartek piątek sobota niedziela pondělí úterý středa čtvrtek pátek neděle",
 		roleLinking: ", . : - + ' ’ t z st nd rd th er at on in of and about over almost less more than just gerade am pm utc gmt uhr etwa il y a le à às as las de el för for yang в",
 	})
-	digitRun   = plain.Pattern(`\d+`)
-	timeOfDay  = plain.Pattern(`^\d\d?[:h時时]\d`)
-	wholeDate  = plain.Pattern(`^(?:\d{4}[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(?:20)?\d\d|\d\d/\d\d|\d\d?\. ?\d\d?\.|\d.*[月월].*[日일])$`)
-	weekdayCJK = plain.Pattern(`^(?:` + cjkWeekday + `)$`)
+	digitRun     = plain.Pattern(`\d+`)
+	timeOfDay    = plain.Pattern(`^\d\d?[:h時时]\d`)
+	wholeDate    = plain.Pattern(`^(?:\d{4}[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(?:20)?\d\d|\d\d/\d\d|\d\d?\. ?\d\d?\.|\d.*[月월].*[日일])$`)
+	inOtherMonth = plain.Pattern(`^(?:\. )?\pL{3,} 20\d\d `) // what follows the day in "9. maaliskuuta 2026"
+	weekdayCJK   = plain.Pattern(`^(?:` + cjkWeekday + `)$`)
 )
 
 // role is what a word does in a phrase about time.
@@ -94,6 +95,7 @@ type Moment struct {
 	Clock      time.Duration // since midnight
 	Numbers    []int         // of its date, in the order in which they are written
 	month      time.Month    // if it is named
+	anyMonth   bool          // its name is in no table
 }
 
 // IsAge reports whether the moment says how long ago something was.
@@ -111,7 +113,7 @@ func readMoment(tokens []Part) (found *Moment, used int) {
 			found, i = &m, i+n
 			used = i
 			continue
-		case r == 0, i == 0 && !IsWord(tokens[0].Text):
+		case r == 0, i == 0 && !isWord(tokens[0].Text):
 			return found, used
 		case r == roleAgo || r == roleLeft:
 			m.Past, m.Left, used = m.Past || r == roleAgo, m.Left || r == roleLeft, i+1
@@ -152,6 +154,10 @@ func (m *Moment) read(tokens []Part) int {
 		m.Numbers = []int{number}
 	case m.month == 0 && isMonth(word(0)) && (len(m.Numbers) == 1 || startsWithDigit(word(1)) || word(1) == "." && startsWithDigit(word(2))):
 		m.month = dates.Month(word(0))
+	case m.Numbers == nil && isDay && inOtherMonth().MatchString(word(1)+" "+word(2)+" "+word(3)+" "):
+		used := slices.IndexFunc(tokens[1:], func(t Part) bool { return startsWithDigit(t.Text) }) + 2
+		m.Numbers, m.anyMonth = numbersOf(word(0)+" "+word(used-1)), true
+		return used
 	case isDayWord:
 		m.Span, m.Unit, m.Past, m.DayWord = days*day, day, true, true
 	case r == roleNow && m.Unit == 0 && (word(0) != "now" || len(tokens) == 1):
@@ -182,7 +188,7 @@ func (m *Moment) readSpan(quantity, next, afterNext string) int {
 	return used
 }
 
-func isMonth(word string) bool { return IsWord(word) && dates.Month(word) != 0 }
+func isMonth(word string) bool { return isWord(word) && dates.Month(word) != 0 }
 
 // namesMonth reports whether a month follows, perhaps after "th", "." or "de".
 func namesMonth(tokens []Part) bool {
@@ -225,6 +231,12 @@ func (m *Moment) Readings(near time.Time) (readings []time.Time) {
 	switch {
 	case m.DayWord:
 		return []time.Time{near.Truncate(day).Add(m.Clock - m.Span)}
+	case m.anyMonth: // all that can be told is whether it is today, in some time zone
+		for _, t := range []time.Time{near.Add(-day), near, near.Add(day)} {
+			if t.Day() == n[0] && t.Year() == n[1] {
+				add(n[1], int(t.Month()), n[0])
+			}
+		}
 	case len(n) == 3:
 		add(n[0], n[1], n[2])
 		add(n[2], n[1], n[0])

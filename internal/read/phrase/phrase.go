@@ -28,8 +28,14 @@ type Part struct {
 	Moment     *Moment // set for a date, a time or an age
 }
 
-// IsValue reports whether the part is a number or a moment.
-func (p Part) IsValue() bool { return p.IsNumber || p.Moment != nil }
+// IsWord reports whether the part is a word, and no value or sign.
+func (p Part) IsWord() bool { return p.Moment == nil && isWord(p.Text) }
+
+// IsDate reports whether the part names a day by its number.
+func (p Part) IsDate() bool { return p.Moment != nil && p.Moment.Numbers != nil }
+
+// IsAge reports whether the part says how long ago something was.
+func (p Part) IsAge() bool { return p.Moment != nil && p.Moment.IsAge() }
 
 // Label returns the start of the word that says what a number counts. Plurals differ at their ends.
 func (p Part) Label() string {
@@ -64,13 +70,13 @@ func Parts(line string) []Part {
 			p.Text = strings.ToLower(line[p.Start:p.End])
 		case startsWithDigit(p.Text):
 			p.IsNumber, used = true, 1
-			if n := len(all); n > 1 && all[n-1].Text == ":" && IsWord(all[n-2].Text) {
+			if n := len(all); n > 1 && all[n-1].Text == ":" && isWord(all[n-2].Text) {
 				p.prefix = all[n-2].Text
 			}
 			if len(tokens) > used && tokens[used].Start == p.End && multipliers[tokens[used].Text] > 0 {
 				p.Text, p.End, used = p.Text+tokens[used].Text, tokens[used].End, used+1
 			}
-			if len(tokens) > used && IsWord(tokens[used].Text) {
+			if len(tokens) > used && isWord(tokens[used].Text) {
 				p.Unit, p.End, used = tokens[used].Text, tokens[used].End, used+1
 			}
 		default:
@@ -95,8 +101,7 @@ func fold(r rune) rune {
 
 func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
 
-// IsWord reports whether text starts with a letter.
-func IsWord(text string) bool {
+func isWord(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	return unicode.IsLetter(first)
 }
@@ -118,12 +123,12 @@ func (p Part) Count() (float64, bool) {
 	return number, p.IsNumber && wholeNumber().MatchString(p.Text)
 }
 
-// WithoutAges replaces phrases such as "5 minutes ago" with a space.
-func WithoutAges(text string) string {
+// Without replaces each part that passes a test with a space.
+func Without(text string, test func(Part) bool) string {
 	var kept strings.Builder
 	from := 0
 	for _, p := range Parts(text) {
-		if p.Moment != nil && p.Moment.IsAge() {
+		if test(p) {
 			kept.WriteString(text[from:p.Start] + " ")
 			from = p.End
 		}
