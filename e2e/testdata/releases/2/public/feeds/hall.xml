@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+  <generator>pagefeed</generator>
+  <title>Hall</title>
+  <id>urn:uuid:2d7da2b3-dd81-4c51-8109-a607c298aa28</id>
+  <updated>2026-12-29T06:03:01Z</updated>
+  <subtitle>What is new at http://town.example/hall</subtitle>
+  <author>
+    <name>pagefeed</name>
+  </author>
+  <link href="http://town.example/hall" rel="alternate"></link>
+  <origin xmlns="urn:x-pagefeed" name="hall" created="2026-12-29T06:03:01.585672Z"></origin>
+  <entry>
+    <title>Hall: Open on Mondays → Open on Fridays</title>
+    <updated>2026-12-29T06:03:01Z</updated>
+    <id>urn:uuid:d715785c-0e1d-4cac-9763-eac57f056615</id>
+    <link href="http://town.example/hall#:~:text=Open%20on-,Fridays" rel="alternate"></link>
+    <content type="html">&lt;p&gt;&lt;b&gt;Village hall&lt;/b&gt;&lt;/p&gt;
+&lt;p&gt;The hall is on the green, beside the old pump.&lt;/p&gt;
+&lt;p&gt;− Open on &lt;del&gt;Mondays&lt;/del&gt;&lt;/p&gt;
+&lt;p&gt;+ Open on &lt;ins&gt;Fridays&lt;/ins&gt;&lt;/p&gt;
+&lt;p&gt;Sold out&lt;/p&gt;
+</content>
+    <category term="changed"></category>
+  </entry>
+  <entry>
+    <title>Hall: now watching</title>
+    <updated>2026-12-29T06:03:01Z</updated>
+    <id>urn:uuid:7600d439-1d0f-420b-8657-f0ff2fe08e3f</id>
+    <link href="http://town.example/hall" rel="alternate"></link>
+    <content type="html">&lt;p&gt;Now watching &lt;a href="http://town.example/hall"&gt;http://town.example/hall&lt;/a&gt;. Its changes will appear here.&lt;/p&gt;
+&lt;p&gt;Village hall&lt;/p&gt;
+&lt;p&gt;The hall is on the green, beside the old pump.&lt;/p&gt;
+&lt;p&gt;Open on Mondays&lt;/p&gt;
+&lt;p&gt;Sold out&lt;/p&gt;
+</content>
+    <category term="started"></category>
+  </entry>
+</feed>
