@@ -48,12 +48,14 @@ func describeFile(body []byte) document.Block {
 	return document.Block{Text: fmt.Sprintf("%s bytes, SHA-256 %x", humanize.Comma(int64(len(body))), sha256.Sum256(body)), Place: "file"}
 }
 
-// A block costs a hundred bytes however short it is, and a line of JSON or XML
+// A block costs two hundred bytes however short it is, and a line of JSON or XML
 // repeats its path, so the size limit alone would not bound their memory.
 const (
 	maxSourceLines = 1_000_000
 	maxSourceText  = 128 << 20
 )
+
+var errTooManyLines = fmt.Errorf("the page comes to more than %d lines or %d MiB of text; watch a part of it", maxSourceLines, maxSourceText>>20)
 
 var bareURL = plain.Pattern(`https?://[^\s<>"]*[^\s<>"'.,;:!?)\]}]`)
 
@@ -70,7 +72,7 @@ func (l *sourceLines) add(block document.Block) {
 		return
 	}
 	if l.size += len(block.Text); len(l.blocks) == maxSourceLines || l.size > maxSourceText {
-		l.err = fmt.Errorf("the page comes to more than %d lines or %d MiB of text; watch a part of it", maxSourceLines, maxSourceText>>20)
+		l.err = errTooManyLines
 		return
 	}
 	if l.links && strings.Contains(block.Text, "://") {
@@ -83,7 +85,17 @@ func (l *sourceLines) add(block document.Block) {
 
 // addText adds each line of text that is not blank.
 func (l *sourceLines) addText(text string) {
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+	lines, count := strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }), len(l.blocks)
+	for line := range lines { // counted first, so that a refusal costs no memory
+		if strings.TrimSpace(line) != "" {
+			count++
+		}
+	}
+	if count > maxSourceLines {
+		l.err = errTooManyLines
+		return
+	}
+	for line := range lines {
 		l.add(document.Block{Text: page.CleanText(line)})
 	}
 }
