@@ -289,6 +289,18 @@ func TestAgeThatGoesBackLastsThoughItsWordsChange(t *testing.T) {
 	w.wantQuiet(page("3 hours"))
 }
 
+func TestPageRewordedThroughoutIsNewsAtOnce(t *testing.T) {
+	page := func(ending string) (body string) {
+		for rule := range 40 {
+			body += fmt.Sprintf("<p>Under rule %d the council shall review each permit for a road%s.</p>", rule, ending)
+		}
+		return body
+	}
+	w := newWatcher(t, filter.Options{})
+	w.wantQuiet(page(""))
+	w.wantNews("bridge", page(" or a bridge"))
+}
+
 func TestPageThatHalvesIsHeld(t *testing.T) {
 	w := newWatcher(t, filter.Options{})
 	whole := strings.Repeat(libraryPage(""), 8)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"pagefeed/internal/change/lines"
@@ -157,7 +158,7 @@ func (c *comparison) holdCollapse() {
 	was, is := standin.Measure(c.baseline.Blocks, c.doc.Blocks), standin.Measure(c.doc.Blocks, nil)
 	// A short page may well halve, as a list of free rooms does, if the rest of it stays.
 	halved := 2*is.Main < was.Main && (was.Main >= longPage || was.Main >= shortPage && (was.MainKept == 0 || 2*was.RestKept < was.Rest))
-	replaced := was.Main >= longPage && 10*was.MainKept <= was.Main && 2*was.RestKept <= was.Rest && 2*c.lostText() > was.Main
+	replaced := was.Main >= longPage && 10*was.MainKept <= was.Main && 2*was.RestKept <= was.Rest && c.sharesFewWords()
 	if !halved && !replaced {
 		return
 	}
@@ -173,12 +174,22 @@ func (c *comparison) holdCollapse() {
 	}
 }
 
-// lostText returns the bytes of the baseline's lines that are gone, or differ in more than their numbers.
-func (c *comparison) lostText() (lost int) {
-	for _, d := range c.differences {
-		if d.old != nil && !d.sameWithout(withoutIDs) {
-			lost += len(d.old.Text)
+// sharesFewWords reports whether most words of the baseline are nowhere on the page.
+func (c *comparison) sharesFewWords() bool {
+	const enoughLines = 5000
+	vocabulary := map[string]bool{}
+	for _, line := range c.doc.Blocks[:min(len(c.doc.Blocks), enoughLines)] {
+		for word := range strings.FieldsSeq(line.Text) {
+			vocabulary[word] = true
 		}
 	}
-	return lost
+	balance := 0
+	for _, line := range c.baseline.Blocks[:min(len(c.baseline.Blocks), enoughLines)] {
+		for word := range strings.FieldsSeq(line.Text) {
+			if balance++; vocabulary[word] {
+				balance -= 2
+			}
+		}
+	}
+	return balance > 0
 }
