@@ -133,8 +133,11 @@ func fill(d *Document, parsed *page.Parsed, address string, o Options) error {
 // ModeExact, lists and products, for XPath, and for selectors that can depend on more than
 // elements and their attributes.
 func Fingerprint(page Page, o Options) string {
+	if page.Cut || !strip.Suits(o) || kindOf(page, o) != KindPage {
+		return ""
+	}
 	source, _, err := read.Decode(page, o)
-	if err != nil || page.Cut || kindOf(page, o) != KindPage || !strip.Suits(o) {
+	if err != nil {
 		return ""
 	}
 	kept, release := strip.Markup(source, o)

@@ -3,16 +3,17 @@ package watch
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"pagefeed/internal/plain"
 )
 
 const maxNameBytes = 100
 
-var windowsDevice = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+var windowsDevice = plain.Pattern(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 
 // Name returns the name of a feed or group with this title: in lower case, with
 // "_" for spaces, and safe as a file name on Linux, macOS and Windows. It is
@@ -21,7 +22,7 @@ func Name(description string) string {
 	kept := strings.Map(nameRune, strings.ToLower(norm.NFC.String(description)))
 	words := strings.FieldsFunc(kept, func(r rune) bool { return r == '_' })
 	name := strings.Trim(norm.NFC.String(strings.Join(words, "_")), "_-.")
-	if match := windowsDevice.FindStringSubmatch(name); match != nil {
+	if match := windowsDevice().FindStringSubmatch(name); match != nil {
 		name = match[1] + "_" + name[len(match[1]):]
 	}
 	if len(name) > maxNameBytes {

@@ -3,7 +3,6 @@ package watch
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"pagefeed/filter"
+	"pagefeed/internal/plain"
 	"pagefeed/internal/watchlist/duration"
 )
 
@@ -22,8 +22,8 @@ const (
 )
 
 var (
-	numberPattern = regexp.MustCompile(`^[-+]?(?:\d+\.?\d*|\.\d+)$`)
-	wordPattern   = regexp.MustCompile(`^[\pL\d]+$`)
+	numberPattern = plain.Pattern(`^[-+]?(?:\d+\.?\d*|\.\d+)$`)
+	wordPattern   = plain.Pattern(`^[\pL\d]+$`)
 )
 
 func (s *Schedule) setEvery(value string) (err error) {
@@ -66,7 +66,7 @@ func checkSelector(selector string) error {
 // checkElement is checkSelector, but refuses a plain word that names no HTML element,
 // as in "title=Publications".
 func checkElement(selector string) error {
-	if wordPattern.MatchString(selector) && atom.Lookup([]byte(strings.ToLower(selector))) == 0 {
+	if wordPattern().MatchString(selector) && atom.Lookup([]byte(strings.ToLower(selector))) == 0 {
 		return fmt.Errorf(`%.40q is not a CSS selector for any element; write it like "h2" or "a.more"`, selector)
 	}
 	return checkSelector(selector)
@@ -108,7 +108,7 @@ func readNumber(value string) (*float64, error) {
 		return nil, nil
 	}
 	number, err := strconv.ParseFloat(value, 64)
-	if err != nil || !numberPattern.MatchString(value) {
+	if err != nil || !numberPattern().MatchString(value) {
 		return nil, fmt.Errorf("%.40q is not a plain number; write it like 1299.50, with no comma or currency", value)
 	}
 	return &number, nil

@@ -8,10 +8,10 @@ import (
 	"maps"
 	"mime"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"pagefeed/filter"
+	"pagefeed/internal/plain"
 	"pagefeed/internal/watchlist/wikitext"
 )
 
@@ -21,14 +21,14 @@ var (
 	errNotAList = errors.New("the server sent a web page, such as a login page, in place of the list's text; " +
 		"give the address of a MediaWiki page or of raw text, and for a private wiki an [auth] section whose urls hold it")
 
-	articlePath   = regexp.MustCompile(`^.*?/index\.php/|^.*?/wiki/`)
-	canonicalLink = regexp.MustCompile(`<link rel="canonical" href="([^"]+)"`)
-	templateCall  = regexp.MustCompile(`\{\{([^{}|]+)`)
-	pageLink      = regexp.MustCompile(`\[\[:[^\[\]|]+\]\]`)
-	htmlStart     = regexp.MustCompile(`(?is)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b`)
+	articlePath   = plain.Pattern(`^.*?/index\.php/|^.*?/wiki/`)
+	canonicalLink = plain.Pattern(`<link rel="canonical" href="([^"]+)"`)
+	templateCall  = plain.Pattern(`\{\{([^{}|]+)`)
+	pageLink      = plain.Pattern(`\[\[:[^\[\]|]+\]\]`)
+	htmlStart     = plain.Pattern(`(?is)^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b`)
 
 	// The keyword is in the wiki's language: #REDIRECT, #WEITERLEITUNG, #転送.
-	redirectPattern = regexp.MustCompile(`^\s*#(\pL+)\s*:?\s*\[\[:?([^\]|#\n]+)[^\]\n]*\]\]`)
+	redirectPattern = plain.Pattern(`^\s*#(\pL+)\s*:?\s*\[\[:?([^\]|#\n]+)[^\]\n]*\]\]`)
 )
 
 func (s Source) remoteText(ctx context.Context) (string, error) {
@@ -53,7 +53,7 @@ func (s Source) followRedirects(ctx context.Context, address url.URL) (string, e
 		if err != nil {
 			return "", err
 		}
-		match := redirectPattern.FindStringSubmatch(text)
+		match := redirectPattern().FindStringSubmatch(text)
 		if match == nil || !strings.EqualFold(match[1], "redirect") && hasLink(text) {
 			return text, nil
 		}
@@ -66,7 +66,7 @@ func (s Source) followRedirects(ctx context.Context, address url.URL) (string, e
 // wiki's is first tried as it is, since raw text may not take an extra parameter.
 func (s Source) pageText(ctx context.Context, address url.URL) (string, error) {
 	query := queryOf(address)
-	if !articlePath.MatchString(address.Path) && !strings.HasSuffix(address.Path, "/index.php") && query.Get("action") != "raw" {
+	if !articlePath().MatchString(address.Path) && !strings.HasSuffix(address.Path, "/index.php") && query.Get("action") != "raw" {
 		if text, _, err := s.download(ctx, address); !errors.Is(err, errNotAList) {
 			return text, err
 		}
@@ -97,13 +97,13 @@ func (s Source) pageText(ctx context.Context, address url.URL) (string, error) {
 func restoreMissingTemplates(source, expanded string) string {
 	lastPart := func(title string) string { return Name(title[strings.LastIndexAny(title, ":/")+1:]) }
 	called, written := map[string]bool{}, map[string]bool{}
-	for _, call := range templateCall.FindAllStringSubmatch(source, -1) {
+	for _, call := range templateCall().FindAllStringSubmatch(source, -1) {
 		called[lastPart(call[1])] = true
 	}
-	for _, link := range pageLink.FindAllString(source, -1) {
+	for _, link := range pageLink().FindAllString(source, -1) {
 		written[link] = true
 	}
-	return pageLink.ReplaceAllStringFunc(expanded, func(link string) string {
+	return pageLink().ReplaceAllStringFunc(expanded, func(link string) string {
 		if name := lastPart(link); called[name] && !written[link] {
 			return "{{" + name + "}}"
 		}
@@ -139,7 +139,7 @@ func (s Source) download(ctx context.Context, address url.URL) (text string, ans
 // isWebPage does not go by the media type alone: servers that guess one call a
 // list HTML when it starts with a comment.
 func isWebPage(page filter.Page) bool {
-	if htmlStart.Match(page.Body) {
+	if htmlStart().Match(page.Body) {
 		return true
 	}
 	mediaType, _, _ := mime.ParseMediaType(page.ContentType) // a broken header says nothing
@@ -170,12 +170,12 @@ func (s Source) redirectTarget(ctx context.Context, address url.URL, title strin
 	}
 	view, _ := s.Download(ctx, address.String()) // without it, the usual layouts are tried
 	var canonical url.URL
-	if match := canonicalLink.FindSubmatch(view.Body); match != nil {
+	if match := canonicalLink().FindSubmatch(view.Body); match != nil {
 		if stated, err := address.Parse(html.UnescapeString(string(match[1]))); err == nil {
 			canonical = *stated
 		}
 	}
-	switch prefix := articlePath.FindString(address.Path); {
+	switch prefix := articlePath().FindString(address.Path); {
 	case canonical.Path != "" && canonical.Path != address.Path:
 		address.Path = canonical.Path
 		maps.Copy(query, queryOf(canonical))

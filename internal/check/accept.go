@@ -1,11 +1,8 @@
 package check
 
 import (
-	"bytes"
-	"encoding/json"
-
 	"pagefeed/internal/fetch"
-	"pagefeed/internal/watchlist/reconcile"
+	"pagefeed/watch"
 )
 
 // Many APIs and feeds give HTML to whoever prefers it, so asking in another way would look like a change.
@@ -22,16 +19,22 @@ func acceptMark(request fetch.Request) string {
 	return acceptHTML
 }
 
-// NextRequest returns what a watch's next check downloads. Watches with equal requests share a download.
-func NextRequest(w reconcile.Watch) fetch.Request {
-	request := requestFor(w.Line)
-	var last seen
-	if request.Browser || bytes.Contains(w.Status.Seen, []byte(`"accept":"`+acceptHTML+`"`)) || json.Unmarshal(w.Status.Seen, &last) != nil {
+// Download returns what a line's check downloads, whichever type it asks for. Check takes watches for which this is equal.
+func Download(line watch.Watch) fetch.Request {
+	request := requestFor(line)
+	request.Data = false
+	return request
+}
+
+// nextRequest returns what the check downloads. last is the watch's last good download.
+func (c *check) nextRequest(last seen) fetch.Request {
+	request := requestFor(c.line)
+	if request.Browser || last.Accept == acceptHTML {
 		return request
 	}
 	anyType := request
 	// The first release always asked for any type, and kept no mark.
-	if anyType.Data = true; last.Accept == acceptMark(anyType) || last.Accept == "" && !w.Status.Started.IsZero() {
+	if anyType.Data = true; last.Accept == acceptMark(anyType) || last.Accept == "" && last.Recipe != "" && !c.Watch.Status.Started.IsZero() {
 		return anyType
 	}
 	return request

@@ -57,12 +57,13 @@ func New(o Options) *Checker {
 // A check is the work on one watch. Its stages fill in the Result.
 type check struct {
 	*Result
-	checker *Checker
-	line    watch.Watch
-	request fetch.Request
-	began   time.Time
-	source  *source
-	list    *follow.List // nil unless a list was read
+	checker   *Checker
+	line      watch.Watch
+	lineError error
+	request   fetch.Request
+	began     time.Time
+	source    *source
+	list      *follow.List // nil unless a list was read
 
 	previous   seen               // the last good download; empty if newRecipe
 	newRecipe  bool               // the line or pagefeed has changed since, so the same page may read differently
@@ -72,23 +73,34 @@ type check struct {
 	isReader   bool               // it holds a place in checker.readers
 }
 
-// Check checks watches that have the same NextRequest, with one download. The results are for Commit.
+// Check checks watches that have the same Download. The results are for Commit.
 func (k *Checker) Check(ctx context.Context, watches []reconcile.Watch) []*Result {
-	request := NextRequest(watches[0])
-	checks, results := make([]*check, len(watches)), make([]*Result, len(watches))
+	results := make([]*Result, len(watches))
+	var forPage, forData []*check
 	for i, w := range watches {
 		results[i] = &Result{Result: hashstore.Result{Watch: *w.Watch}}
-		checks[i] = &check{Result: results[i], checker: k, line: withProduct(w.Line), request: request, began: time.Now()}
-		checks[i].loadPrevious()
+		c := &check{Result: results[i], checker: k, line: withProduct(w.Line), lineError: w.LineError, began: time.Now()}
+		if c.loadPrevious(); c.request.Data {
+			forData = append(forData, c)
+		} else {
+			forPage = append(forPage, c)
+		}
 	}
-	if k.postponeIfResting(fetch.Host(request.URL), results) {
-		return results
+	k.runTogether(ctx, forPage)
+	k.runTogether(ctx, forData)
+	return results
+}
+
+// runTogether runs checks that have one request, with one download.
+func (k *Checker) runTogether(ctx context.Context, checks []*check) {
+	if len(checks) == 0 || k.postponeIfResting(checks) {
+		return
 	}
-	source := k.newSource(ctx, request, checks)
+	source := k.newSource(ctx, checks)
 	defer source.release() // results hold compressed copies
-	for i, c := range checks {
+	for _, c := range checks {
 		c.source = source
-		err := watches[i].LineError
+		err := c.lineError
 		if err == nil {
 			err = k.catchPanic(func() error { return c.run(ctx) })
 		}
@@ -97,7 +109,6 @@ func (k *Checker) Check(ctx context.Context, watches []reconcile.Watch) []*Resul
 		}
 		c.finish(err)
 	}
-	return results
 }
 
 // run takes a check through its stages. If one fails, finish drops the parts and

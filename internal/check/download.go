@@ -50,8 +50,8 @@ type source struct {
 	share        *fetch.Share // of the first download, and stands for all that is read after it
 }
 
-func (k *Checker) newSource(ctx context.Context, request fetch.Request, checks []*check) *source {
-	s := &source{share: k.Client.NewShare()}
+func (k *Checker) newSource(ctx context.Context, checks []*check) *source {
+	s, request := &source{share: k.Client.NewShare()}, checks[0].request
 	once := func(request fetch.Request) func() (*fetch.Response, error) {
 		return sync.OnceValues(func() (*fetch.Response, error) {
 			response, err := k.get(ctx, request)

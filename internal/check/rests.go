@@ -6,6 +6,8 @@ import (
 	"maps"
 	"sync"
 	"time"
+
+	"pagefeed/internal/fetch"
 )
 
 // rests are the hosts that sent Retry-After, with the time that each asked for.
@@ -52,15 +54,16 @@ func (r *rests) end(host string) time.Time {
 	return r.until[host]
 }
 
-// postponeIfResting marks the results as skipped if their host has asked us to wait.
-func (k *Checker) postponeIfResting(host string, results []*Result) bool {
+// postponeIfResting marks the checks of one page as skipped if its host has asked us to wait.
+func (k *Checker) postponeIfResting(checks []*check) bool {
+	host := fetch.Host(checks[0].request.URL)
 	until := k.rests.end(host)
 	if !until.After(time.Now()) {
 		return false
 	}
-	for _, r := range results {
-		r.skipped = fmt.Sprintf("%s asked to be left alone until %s", host, until.Local().Format(time.DateTime))
-		r.Watch.Due = until
+	for _, c := range checks {
+		c.skipped = fmt.Sprintf("%s asked to be left alone until %s", host, until.Local().Format(time.DateTime))
+		c.Watch.Due = until
 	}
 	return true
 }

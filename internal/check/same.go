@@ -18,6 +18,7 @@ import (
 	"pagefeed/internal/check/follow"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
+	"pagefeed/internal/state/database"
 	"pagefeed/watch"
 )
 
@@ -52,21 +53,22 @@ type seen struct {
 }
 
 func (s seen) encode() json.RawMessage {
-	data, _ := json.Marshal(s) // plain fields cannot fail
+	data, _ := database.EncodeJSON(&s) // plain fields cannot fail
 	return data
 }
 
 // loadPrevious forgets a download that was read with another recipe, which only costs a whole check.
 func (c *check) loadPrevious() {
 	recipe := c.recipe(filter.Version)
-	if json.Unmarshal(c.Watch.Status.Seen, &c.previous) != nil || c.previous.Recipe != recipe {
+	err := database.DecodeJSON(c.Watch.Status.Seen, &c.previous)
+	if c.request = c.nextRequest(c.previous); err != nil || c.previous.Recipe != recipe {
 		c.beforeEdit, c.previous, c.newRecipe = c.previous, seen{Recipe: recipe}, true
 	}
 	c.previous.Accept = acceptMark(c.request) // the next download starts from it
 }
 
 func (c *check) recipe(version int) string {
-	return shortHash(fmt.Sprint(version, " ", c.line.URL, " ", c.line.Options))
+	return shortHash(strconv.Itoa(version) + " " + c.line.URL + " " + c.line.Options.String())
 }
 
 // documentKey hashes all that a document depends on besides its body.

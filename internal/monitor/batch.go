@@ -86,7 +86,7 @@ func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, procee
 	var requests []fetch.Request // in the order of the watches
 	sharing := make(map[fetch.Request][]reconcile.Watch, len(watches))
 	for _, w := range watches {
-		request := check.NextRequest(w)
+		request := check.Download(w.Line)
 		if sharing[request] == nil {
 			requests = append(requests, request)
 		}

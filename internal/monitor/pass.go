@@ -28,14 +28,14 @@ type Selection struct {
 // Pass reloads the list, checks the selected watches and publishes.
 func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error) {
 	var summary Summary
-	stored, err := m.reload(ctx)
-	if err == nil && stored == nil {
-		stored, err = m.Store.Watches(ctx, hashstore.WatchQuery{Private: true})
+	stored, edited, err := m.reload(ctx)
+	if err == nil && edited {
+		err = stored.read(ctx, m.Store)
 	}
 	if err != nil {
 		return summary, err
 	}
-	watches, names, err := m.selected(ctx, stored, selection)
+	watches, names, err := m.selected(stored, selection)
 	if err != nil {
 		return summary, err
 	}
@@ -67,28 +67,24 @@ func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error
 }
 
 // selected returns the watches to check, and the name of each feed by its id.
-func (m *Monitor) selected(ctx context.Context, watches []hashstore.Watch, selection Selection) ([]reconcile.Watch, map[string]string, error) {
-	feeds, err := m.Store.AllFeeds(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	names := make(map[string]string, len(feeds))
-	for _, feed := range feeds {
+func (m *Monitor) selected(stored listing, selection Selection) ([]reconcile.Watch, map[string]string, error) {
+	names := make(map[string]string, len(stored.feeds))
+	for _, feed := range stored.feeds {
 		names[feed.ID] = feed.Name
 	}
-	wanted, err := reconcile.FindFeeds(feeds, selection.Feeds)
+	wanted, err := reconcile.FindFeeds(stored.feeds, selection.Feeds)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := m.unknownGroups(watches); err != nil {
+	if err := m.unknownGroups(stored.watches); err != nil {
 		return nil, nil, err
 	}
-	watches = slices.DeleteFunc(watches, func(w hashstore.Watch) bool {
+	watches := slices.DeleteFunc(stored.watches, func(w hashstore.Watch) bool {
 		return !reconcile.Listed(&w) || !catalog.InGroups(w.Listing.Groups, m.Groups) ||
 			len(wanted) > 0 && !wanted[w.Listing.FeedID] || selection.FailedOnly && w.Status.Error == ""
 	})
 	now := time.Now()
-	return slices.DeleteFunc(reconcile.ParseAll(watches), func(w reconcile.Watch) bool {
+	return slices.DeleteFunc(stored.lines.ParseAll(watches), func(w reconcile.Watch) bool {
 		return selection.Due && !m.due(w.Watch, w.Line.Schedules, now)
 	}), names, nil
 }

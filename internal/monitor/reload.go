@@ -19,65 +19,80 @@ var ErrNoList = errors.New("there is no watchlist")
 // Reload reads the list and brings the stored watches in line with it. While
 // the list cannot be read they stand as they are, as the last good list.
 func (m *Monitor) Reload(ctx context.Context) error {
-	_, err := m.reload(ctx)
+	_, _, err := m.reload(ctx)
 	return err
 }
 
-// reload returns the stored watches if it has read them and left them as they are, and else nil.
-func (m *Monitor) reload(ctx context.Context) ([]hashstore.Watch, error) {
+// A listing is all the stored feeds and watches.
+type listing struct {
+	feeds   []hashstore.Feed
+	watches []hashstore.Watch
+	lines   reconcile.Lines // those that the list has just given
+}
+
+func (l *listing) read(ctx context.Context, store *hashstore.Store) (err error) {
+	if l.feeds, err = store.AllFeeds(ctx); err == nil {
+		l.watches, err = store.Watches(ctx, hashstore.WatchQuery{Private: true})
+	}
+	return err
+}
+
+// reload returns what was stored before it, and whether it has changed that.
+func (m *Monitor) reload(ctx context.Context) (stored listing, edited bool, err error) {
 	// The list is read under the lock, so that an older text never overwrites a newer one.
 	release, err := m.Store.Lock(ctx, "list")
 	if err != nil {
-		return nil, err
+		return stored, false, err
 	}
 	defer release()
 	defer m.rescheduled.send() // even with nothing to store, as when another process came first
-	feeds, err := m.Store.AllFeeds(ctx)
-	if err != nil {
-		return nil, err
-	}
 	read := m.Source.Read
 	if m.ReadList != nil {
 		read = m.ReadList
 	}
-	list, err := read(ctx)
-	switch {
-	case err == nil:
-	case len(feeds) > 0 && ctx.Err() == nil:
-		m.warn(fmt.Sprintf("going on with the last good list: %v", err))
-		return nil, nil
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%w at %s", ErrNoList, m.Source.Location)
+	list, listErr := read(ctx)
+	switch err := stored.read(ctx, m.Store); {
+	case err != nil:
+		return stored, false, err
+	case listErr == nil:
+	case len(stored.feeds) > 0 && ctx.Err() == nil:
+		m.warn(fmt.Sprintf("going on with the last good list: %v", listErr))
+		return stored, false, nil
+	case errors.Is(listErr, fs.ErrNotExist):
+		return stored, false, fmt.Errorf("%w at %s", ErrNoList, m.Source.Location)
 	default:
-		return nil, err
-	}
-	stored, err := m.Store.Watches(ctx, hashstore.WatchQuery{Private: true})
-	if err != nil {
-		return nil, err
+		return stored, false, listErr
 	}
 	reconciler := reconcile.Reconciler{Store: m.Store, Dir: m.Publish.Dir, Log: m.Log, Groups: m.Groups, Auth: m.Client.Sections(), NextCheck: m.nextCheck}
-	edit, problems, err := reconciler.Arrange(ctx, list, feeds, stored)
+	plan, err := reconciler.Plan(ctx, list, stored.feeds, stored.watches)
 	if err != nil {
-		return nil, err
+		return stored, false, err
 	}
-	list.Problems = append(list.Problems, problems...)
+	stored.lines, list.Problems = plan.Lines, append(list.Problems, plan.Problems...)
 	m.warn(m.faults(list)...)
-	if m.PublicState && (slices.ContainsFunc(feeds, isPrivate) || slices.ContainsFunc(edit.Feeds, isPrivate)) {
-		return nil, errors.New("the state is public (--public-state), so it cannot hold a private feed: take the lines with private=yes off the list")
+	edited, err = m.arrange(ctx, stored.feeds, plan.Edit)
+	return stored, edited, err
+}
+
+// arrange stores an edit of the feeds, and reports whether there was any.
+func (m *Monitor) arrange(ctx context.Context, feeds []hashstore.Feed, edit hashstore.Arrangement) (bool, error) {
+	hasPrivate := slices.ContainsFunc(feeds, isPrivate) || slices.ContainsFunc(edit.Feeds, isPrivate)
+	if m.PublicState && hasPrivate {
+		return false, errors.New("the state is public (--public-state), so it cannot hold a private feed: take the lines with private=yes off the list")
 	}
 	if len(edit.Feeds)+len(edit.Watches) == 0 {
-		return stored, nil
+		return false, nil
 	}
 	defer m.stored.send()
-	if slices.ContainsFunc(feeds, isPrivate) || slices.ContainsFunc(edit.Feeds, isPrivate) {
+	if hasPrivate {
 		// A publisher that has read a watch as public must finish before the watch can become private.
 		release, err := m.Store.Lock(ctx, "publish")
 		if err != nil {
-			return nil, err
+			return false, err
 		}
 		defer release()
 	}
-	return nil, m.Store.Arrange(ctx, edit)
+	return true, m.Store.Arrange(ctx, edit)
 }
 
 func isPrivate(feed hashstore.Feed) bool { return feed.Secret != "" }

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"io"
 	"net/http"
-	"regexp"
 	"sync"
 
 	"github.com/klauspost/compress/gzip"
+
+	"pagefeed/internal/plain"
 )
 
 // A large file is compressed once for all its readers. A small one costs too little to keep.
@@ -17,11 +18,11 @@ const (
 	compressedBytes = 32 << 20 // kept in all
 )
 
-var acceptsGzip = regexp.MustCompile(`(?i)\bgzip\s*(?:,|$|;\s*q=(?:1|0\.0*[1-9]))`)
+var acceptsGzip = plain.Pattern(`(?i)\bgzip\s*(?:,|$|;\s*q=(?:1|0\.0*[1-9]))`)
 
 func sharesCompressed(r *http.Request, name string, size int64) bool {
 	return size >= largeFile && size <= largestFile && mediaType(name) != "" &&
-		r.Header.Get("Range") == "" && acceptsGzip.MatchString(r.Header.Get("Accept-Encoding"))
+		r.Header.Get("Range") == "" && acceptsGzip().MatchString(r.Header.Get("Accept-Encoding"))
 }
 
 // compressedFiles keeps the gzip form of the large files that were asked for.

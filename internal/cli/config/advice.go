@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"pagefeed/internal/plain"
 )
 
 // A tableSyntax is how one kind of table is written: its header, and an example of each key.
@@ -48,9 +49,9 @@ func syntaxOf(key toml.Key) (tableSyntax, bool) {
 
 // Mistakes that come from other formats.
 var (
-	otherBoolean = regexp.MustCompile(`=\s*(True|False|TRUE|FALSE|yes|no|on|off)\s*(#|$)`)
-	spacedHeader = regexp.MustCompile(`^\s*\[[\w.-]+ +\w`)
-	colonKey     = regexp.MustCompile(`^\s*[\w-]+\s*:`)
+	otherBoolean = plain.Pattern(`=\s*(True|False|TRUE|FALSE|yes|no|on|off)\s*(#|$)`)
+	spacedHeader = plain.Pattern(`^\s*\[[\w.-]+ +\w`)
+	colonKey     = plain.Pattern(`^\s*[\w-]+\s*:`)
 )
 
 func (s tableSyntax) keys() []string {
@@ -146,11 +147,11 @@ func syntaxAdvice(line []byte) string {
 		return "; the line has a no-break space"
 	case bytes.ContainsRune(line, '\\'):
 		return `; put a value with backslashes in single quotes, as in out = 'C:\feeds'`
-	case otherBoolean.Match(line):
+	case otherBoolean().Match(line):
 		return "; a switch is true or false, in lower case"
-	case spacedHeader.Match(line):
+	case spacedHeader().Match(line):
 		return "; a table's name has no spaces, as in [notify.my_phone]"
-	case colonKey.Match(line):
+	case colonKey().Match(line):
 		return `; a line is written like every = "30m", with no colon`
 	case bytes.ContainsRune(line, '=') && !bytes.ContainsAny(line, `"'`):
 		return `; text and durations go in quotes, as in every = "30m"`

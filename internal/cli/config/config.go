@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +18,7 @@ import (
 
 	"pagefeed/internal/fetch"
 	"pagefeed/internal/output/notify"
+	"pagefeed/internal/plain"
 )
 
 // File is a parsed config file. Its zero value is an empty one.
@@ -132,8 +132,8 @@ func (f File) tables(names ...string) (tables, error) {
 }
 
 var (
-	variable = regexp.MustCompile(`\$\{\w+\}`)
-	userinfo = regexp.MustCompile(`^\w+://[^/]*@`)
+	variable = plain.Pattern(`\$\{\w+\}`)
+	userinfo = plain.Pattern(`^\w+://[^/]*@`)
 )
 
 // expand returns a TOML value with each ${NAME} replaced from the environment.
@@ -166,7 +166,7 @@ func expand(value any) (any, error) {
 func expandText(text string) (string, error) {
 	var unset error
 	fill := func(text string, escape func(string) string) string {
-		return variable.ReplaceAllStringFunc(text, func(reference string) string {
+		return variable().ReplaceAllStringFunc(text, func(reference string) string {
 			value, found := os.LookupEnv(reference[2 : len(reference)-1])
 			if !found {
 				unset = fmt.Errorf("%s is not set in the environment", reference)
@@ -174,7 +174,7 @@ func expandText(text string) (string, error) {
 			return escape(value)
 		})
 	}
-	login := userinfo.FindString(text)
+	login := userinfo().FindString(text)
 	text = fill(login, func(s string) string { return url.User(s).String() }) + fill(text[len(login):], func(s string) string { return s })
 	return text, unset
 }

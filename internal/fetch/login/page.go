@@ -3,7 +3,6 @@ package login
 import (
 	"bytes"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"pagefeed/internal/document"
+	"pagefeed/internal/plain"
 )
 
 // Signs are the things about an answer that suggest a visitor with no login.
@@ -29,7 +29,7 @@ const (
 )
 
 // logout matches the address of a way to log out. Sites in most languages use the English words there.
-var logout = regexp.MustCompile(`(?i)(log|sign)[-_]?(out|off)|abmelden|deconnexion`)
+var logout = plain.Pattern(`(?i)(log|sign)[-_]?(out|off)|abmelden|deconnexion`)
 
 // Page is a download, read for signs of the login.
 type Page struct {
@@ -70,7 +70,7 @@ func (p Page) Signs() Signs {
 		target := strings.TrimSpace(link.AttrOr("href", link.AttrOr("action", "")))
 		address, err := p.base.Parse(target)
 		switch {
-		case logout.MatchString(target):
+		case logout().MatchString(target):
 			signs &^= NoLogout
 		case err == nil && goquery.NodeName(link) == "a" && strings.EqualFold(address.Host, host) && p.settings.IsAt(address):
 			signs |= LinksToForm

@@ -3,7 +3,6 @@ package digest
 import (
 	_ "embed"
 	"html/template"
-	"regexp"
 	"strings"
 	"time"
 
@@ -21,7 +20,7 @@ var (
 	digestCSS string
 
 	pages       = template.Must(template.New("").Parse(pagesHTML))
-	cssVariable = regexp.MustCompile(`(--[a-z-]+): *([^;]+);`)
+	cssVariable = plain.Pattern(`(--[a-z-]+): *([^;]+);`)
 )
 
 // Mail is the two bodies of a message.
@@ -82,7 +81,7 @@ func EntryMail(entry hashstore.Entry, baseURL string, now time.Time) (Mail, erro
 // mailCSS is the stylesheet with its light colours written out, since many mail readers ignore CSS variables.
 func mailCSS() string {
 	pairs := []string{"color-scheme: light dark", "color-scheme: light"}
-	for _, definition := range cssVariable.FindAllStringSubmatch(theme.CSS, -1) {
+	for _, definition := range cssVariable().FindAllStringSubmatch(theme.CSS, -1) {
 		pairs = append(pairs, "var("+definition[1]+")", definition[2]) // the first definition wins
 	}
 	return strings.NewReplacer(pairs...).Replace(stylesheet())

@@ -13,13 +13,14 @@ import (
 	netmail "net/mail"
 	"net/url"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/wneessen/go-mail"
 	"github.com/wneessen/go-mail/smtp"
+
+	"pagefeed/internal/plain"
 )
 
 // Server is the operator's mail server.
@@ -129,12 +130,12 @@ func (s *Server) Connect(ctx context.Context) (*smtp.Client, error) {
 // Address returns the host and port.
 func (s *Server) Address() string { return net.JoinHostPort(s.host, strconv.Itoa(s.port)) }
 
-var fullHostname = regexp.MustCompile(`(?i)^([a-z\d-]+\.)+[a-z][a-z\d-]*$`)
+var fullHostname = plain.Pattern(`(?i)^([a-z\d-]+\.)+[a-z][a-z\d-]*$`)
 
 // helloName is a full name or an address literal, since a strict server refuses any other (RFC 5321, 4.1.4).
 func helloName(hostname string, ip net.IP) string {
 	switch {
-	case fullHostname.MatchString(hostname):
+	case fullHostname().MatchString(hostname):
 		return hostname
 	case ip.To4() == nil:
 		return "[IPv6:" + ip.String() + "]"

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -89,7 +88,7 @@ func slackBody(m *message) ([]byte, error) {
 }
 
 // discordLink is what Discord takes as an embed's address. For a host with no dot, it refuses the whole message.
-var discordLink = regexp.MustCompile(`(?i)^https?://([a-z\d-]+\.)+([a-z][a-z\d-]+|\d+)(:\d+)?([/?#]|$)`)
+var discordLink = plain.Pattern(`(?i)^https?://([a-z\d-]+\.)+([a-z][a-z\d-]+|\d+)(:\d+)?([/?#]|$)`)
 
 func discordBody(m *message) ([]byte, error) {
 	type embed struct {
@@ -105,7 +104,7 @@ func discordBody(m *message) ([]byte, error) {
 	}
 	body.AllowedMentions.Parse = []string{} // nobody
 	link, lines := chatLink(m), m.lines()
-	if link != "" && !discordLink.MatchString(link) {
+	if link != "" && !discordLink().MatchString(link) {
 		link, lines = "", append([]prose.Line{{{Text: link}}}, lines...)
 	}
 	body.Embeds = []embed{{

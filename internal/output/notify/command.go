@@ -7,15 +7,16 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"time"
+
+	"pagefeed/internal/plain"
 )
 
 // exitRefused is EX_DATAERR of sysexits.h, by which a command refuses one message permanently.
 const exitRefused = 65
 
-var secretVariable = regexp.MustCompile(`(?i)token|secret|pass|key|cookie|auth|hook`)
+var secretVariable = plain.Pattern(`(?i)token|secret|pass|key|cookie|auth|hook`)
 
 // command is a program and its arguments. It gets each message on standard input, and never in an argument.
 type command []string
@@ -35,7 +36,7 @@ func (command) timeoutAdvice() string {
 func (c command) secrets() []string {
 	secrets := tokens(c[1:]...)
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); secretVariable.MatchString(name) && len(value) >= minSecret {
+		if name, value, _ := strings.Cut(variable, "="); secretVariable().MatchString(name) && len(value) >= minSecret {
 			secrets = append(secrets, value)
 		}
 	}

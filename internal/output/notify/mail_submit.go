@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/textproto"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/wneessen/go-mail"
 	"github.com/wneessen/go-mail/smtp"
+
+	"pagefeed/internal/plain"
 )
 
 // A step is the part of a mail session in which an error came.
@@ -26,7 +27,7 @@ const (
 
 // aboutAccount matches the answers to a mail's content that would stop any other mail as well: those
 // of RFC 3463 for an address, a mailbox, a quota or a login, and those of Microsoft's servers for the same.
-var aboutAccount = regexp.MustCompile(`^5\.(1\.|4\.|2\.([12]|25\d)\b|7\.(8|30|57|60|139|23[23])\b|2\.0 (?is:.*(quota|STOREDRV)))`)
+var aboutAccount = plain.Pattern(`^5\.(1\.|4\.|2\.([12]|25\d)\b|7\.(8|30|57|60|139|23[23])\b|2\.0 (?is:.*(quota|STOREDRV)))`)
 
 // submit sends one mail, to the recipients in onlyTo if that is not nil. The library's own
 // way to send gives up when one recipient is refused, although the others can have the mail.
@@ -116,14 +117,14 @@ func (s *mailer) explain(at step, err error) *failure {
 	case at == connecting:
 		f.fix = "check the url under [smtp], and that the server is up"
 	case reply.Code < 500:
-	case strings.Contains(strings.ToLower(reply.Msg), "quota") && aboutAccount.MatchString(reply.Msg):
+	case strings.Contains(strings.ToLower(reply.Msg), "quota") && aboutAccount().MatchString(reply.Msg):
 		f.fix = "a quota is used up, so messages wait until there is room"
 	case at == namingSender:
 		f.fix = "check from under [smtp], and whether the server wants a user and password"
 	case at == namingRecipients:
 		f.fix = "check the target's email, and whether the server wants a user and password"
 	default:
-		f.refused = !aboutAccount.MatchString(reply.Msg)
+		f.refused = !aboutAccount().MatchString(reply.Msg)
 	}
 	return f
 }

@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/nicholas-fedor/shoutrrr/pkg/router"
 	"github.com/nicholas-fedor/shoutrrr/pkg/types"
+
+	"pagefeed/internal/plain"
 )
 
 // abandonAfter is how long a call that missed its deadline may go on before another is made.
@@ -20,9 +21,9 @@ const abandonAfter = 5 * time.Minute
 
 var (
 	// urlDetails may hold a token that the settings do not, such as the one from a Matrix login.
-	urlDetails = regexp.MustCompile(`(https?://[^/\s"]+)/[^\s"]*`)
+	urlDetails = plain.Pattern(`(https?://[^/\s"]+)/[^\s"]*`)
 	// askedWait is how Telegram words a rate limit.
-	askedWait = regexp.MustCompile(`retry after (\d+)`)
+	askedWait = plain.Pattern(`retry after (\d+)`)
 )
 
 // service sends a target's messages through Shoutrrr.
@@ -189,11 +190,11 @@ func (s *service) explain(err error) error {
 	}
 	network, isNetwork := errors.AsType[net.Error](err)
 	f := &failure{
-		cause:     s.name + ": " + urlDetails.ReplaceAllString(err.Error(), "$1"),
+		cause:     s.name + ": " + urlDetails().ReplaceAllString(err.Error(), "$1"),
 		fix:       "check the address under service, and that the service is up",
 		temporary: !isNetwork || !network.Timeout(), // after a timeout, the message may have arrived
 	}
-	if asked := askedWait.FindStringSubmatch(f.cause); asked != nil {
+	if asked := askedWait().FindStringSubmatch(f.cause); asked != nil {
 		f.wait, f.fix = retryAfter(asked[1]), ""
 	}
 	return f

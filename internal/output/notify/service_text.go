@@ -3,7 +3,6 @@ package notify
 import (
 	"cmp"
 	"mime"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ var textStyles = map[string]textStyle{
 
 var (
 	// mention finds @room and @name, which Matrix and Telegram act on even in literal text.
-	mention = regexp.MustCompile(`\B@\b`)
+	mention = plain.Pattern(`\B@\b`)
 	// linkMarkup is what could start a link or a mention from inside an address.
 	linkMarkup = strings.NewReplacer("[", "%5B", "]", "%5D", "@everyone", "%40everyone", "@here", "%40here",
 		"@room", "%40room", "@all", "%40all", "@channel", "%40channel")
@@ -55,7 +54,7 @@ func (s *service) compose(m *message) (string, types.Params) {
 	render := func(line prose.Line) string {
 		text := prose.NoMarkup(line.Words())
 		if style.literal {
-			text = mention.ReplaceAllString(line.Words(), "@\u200b")
+			text = mention().ReplaceAllString(line.Words(), "@\u200b")
 		}
 		if link := line[len(line)-1].Link; m.edition != nil && link != "" { // a digest's headline
 			text += " " + linkMarkup.Replace(link)

@@ -10,13 +10,14 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
+
+	"pagefeed/internal/plain"
 )
 
 const maxRetryAfter = 24 * time.Hour
@@ -28,7 +29,7 @@ var (
 		"discordapp.com": "discord", "ptb.discordapp.com": "discord", "canary.discordapp.com": "discord",
 	}
 	// oldDiscordPath leads to a version of the API that gives Retry-After in milliseconds. Discord's app hands out such paths.
-	oldDiscordPath = regexp.MustCompile(`^/api(/v[67])?/webhooks/`)
+	oldDiscordPath = plain.Pattern(`^/api(/v[67])?/webhooks/`)
 )
 
 // webhook posts a target's messages.
@@ -58,7 +59,7 @@ func newWebhook(t Target, _ SMTP) (sender, error) {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 	if w.format == "discord" || hostFormat == "discord" {
-		u.Path = oldDiscordPath.ReplaceAllString(u.Path, "/api/v10/webhooks/")
+		u.Path = oldDiscordPath().ReplaceAllString(u.Path, "/api/v10/webhooks/")
 		// Without this, Discord answers before it has saved the message.
 		query := u.Query()
 		query.Set("wait", "true")

@@ -1,16 +1,17 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
+
+	"pagefeed/internal/plain"
 )
 
 var (
 	// inlineMarkup is what Markdown or a chat service would act on anywhere in a line.
 	// A final ! would make an image of a link that follows it.
-	inlineMarkup = regexp.MustCompile("[\\\\`*_\\[\\]<>~|&#@]|://|!$")
+	inlineMarkup = plain.Pattern("[\\\\`*_\\[\\]<>~|&#@]|://|!$")
 	// blockMarkup is what starts a list or underlines a heading.
-	blockMarkup = regexp.MustCompile(`^(?:([-+=])|(\d+)([.)](?: |$)))`)
+	blockMarkup = plain.Pattern(`^(?:([-+=])|(\d+)([.)](?: |$)))`)
 
 	destination = strings.NewReplacer("(", "%28", ")", "%29")
 
@@ -37,7 +38,7 @@ func NoMarkup(text string) string {
 	return similarCharacters.Replace(text)
 }
 
-func escape(text string) string { return inlineMarkup.ReplaceAllString(text, `\$0`) }
+func escape(text string) string { return inlineMarkup().ReplaceAllString(text, `\$0`) }
 
 func (l Line) markdown(escapeInLink func(string) string) string {
 	var line strings.Builder
@@ -65,5 +66,5 @@ func (l Line) markdown(escapeInLink func(string) string) string {
 		}
 		line.WriteString(before + words + after)
 	}
-	return blockMarkup.ReplaceAllString(line.String(), `$2\$1$3`)
+	return blockMarkup().ReplaceAllString(line.String(), `$2\$1$3`)
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+
+	"pagefeed/internal/plain"
 )
 
 // A Selector is a CSS selector. Cascadia checks its syntax and tests the single
@@ -65,10 +67,10 @@ const (
 )
 
 var (
-	spaces     = regexp.MustCompile(`^` + cssSpace + `*`)
-	combinator = regexp.MustCompile(`^[>+~]`)
-	relative   = regexp.MustCompile(`^(?i):(?:not|has|haschild)\(`)
-	simple     = regexp.MustCompile(`^(?:\*(?:\|\*)?|[.#]?` + cssName + `|\[` + cssInside + `\]|` +
+	spaces     = plain.Pattern(`^` + cssSpace + `*`)
+	combinator = plain.Pattern(`^[>+~]`)
+	relative   = plain.Pattern(`^(?i):(?:not|has|haschild)\(`)
+	simple     = plain.Pattern(`^(?:\*(?:\|\*)?|[.#]?` + cssName + `|\[` + cssInside + `\]|` +
 		`(?i::(?:nth-[-a-z]+|lang|contains(?:own)?))\(` + cssInside + `\)|:[-A-Za-z]+)`)
 )
 
@@ -108,18 +110,18 @@ func (p *selectorParser) group() test {
 }
 
 func (p *selectorParser) chain() test {
-	p.take(spaces)
+	p.take(spaces())
 	matches := p.compound()
 	for {
-		spaced := p.take(spaces) != ""
+		spaced := p.take(spaces()) != ""
 		if p.atEnd() {
 			return matches
 		}
-		relation := p.take(combinator)
+		relation := p.take(combinator())
 		if !spaced && relation == "" {
 			p.err = errUnsupported
 		}
-		p.take(spaces)
+		p.take(spaces())
 		matches = p.allowance.combine(matches, relation, p.compound())
 	}
 }
@@ -128,12 +130,12 @@ func (p *selectorParser) compound() test {
 	var parts []test
 	universal := false
 	for p.err == nil {
-		if opening := p.take(relative); opening != "" {
+		if opening := p.take(relative()); opening != "" {
 			parts = append(parts, p.allowance.pseudoClass(strings.ToLower(opening), p.group()))
 			p.takeText(")")
 			continue
 		}
-		text := p.take(simple)
+		text := p.take(simple())
 		if text == "" {
 			break
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -105,7 +104,7 @@ func JSON[T any](value *T) Column { return jsonColumn[T]{value} }
 type jsonColumn[T any] struct{ value *T }
 
 func (c jsonColumn[T]) Value() (driver.Value, error) {
-	encoded, err := json.Marshal(c.value)
+	encoded, err := EncodeJSON(c.value)
 	return string(encoded), err
 }
 
@@ -114,7 +113,7 @@ func (c jsonColumn[T]) Scan(column any) error {
 	if encoded == "null" {
 		return nil
 	}
-	if err := json.Unmarshal([]byte(encoded), c.value); err != nil {
+	if err := DecodeJSON([]byte(encoded), c.value); err != nil {
 		return fmt.Errorf("damaged: %w", err)
 	}
 	return nil

@@ -5,10 +5,13 @@ import "github.com/klauspost/compress/zstd"
 // Packed is a compressed value: one or more zstd frames, which unpack as their contents joined.
 type Packed []byte
 
+// maxUnpacked keeps a damaged frame from asking for any amount of memory. It is far above any page that can be read.
+const maxUnpacked = 1 << 30
+
 // The constructors fail only on a bad option.
 var (
 	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
-	decompressor, _ = zstd.NewReader(nil)
+	decompressor, _ = zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxUnpacked))
 )
 
 // Pack compresses data.

@@ -9,12 +9,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"pagefeed/internal/plain"
 )
 
 // Memory is the location of a state that ends with the process.
@@ -25,11 +26,11 @@ const sqliteSettings = "?_txlock=immediate&_busy_timeout=120000&_foreign_keys=on
 	"&_pragma=journal_size_limit(16777216)"
 
 // keywords matches PostgreSQL's other form of address. Taken for a file's name, its password would be in every message.
-var keywords = regexp.MustCompile(`(^|\s)(host|dbname|password)\s*=`)
+var keywords = plain.Pattern(`(^|\s)(host|dbname|password)\s*=`)
 
 // IsFile reports whether location is the path of a SQLite file.
 func IsFile(location string) bool {
-	return location != Memory && !IsPostgres(location) && !strings.Contains(location, "://") && !keywords.MatchString(location) // Open refuses the last two
+	return location != Memory && !IsPostgres(location) && !strings.Contains(location, "://") && !keywords().MatchString(location) // Open refuses the last two
 }
 
 // Exists reports whether opening location would find a state rather than make a file.
@@ -50,7 +51,7 @@ func openSQLite(location string) (*DB, error) {
 		if scheme, _, found := strings.Cut(location, "://"); found || location == "" {
 			return nil, fmt.Errorf("a state is a file, %s or postgres://…, not %q", Memory, scheme)
 		}
-		if keywords.MatchString(location) {
+		if keywords().MatchString(location) {
 			return nil, errors.New("give a PostgreSQL state as a URL, postgres://user:password@host:5432/database, not as keywords")
 		}
 		if location == ":memory:" { // SQLite's own spelling, which would become a file of that name

@@ -86,6 +86,14 @@ func (s *keptStatement) ExecContext(ctx context.Context, args []driver.NamedValu
 	return s.driverStatement.ExecContext(context.WithoutCancel(ctx), args)
 }
 
+// QueryContext does the same. Queries with arguments pick few rows, and database/sql still stops between rows.
+func (s *keptStatement) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return s.driverStatement.QueryContext(context.WithoutCancel(ctx), args)
+}
+
 // Close gives the statement back to its connection.
 func (s *keptStatement) Close() (err error) {
 	if s.conn.idle[s.query] != nil {

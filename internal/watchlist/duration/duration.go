@@ -5,10 +5,11 @@ package duration
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"pagefeed/internal/plain"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 	maxLength = 100
 )
 
-var termPattern = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([a-z]+) ?`)
+var termPattern = plain.Pattern(`^(\d+(?:\.\d+)?) ?([a-z]+) ?`)
 
 var units = map[string]time.Duration{
 	"ms": time.Millisecond,
@@ -72,7 +73,7 @@ func split(text string) []term {
 	}
 	var terms []term
 	for rest := strings.ToLower(strings.Join(strings.Fields(text), " ")); rest != ""; {
-		match := termPattern.FindStringSubmatch(rest)
+		match := termPattern().FindStringSubmatch(rest)
 		if match == nil || units[match[2]] == 0 {
 			return nil
 		}

@@ -7,10 +7,11 @@ package hours
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"pagefeed/internal/plain"
 )
 
 const (
@@ -67,8 +68,8 @@ func (h Hours) wait(t time.Time) time.Duration {
 const maxLength = 500
 
 var (
-	dash         = regexp.MustCompile(`\s*[-‐‑–—−]\s*`)
-	clockPattern = regexp.MustCompile(`^(\d\d?)(?::([0-5]\d))?$`)
+	dash         = plain.Pattern(`\s*[-‐‑–—−]\s*`)
+	clockPattern = plain.Pattern(`^(\d\d?)(?::([0-5]\d))?$`)
 )
 
 // Parse reads days followed by times: "mon-fri 08:00-12:00,13:00-18:00; sat,sun".
@@ -78,7 +79,7 @@ func Parse(text string) (Hours, error) {
 	if len(text) > maxLength {
 		return Hours{}, fmt.Errorf("hours may be at most %d characters long", maxLength)
 	}
-	tidy := dash.ReplaceAllString(strings.ToLower(strings.Join(strings.Fields(text), " ")), "-")
+	tidy := dash().ReplaceAllString(strings.ToLower(strings.Join(strings.Fields(text), " ")), "-")
 	var h Hours
 	for clause := range strings.SplitSeq(tidy, ";") {
 		spans, err := parseClause(strings.Fields(strings.ReplaceAll(clause, ",", " ")))
@@ -183,7 +184,7 @@ func parseTimes(word string) (span, error) {
 }
 
 func minuteOfDay(clock string) (int, bool) {
-	match := clockPattern.FindStringSubmatch(clock)
+	match := clockPattern().FindStringSubmatch(clock)
 	if match == nil {
 		return 0, false
 	}

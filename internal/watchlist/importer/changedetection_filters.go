@@ -5,12 +5,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pagefeed/internal/plain"
 )
 
 var (
-	slashedPattern = regexp.MustCompile(`^/(.+)/([a-z]*)$`)
-	jsonPathStep   = regexp.MustCompile(`^(?:(\.\.?)([\pL_][\pL\d_-]*)|\[(-?\d+)\]|\[['"]([^'"\\]*)['"]\]|\[\*\]|\.\*)`)
-	jqName         = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	slashedPattern = plain.Pattern(`^/(.+)/([a-z]*)$`)
+	jsonPathStep   = plain.Pattern(`^(?:(\.\.?)([\pL_][\pL\d_-]*)|\[(-?\d+)\]|\[['"]([^'"\\]*)['"]\]|\[\*\]|\.\*)`)
+	jqName         = plain.Pattern(`^[A-Za-z_]\w*$`)
 )
 
 // addIncludes carries over all the filters or none, since some alone would hide changes.
@@ -66,13 +68,13 @@ func jsonPathToJQ(path string) string {
 	}
 	query := ""
 	for rest != "" {
-		step := jsonPathStep.FindStringSubmatch(rest)
+		step := jsonPathStep().FindStringSubmatch(rest)
 		if step == nil {
 			return ""
 		}
 		rest = rest[len(step[0]):]
 		name := step[2] + step[4]
-		if !jqName.MatchString(name) {
+		if !jqName().MatchString(name) {
 			name = `"` + name + `"`
 		}
 		switch {
@@ -98,7 +100,7 @@ func subscript(query, index string) string {
 
 // textPattern reads "/pattern/flags", or else plain text in any letter case.
 func textPattern(text string) (flags, pattern string) {
-	if match := slashedPattern.FindStringSubmatch(text); match != nil {
+	if match := slashedPattern().FindStringSubmatch(text); match != nil {
 		return "(?" + cmp.Or(match[2], "i") + ")", match[1]
 	}
 	return "(?i)", regexp.QuoteMeta(text)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +18,8 @@ const (
 )
 
 var (
-	userInfo    = regexp.MustCompile(`^([a-zA-Z]+://)[^/?#]*@`)
-	secretParam = regexp.MustCompile(`(?i)[?&;#]((?:[\w.-]*[_-])?(?:(?:api|access|auth|feed|private|secret)[_-]?(?:key|token)|token|secret|passkey|password|passwd|pwd))=[^&]`)
+	userInfo    = plain.Pattern(`^([a-zA-Z]+://)[^/?#]*@`)
+	secretParam = plain.Pattern(`(?i)[?&;#]((?:[\w.-]*[_-])?(?:(?:api|access|auth|feed|private|secret)[_-]?(?:key|token)|token|secret|passkey|password|passwd|pwd))=[^&]`)
 )
 
 // A draft is another program's watch while it is being converted.
@@ -82,7 +81,7 @@ func (d *draft) refuse(why string) {
 func (im *Import) add(d draft) {
 	d.url, d.title = strings.TrimSpace(d.url), plain.Line(d.title)
 	// A title that repeats the address would repeat its secrets.
-	if d.title == d.url || strings.Contains(d.title, "://") && (userInfo.MatchString(d.title) || secretParam.MatchString(d.title)) {
+	if d.title == d.url || strings.Contains(d.title, "://") && (userInfo().MatchString(d.title) || secretParam().MatchString(d.title)) {
 		d.title = ""
 	}
 	d.title = plain.Cut(d.title, maxTitleLength)
@@ -116,11 +115,11 @@ func (im *Import) addLines(line Line, groups [][]string) {
 
 // link returns the draft's wikitext, or "" if the draft is refused.
 func (d *draft) link() string {
-	if userInfo.MatchString(d.url) {
-		d.url = userInfo.ReplaceAllString(d.url, "$1")
+	if userInfo().MatchString(d.url) {
+		d.url = userInfo().ReplaceAllString(d.url, "$1")
 		d.omit("the user name and password in its address (use auth=)")
 	}
-	if secret := secretParam.FindStringSubmatch(d.url); secret != nil {
+	if secret := secretParam().FindStringSubmatch(d.url); secret != nil {
 		d.refuse(fmt.Sprintf("its address holds a secret (%.40s=), and addresses are published; add it yourself if your feeds are private", secret[1]))
 	}
 	text, err := watch.Link(d.url)

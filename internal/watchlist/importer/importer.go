@@ -14,13 +14,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"pagefeed/internal/plain"
 )
 
 const maxFileBytes = 64 << 20
@@ -30,8 +31,8 @@ var (
 		"a plain list of addresses needs no import, and can be pasted into the watchlist")
 	errTooLarge = fmt.Errorf("the file is larger than %d MiB; split it", maxFileBytes>>20)
 
-	feedStart        = regexp.MustCompile(`<(rss|feed|rdf:RDF)[\s>]`)
-	declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
+	feedStart        = plain.Pattern(`<(rss|feed|rdf:RDF)[\s>]`)
+	declaredEncoding = plain.Pattern(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)`)
 )
 
 // Import is what was read from another program's list.
@@ -114,11 +115,11 @@ func (im *Import) readList(text, dir string) error {
 		return errors.New("the file starts with a Markdown fence; remove its ``` lines")
 	case start[0] == '{':
 		return im.readLegacyDatastore(text)
-	case start[0] != '<' && jobKey.MatchString(text):
+	case start[0] != '<' && jobKey().MatchString(text):
 		return im.readJobs(text, dir)
-	case opmlStart.MatchString(text):
+	case opmlStart().MatchString(text):
 		return im.readOPML(text)
-	case start[0] == '<' && feedStart.MatchString(text):
+	case start[0] == '<' && feedStart().MatchString(text):
 		return errors.New("this is one feed, not a list of them; watch its address with `pagefeed add`")
 	}
 	return errUnknownFormat
@@ -133,7 +134,7 @@ func readText(r io.Reader) (string, error) {
 		return "", errTooLarge
 	}
 	var decoder transform.Transformer = transform.Nop
-	if declared := declaredEncoding.FindSubmatch(data); declared != nil && !utf8.Valid(data) {
+	if declared := declaredEncoding().FindSubmatch(data); declared != nil && !utf8.Valid(data) {
 		if encoding, name := charset.Lookup(string(declared[1])); encoding != nil && !strings.HasPrefix(name, "utf-") {
 			decoder = encoding.NewDecoder()
 		}

@@ -3,10 +3,10 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pagefeed/internal/plain"
 	"pagefeed/internal/watchlist/wikitext"
 	"pagefeed/watch"
 )
@@ -15,15 +15,15 @@ import (
 // HTML tags. An XML parser stops at the first, or loses the attributes after it,
 // so outlines are found by pattern.
 var (
-	opmlStart   = regexp.MustCompile(`(?i)<(?:\w+:)?(?:opml|outline)\b`)
-	opmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
-	opmlTag     = regexp.MustCompile(`(?i)</?(?:\w+:)?outline\b|</(?:\w+:)?(?:body|opml)\s*>`)
+	opmlStart   = plain.Pattern(`(?i)<(?:\w+:)?(?:opml|outline)\b`)
+	opmlComment = plain.Pattern(`(?s)<!--.*?-->`)
+	opmlTag     = plain.Pattern(`(?i)</?(?:\w+:)?outline\b|</(?:\w+:)?(?:body|opml)\s*>`)
 
-	attributeStart = regexp.MustCompile(`([\w:.-]+)\s*=\s*`)
+	attributeStart = plain.Pattern(`([\w:.-]+)\s*=\s*`)
 	// A quote ends a value only before another attribute, or at the end of the tag.
-	doubleQuotedEnd = regexp.MustCompile(`"\s*(?:[\w:.-]+\s*=|/?\s*>\s*$)`)
-	singleQuotedEnd = regexp.MustCompile(`'\s*(?:[\w:.-]+\s*=|/?\s*>\s*$)`)
-	unquotedEnd     = regexp.MustCompile(`\s|/?>`)
+	doubleQuotedEnd = plain.Pattern(`"\s*(?:[\w:.-]+\s*=|/?\s*>\s*$)`)
+	singleQuotedEnd = plain.Pattern(`'\s*(?:[\w:.-]+\s*=|/?\s*>\s*$)`)
+	unquotedEnd     = plain.Pattern(`\s|/?>`)
 )
 
 // maxFolders is how deep headings go below the level of a page's title.
@@ -81,10 +81,10 @@ func (im *Import) addOutline(d draft, attributes map[string]string) {
 }
 
 func outlineTags(text string) (tags []outlineTag, balanced bool) {
-	text = opmlComment.ReplaceAllStringFunc(text, func(comment string) string {
+	text = opmlComment().ReplaceAllStringFunc(text, func(comment string) string {
 		return strings.Repeat("\n", strings.Count(comment, "\n"))
 	})
-	found := append(opmlTag.FindAllStringIndex(text, -1), []int{len(text), len(text)})
+	found := append(opmlTag().FindAllStringIndex(text, -1), []int{len(text), len(text)})
 	line, counted, depth := 1, 0, 0
 	for i, span := range found[:len(found)-1] {
 		if text[span[1]-1] == '>' {
@@ -107,7 +107,7 @@ func outlineTags(text string) (tags []outlineTag, balanced bool) {
 func readAttributes(text string) map[string]string {
 	attributes := map[string]string{}
 	for {
-		start := attributeStart.FindStringSubmatchIndex(text)
+		start := attributeStart().FindStringSubmatchIndex(text)
 		if start == nil {
 			return attributes
 		}
@@ -128,7 +128,7 @@ func cutValue(text string) (value, rest string) {
 		end, quote = singleQuotedEnd, "'"
 	}
 	text = text[len(quote):]
-	if span := end.FindStringIndex(text); span != nil {
+	if span := end().FindStringIndex(text); span != nil {
 		return text[:span[0]], text[span[0]+1:]
 	}
 	if value, _, closed := strings.Cut(text, cmp.Or(quote, " ")); closed {

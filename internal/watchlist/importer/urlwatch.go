@@ -8,14 +8,15 @@ import (
 	"maps"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"pagefeed/internal/plain"
 )
 
-var jobKey = regexp.MustCompile(`(?m)(?:^|\r|[{,])[ \t-]*["']?(?:url|navigate|command)["']?\s*:`)
+var jobKey = plain.Pattern(`(?m)(?:^|\r|[{,])[ \t-]*["']?(?:url|navigate|command)["']?\s*:`)
 
 // readJobs reads the job file of urlwatch or of its fork, webchanges.
 func (im *Import) readJobs(text, dir string) error {

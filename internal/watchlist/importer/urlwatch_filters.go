@@ -9,18 +9,20 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"pagefeed/internal/plain"
 )
 
 const maxSelectors = 8
 
 var (
-	tagName = regexp.MustCompile(`^(?:[\w-]+|\*)`)
+	tagName = plain.Pattern(`^(?:[\w-]+|\*)`)
 	// simpleSelector has no comma, and no space or combinator inside brackets.
-	simpleSelector = regexp.MustCompile(`^[^,\[(\\>+~\s](?:[^,\[(\\]|\[[^\]\s,>+~]*\]|\([\w-]*\))*$|^(?:\[[^\]\s,>+~]*\])+$`)
-	cssName        = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
-	anchor         = regexp.MustCompile(`(?:^|[^\\\[])[$^]|\\A`)
-	multiline      = regexp.MustCompile(`^\(\?[a-z]*m[a-z]*\)`)
-	additionsOnly  = regexp.MustCompile(`^\^(?:\\\+|\[@?\\?\+@?\])(?:\.\*)?$`)
+	simpleSelector = plain.Pattern(`^[^,\[(\\>+~\s](?:[^,\[(\\]|\[[^\]\s,>+~]*\]|\([\w-]*\))*$|^(?:\[[^\]\s,>+~]*\])+$`)
+	cssName        = plain.Pattern(`^[A-Za-z_][\w-]*$`)
+	anchor         = plain.Pattern(`(?:^|[^\\\[])[$^]|\\A`)
+	multiline      = plain.Pattern(`^\(\?[a-z]*m[a-z]*\)`)
+	additionsOnly  = plain.Pattern(`^\^(?:\\\+|\[@?\\?\+@?\])(?:\.\*)?$`)
 )
 
 // A step is one filter of a job's pipeline.
@@ -47,7 +49,7 @@ func (s step) linePattern() string {
 // Without the flag m, its ^ and $ are the ends of the whole page, while a mask's are those of each line.
 func (s step) removesAlike() bool {
 	pattern := s.value("pattern")
-	return pattern != "" && s.options.text("repl") == "" && (!anchor.MatchString(pattern) || multiline.MatchString(pattern))
+	return pattern != "" && s.options.text("repl") == "" && (!anchor().MatchString(pattern) || multiline().MatchString(pattern))
 }
 
 // steps reads a pipeline: a list, or the old "name:value,name" string.
@@ -93,7 +95,7 @@ func (s *selection) narrow(key, value string) bool {
 		s.jq = strings.TrimPrefix(s.jq+" | "+value, " | ")
 	case s.css == nil:
 		s.css = []string{value}
-	case len(s.css) > maxSelectors/2 || !simpleSelector.MatchString(s.css[0]) || !simpleSelector.MatchString(value):
+	case len(s.css) > maxSelectors/2 || !simpleSelector().MatchString(s.css[0]) || !simpleSelector().MatchString(value):
 		return false
 	default:
 		var all []string
@@ -108,7 +110,7 @@ func (s *selection) narrow(key, value string) bool {
 // within returns the selectors for inner in what outer selects. There, inner can also match the selected element itself.
 func within(outer, inner string) []string {
 	split := strings.LastIndexAny(outer, " >+~") + 1
-	tag, innerTag := tagName.FindString(outer[split:]), tagName.FindString(inner)
+	tag, innerTag := tagName().FindString(outer[split:]), tagName().FindString(inner)
 	if innerTag == "html" || innerTag == "body" { // the parser there puts these around every selection
 		return []string{outer}
 	}
@@ -188,9 +190,9 @@ func elementSelector(attribute, value string) string {
 	switch {
 	case attribute == "tag" || value == "":
 		return value
-	case attribute == "id" && cssName.MatchString(value):
+	case attribute == "id" && cssName().MatchString(value):
 		return "#" + value
-	case attribute == "class" && cssName.MatchString(value):
+	case attribute == "class" && cssName().MatchString(value):
 		return "." + value
 	}
 	return "[" + attribute + "='" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(value) + "']"
@@ -198,7 +200,7 @@ func elementSelector(attribute, value string) string {
 
 func (d *draft) addDiffFilters(pipeline []step) {
 	for _, s := range pipeline {
-		if (s.name == "grep" || s.name == "keep_lines_containing") && additionsOnly.MatchString(s.linePattern()) {
+		if (s.name == "grep" || s.name == "keep_lines_containing") && additionsOnly().MatchString(s.linePattern()) {
 			d.omitAdditions("the diff filter " + s.name)
 		} else {
 			d.omit(fmt.Sprintf("the diff filter %.40s", s.name))

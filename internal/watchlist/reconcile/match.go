@@ -29,7 +29,7 @@ func Lookup(ctx context.Context, store *hashstore.Store, list watch.List) ([]*ha
 		return nil, err
 	}
 	stored, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
-	return match(list.Watches, feeds, stored), err
+	return match(linesOf(list.Watches), feeds, stored), err
 }
 
 // StoredNames returns the present and former names of the stored feeds that the list continues. It writes nothing.
@@ -55,7 +55,7 @@ func StoredNames(ctx context.Context, store *hashstore.Store, list watch.List) (
 
 // match returns for each line the stored watch that it continues, or nil. So a
 // line keeps its history through an edit of its options, description or URL.
-func match(lines []watch.Watch, feeds []hashstore.Feed, stored []hashstore.Watch) []*hashstore.Watch {
+func match(lines []line, feeds []hashstore.Feed, stored []hashstore.Watch) []*hashstore.Watch {
 	unclaimed := make(map[string]int, len(stored))
 	for i := range stored {
 		if _, duplicate := unclaimed[stored[i].Listing.Link]; !duplicate || stored[i].Listing.Removed.IsZero() {
@@ -66,8 +66,7 @@ func match(lines []watch.Watch, feeds []hashstore.Feed, stored []hashstore.Watch
 	claimed := make([]bool, len(stored))
 	open := map[int]identity{}
 	for i, line := range lines {
-		link := line.String()
-		if s, same := unclaimed[link]; same && !claimed[s] {
+		if s, same := unclaimed[line.link]; same && !claimed[s] {
 			matches[i], claimed[s] = &stored[s], true
 		} else {
 			open[i] = identity{url: line.URL, feed: line.Feed, options: line.Options.String()}

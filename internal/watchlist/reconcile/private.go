@@ -24,6 +24,7 @@ const lostSection = "?"
 // A line is a link of the list, with what it continues in the state.
 type line struct {
 	watch.Watch
+	link   string           // its wikitext, as a watch stores it
 	stored *hashstore.Watch // nil for a new one
 	feed   *hashstore.Feed  // of stored
 	bad    bool             // it has an error; if it has a feed, it carries that feed's name
@@ -31,6 +32,14 @@ type line struct {
 	private  bool
 	forcedBy string          // the [auth] section that makes it private
 	absorbs  *hashstore.Feed // a public feed of the same name and page, which becomes part of the line's
+}
+
+func linesOf(watches []watch.Watch) []line {
+	lines := make([]line, len(watches))
+	for i, w := range watches {
+		lines[i].Watch, lines[i].link = w, w.String()
+	}
+	return lines
 }
 
 // feedKey tells feeds apart. A private feed that has left the list may have the name of a public one.
@@ -56,20 +65,19 @@ func Problems(list watch.List, auth map[string]bool) []watch.Problem {
 
 // resolve matches the list's good and bad lines to stored watches, and decides which are private.
 func resolve(list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch, auth map[string]bool) (lines []line, problems []watch.Problem) {
-	watches := slices.Clip(list.Watches)
+	lines = linesOf(list.Watches)
 	for _, problem := range list.Problems {
 		if !problem.Warning && (problem.URL != "" || problem.Feed != "") {
-			watches = append(watches, watch.Watch{URL: problem.URL, Feed: problem.Feed})
+			lines = append(lines, linesOf([]watch.Watch{{URL: problem.URL, Feed: problem.Feed}})...)
 		}
 	}
 	byID := make(map[string]*hashstore.Feed, len(feeds))
 	for i := range feeds {
 		byID[feeds[i].ID] = &feeds[i]
 	}
-	lines = make([]line, len(watches))
-	for i, old := range match(watches, feeds, stored) {
+	for i, old := range match(lines, feeds, stored) {
 		l := &lines[i]
-		if l.Watch, l.stored = watches[i], old; old != nil {
+		if l.stored = old; old != nil {
 			l.feed = byID[old.Listing.FeedID]
 		}
 		if i >= len(list.Watches) {

@@ -34,7 +34,7 @@ func (r Reconciler) readBack(ctx context.Context, list watch.List, now time.Time
 		w := hashstore.Watch{ID: int64(i + 1)}
 		line, onList := first[found.Feed.Name]
 		if onList && (count[line.Feed] == 1 || IsPrivate(line, r.Auth) == (found.Feed.Secret != "")) {
-			w.Listing = listing(line)
+			w.Listing = listing(line, line.String())
 		} else {
 			w.Listing = hashstore.Listing{URL: watchedURL(found.Entries), Title: found.Feed.Title, Removed: now}
 			w.Status.Ended = true

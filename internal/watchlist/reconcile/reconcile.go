@@ -4,7 +4,6 @@ package reconcile
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -27,23 +26,34 @@ type Reconciler struct {
 	NextCheck func(w *hashstore.Watch, schedules []watch.Schedule, now time.Time) time.Time
 }
 
-// Arrange returns how the list differs from all the stored feeds and watches, and
-// the problems of lines that only the state reveals. It writes nothing.
-func (r Reconciler) Arrange(ctx context.Context, list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch) (hashstore.Arrangement, []watch.Problem, error) {
+// A Plan is what a list means for the state.
+type Plan struct {
+	Edit     hashstore.Arrangement // how the list differs from what is stored
+	Problems []watch.Problem       // of lines, which only the state reveals
+	Lines    Lines
+}
+
+// Plan compares the list with all the stored feeds and watches. It writes nothing.
+func (r Reconciler) Plan(ctx context.Context, list watch.List, feeds []hashstore.Feed, stored []hashstore.Watch) (Plan, error) {
 	now := time.Now()
 	var found hashstore.Arrangement
 	if len(feeds) == 0 {
 		var err error
 		if found, err = r.readBack(ctx, list, now); err != nil {
-			return found, nil, err
+			return Plan{}, err
 		}
 		feeds, stored = found.Feeds, found.Watches
 	}
 	lines, problems := resolve(list, feeds, stored, r.Auth)
+	plan := Plan{Problems: problems, Lines: make(Lines, len(list.Watches))}
+	for i := range list.Watches {
+		plan.Lines[lines[i].link] = &list.Watches[i]
+	}
 	edit := r.difference(lines, feeds, stored, now)
 	// Later rows overwrite earlier ones.
 	found.Feeds, found.Watches = append(found.Feeds, edit.Feeds...), append(found.Watches, edit.Watches...)
-	return found, problems, nil
+	plan.Edit = found
+	return plan, nil
 }
 
 func (r Reconciler) difference(lines []line, feeds []hashstore.Feed, stored []hashstore.Watch, now time.Time) hashstore.Arrangement {
@@ -74,7 +84,7 @@ func (r Reconciler) difference(lines []line, feeds []hashstore.Feed, stored []ha
 		if line.bad {
 			w.Listing.Broken, w.Listing.Removed = true, time.Time{}
 		} else {
-			w.Listing = listing(line.Watch)
+			w.Listing = listing(line.Watch, line.link)
 		}
 		w.Listing.Unselected = old.Listing.Unselected && !catalog.InGroups(w.Listing.Groups, r.Groups)
 		w.Listing.FeedID = names.byKey[line.key()].ID
@@ -95,40 +105,8 @@ func (r Reconciler) difference(lines []line, feeds []hashstore.Feed, stored []ha
 	return edit
 }
 
-// Watch is a stored watch with its line parsed. Checks and schedules work from
-// it and never from the list, so a worker on another machine needs only the store.
-type Watch struct {
-	*hashstore.Watch
-	Line      watch.Watch // only its URL is set if there is a LineError
-	LineError error
-}
-
-// Parse parses the line of a stored watch.
-func Parse(stored *hashstore.Watch) Watch {
-	w := Watch{Watch: stored}
-	if list := watch.Parse(stored.Listing.Link, watch.ParseOptions{}); len(list.Watches) == 1 {
-		w.Line = list.Watches[0]
-	} else {
-		w.LineError = fmt.Errorf("this version of pagefeed cannot read the stored line %s", stored.Listing.Link)
-	}
-	w.Line.URL = stored.Listing.URL
-	return w
-}
-
-// ParseAll parses the lines of stored watches.
-func ParseAll(stored []hashstore.Watch) []Watch {
-	watches := make([]Watch, len(stored))
-	for i := range stored {
-		watches[i] = Parse(&stored[i])
-	}
-	return watches
-}
-
-// Listed reports whether a watch is on the list, on a line with no error.
-func Listed(w *hashstore.Watch) bool { return w.Listing.Removed.IsZero() && !w.Listing.Broken }
-
-func listing(line watch.Watch) hashstore.Listing {
-	l := hashstore.Listing{URL: line.URL, Title: line.Title, Link: line.String()}
+func listing(line watch.Watch, link string) hashstore.Listing {
+	l := hashstore.Listing{URL: line.URL, Title: line.Title, Link: link}
 	for _, group := range line.Groups {
 		l.Groups = append(l.Groups, hashstore.Group(group))
 	}

@@ -3,17 +3,18 @@ package wikitext
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pagefeed/internal/plain"
 )
 
 var (
-	entityPattern = regexp.MustCompile(`&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]*);`)
+	entityPattern = plain.Pattern(`&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]*);`)
 	// On a wiki these start emphasis, a template and a signature, even in an address.
 	doubledMarkup = strings.NewReplacer("''", "&#39;&#39;", "{{", "&#123;&#123;", "~~~", "&#126;&#126;&#126;")
-	likeOption    = regexp.MustCompile(`^(?:[a-zA-Z]{2}[\w-]*)?=`)
+	likeOption    = plain.Pattern(`^(?:[a-zA-Z]{2}[\w-]*)?=`)
 )
 
 // Decode replaces entities. Unlike HTML, wikitext needs their semicolon, which
@@ -24,7 +25,7 @@ func Decode(text string) string {
 	if !strings.Contains(text, "&") {
 		return text
 	}
-	return entityPattern.ReplaceAllStringFunc(text, func(entity string) string {
+	return entityPattern().ReplaceAllStringFunc(text, func(entity string) string {
 		decoded := html.UnescapeString(entity)
 		if decoded != ";" && strings.HasSuffix(decoded, ";") {
 			return entity // only its start was a name, as in &copyright;
@@ -47,7 +48,7 @@ func Escape(title string) string {
 		case isTag(word):
 			first, size := utf8.DecodeRuneInString(word)
 			words[i] = entity(first) + word[size:]
-		case strings.Contains(word, "=") && likeOption.MatchString(word):
+		case strings.Contains(word, "=") && likeOption().MatchString(word):
 			words[i] = escape(word, "=")
 		default:
 			words[i] = escape(word, "")
@@ -74,7 +75,7 @@ func Address(url string) string {
 	if !strings.ContainsAny(url, ";'{~") {
 		return url
 	}
-	return doubledMarkup.Replace(entityPattern.ReplaceAllStringFunc(url, func(entity string) string { return "&amp;" + entity[1:] }))
+	return doubledMarkup.Replace(entityPattern().ReplaceAllStringFunc(url, func(entity string) string { return "&amp;" + entity[1:] }))
 }
 
 // escape replaces markup, and the characters in also, with entities.
@@ -98,7 +99,7 @@ func isMarkup(r rune, text string) bool {
 		return true
 	case '[':
 		return strings.HasPrefix(text, "[[") || strings.HasPrefix(text, "[//") || hasScheme(text[1:]) ||
-			nearLink.MatchString(text[:min(len(text), 32)])
+			nearLink().MatchString(text[:min(len(text), 32)])
 	case '\'', '{', '~':
 		return len(text) > 1 && text[1] == text[0]
 	}

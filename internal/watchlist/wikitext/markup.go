@@ -1,10 +1,11 @@
 package wikitext
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pagefeed/internal/plain"
 )
 
 const (
@@ -16,10 +17,10 @@ const (
 )
 
 var (
-	markup      = regexp.MustCompile(`(?i)` + markupSyntax)
-	markupStart = regexp.MustCompile(`(?i)^(?:` + markupSyntax + `)`)
-	emphasis    = regexp.MustCompile(`(?i)'{2,}|</?(?:b|i|u|s|em|strong|big|small|sub|sup|code|tt)>`)
-	noText      = regexp.MustCompile(`(?i)^\s*(?:category|file|image)\s*:`)
+	markup      = plain.Pattern(`(?i)` + markupSyntax)
+	markupStart = plain.Pattern(`(?i)^(?:` + markupSyntax + `)`)
+	emphasis    = plain.Pattern(`(?i)'{2,}|</?(?:b|i|u|s|em|strong|big|small|sub|sup|code|tt)>`)
+	noText      = plain.Pattern(`(?i)^\s*(?:category|file|image)\s*:`)
 )
 
 // titleWordLength measures the word that text starts with. Spaces and brackets inside markup do not end it.
@@ -30,7 +31,7 @@ func titleWordLength(text string, inLink bool) int {
 			return at
 		}
 		if r == '<' || strings.HasPrefix(text[at:], "[[") && !hasScheme(text[at+2:]) {
-			found := markupStart.FindString(text[at:min(len(text), at+maxMarkupBytes)])
+			found := markupStart().FindString(text[at:min(len(text), at+maxMarkupBytes)])
 			if found != "" && (!inLink || strings.Contains(text[at+len(found):], "]")) {
 				size = len(found)
 			}
@@ -45,11 +46,11 @@ func shownText(word string) string {
 	if !strings.ContainsAny(word, "'<[") {
 		return word
 	}
-	return emphasis.ReplaceAllString(markup.ReplaceAllStringFunc(word, func(found string) string {
-		switch link := markup.FindStringSubmatch(found); {
+	return emphasis().ReplaceAllString(markup().ReplaceAllStringFunc(word, func(found string) string {
+		switch link := markup().FindStringSubmatch(found); {
 		case strings.HasPrefix(strings.ToLower(found), "<br"):
 			return " "
-		case noText.MatchString(link[1]):
+		case noText().MatchString(link[1]):
 			return ""
 		case link[2] != "":
 			return shownText(link[2])
@@ -61,8 +62,8 @@ func shownText(word string) string {
 
 // titleWithMarkup returns the title that the first release read, which knew only emphasis.
 func titleWithMarkup(text string) string {
-	return Title(Words(markup.ReplaceAllStringFunc(text, func(found string) string {
-		if emphasis.FindString(found) == found {
+	return Title(Words(markup().ReplaceAllStringFunc(text, func(found string) string {
+		if emphasis().FindString(found) == found {
 			return found
 		}
 		return found[:1] + barrier + found[1:]

@@ -5,9 +5,10 @@ package wikitext
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"pagefeed/internal/plain"
 )
 
 // Kind is what an Element is.
@@ -43,7 +44,7 @@ const (
 )
 
 // nearLink matches an address after its description, one with no scheme or a mistyped one, and Markdown.
-var nearLink = regexp.MustCompile(`(?i)^(?:\[[^\[\]]*\shttps?://|\[www\.|\[[a-z\d.-]+\.[a-z]{2,}/|\[https?(?::/?[^/]|//)|\[[htps]{2,6}[:;]//|\]\(https?://)`)
+var nearLink = plain.Pattern(`(?i)^(?:\[[^\[\]]*\shttps?://|\[www\.|\[[a-z\d.-]+\.[a-z]{2,}/|\[https?(?::/?[^/]|//)|\[[htps]{2,6}[:;]//|\]\(https?://)`)
 
 const notALink = "this is not a link, so it is not watched; write it like [https://example.org/page A description]"
 
@@ -153,7 +154,7 @@ func bracketedLinks(line string) []Element {
 			found := bracketedLink(line, at)
 			elements = append(elements, found...)
 			at = found[0].End - 1
-		} else if nearLink.MatchString(line[at:min(len(line), at+80)]) {
+		} else if nearLink().MatchString(line[at:min(len(line), at+80)]) {
 			elements = append(elements, slip(at, notALink))
 		}
 	}

@@ -1,17 +1,18 @@
 package wikitext
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pagefeed/internal/plain"
 )
 
 const notExpanded = "a {{template}} here was not expanded; write it out, or on a wiki check that its page exists, and put 1= before an address that has a ="
 
 // looseAddress matches an address, even with a mistyped scheme, and the start of a link with none.
-var looseAddress = regexp.MustCompile(`(?i)\b(?:ht+p*s?|tt?ps?)(?:[:;]//?|//)\S+|` +
+var looseAddress = plain.Pattern(`(?i)\b(?:ht+p*s?|tt?ps?)(?:[:;]//?|//)\S+|` +
 	`(?:^|[^\[])\[(?:[\w-]+(?:\.[\w-]+)*(?::\d+)?/[^\s\]]*|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}) [^\[\]]+\]`)
 
 // warnOfUnwatched adds a warning if a line has a template or an address that gives no watch.
@@ -47,7 +48,7 @@ func hasLooseAddress(text string) bool {
 	if !strings.ContainsAny(text, "/[") {
 		return false
 	}
-	return slices.ContainsFunc(looseAddress.FindAllStringIndex(text, -1), func(at []int) bool {
+	return slices.ContainsFunc(looseAddress().FindAllStringIndex(text, -1), func(at []int) bool {
 		return text[at[1]-1] == ']' || !inSentence(text[:at[0]], text[at[0]:at[1]], text[at[1]:])
 	})
 }
@@ -57,6 +58,6 @@ func inSentence(before, address, after string) bool {
 	previous, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " \t,:("))
 	next, _, _ := strings.Cut(strings.TrimLeft(after, " \t"), " ")
 	first, _ := utf8.DecodeRuneInString(next)
-	goesOn := unicode.IsLetter(first) && !isTag(next) && !keyPattern.MatchString(next)
+	goesOn := unicode.IsLetter(first) && !isTag(next) && !keyPattern().MatchString(next)
 	return unicode.IsLetter(previous) && (goesOn || strings.ContainsAny(address[len(address)-1:], ".,;:!?)"))
 }

@@ -1,9 +1,10 @@
 package wikitext
 
 import (
-	"regexp"
 	"sort"
 	"strings"
+
+	"pagefeed/internal/plain"
 )
 
 // barrier marks where a tag was removed. It shows as nothing, but no link, heading or
@@ -11,8 +12,8 @@ import (
 const barrier = "\x7f"
 
 var (
-	openingTag = regexp.MustCompile(`(?i)^<(nowiki|pre|syntaxhighlight|source|includeonly)(?:\s[^<>]*)?/?>`)
-	closingTag = regexp.MustCompile(`(?i)^</([a-z]+)\s*>`)
+	openingTag = plain.Pattern(`(?i)^<(nowiki|pre|syntaxhighlight|source|includeonly)(?:\s[^<>]*)?/?>`)
+	closingTag = plain.Pattern(`(?i)^</([a-z]+)\s*>`)
 
 	literal = strings.NewReplacer("[", "&#91;", "]", "&#93;", "'", "&#39;", "<", "&lt;", "{", "&#123;", "/", "&#47;", "\n", " ")
 )
@@ -90,7 +91,7 @@ func nextTag(text string, from int) int {
 // linklessElement returns the length of the element that text starts with, if it is
 // one that holds no links, and what is left of it to read.
 func linklessElement(text string, neverClosed map[string]bool) (content string, length int) {
-	opening := openingTag.FindStringSubmatch(text[:nextTag(text, 1)])
+	opening := openingTag().FindStringSubmatch(text[:nextTag(text, 1)])
 	if opening == nil {
 		return "", 0
 	}
@@ -100,7 +101,7 @@ func linklessElement(text string, neverClosed map[string]bool) (content string, 
 	}
 	for at := nextTag(text, start); at < len(text) && !neverClosed[name]; {
 		next := nextTag(text, at+1)
-		if closing := closingTag.FindStringSubmatch(text[at:next]); closing != nil && strings.EqualFold(closing[1], name) {
+		if closing := closingTag().FindStringSubmatch(text[at:next]); closing != nil && strings.EqualFold(closing[1], name) {
 			if name == "nowiki" {
 				content = literal.Replace(text[start:at])
 			}

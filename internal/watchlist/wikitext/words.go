@@ -1,7 +1,6 @@
 package wikitext
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,7 +25,7 @@ const (
 	singleQuotes = "'‘’‚"
 )
 
-var keyPattern = regexp.MustCompile(`^[a-z]{2}[a-z0-9_-]*=`)
+var keyPattern = plain.Pattern(`^[a-z]{2}[a-z0-9_-]*=`)
 
 // Spelling returns the word for a link in brackets: as it was typed, where that is safe.
 func (w Word) Spelling() string {
@@ -71,7 +70,7 @@ func readWords(text string, inLink bool) (words []Word, length int) {
 		if end := strings.IndexFunc(rest, func(r rune) bool { return unicode.IsSpace(r) || inLink && r == ']' }); end >= 0 {
 			word.Raw = rest[:end]
 		}
-		if key := keyPattern.FindString(word.Raw); key == "" {
+		if key := keyPattern().FindString(word.Raw); key == "" {
 			word.Raw = rest[:titleWordLength(rest, inLink)]
 			word.readBare()
 		} else {

@@ -3,13 +3,13 @@ package picker
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
+	"pagefeed/internal/plain"
 	"pagefeed/internal/read/page"
 )
 
@@ -22,18 +22,18 @@ const (
 var (
 	// handWritten is a name that a person wrote: words, perhaps in camelCase. Digits and
 	// jumbled case mark a record's id or a build's hash, and "--" marks a variant.
-	handWritten = regexp.MustCompile(`^[A-Za-z][a-z]+(?:[A-Z][a-z]{2,}|[-_][A-Za-z][a-z]*|__[a-z]+)*$`)
+	handWritten = plain.Pattern(`^[A-Za-z][a-z]+(?:[A-Z][a-z]{2,}|[-_][A-Za-z][a-z]*|__[a-z]+)*$`)
 	// unstable is a name that comes and goes with a state or with a build.
-	unstable = regexp.MustCompile(`(?i)^(?:css|sc|jsx|svelte|ng|is|has|no|not|in|out|on)[-_]|` +
+	unstable = plain.Pattern(`(?i)^(?:css|sc|jsx|svelte|ng|is|has|no|not|in|out|on)[-_]|` +
 		`(?:^|[-_])(?:active|selected|current|open|closed|disabled|hidden|visible|loaded|first|last|odd|even|new|up|down|` +
 		`ok|success|warning|danger|error|red|green|available|unavailable|instock|outofstock|sold-?out|sale)$`)
 	// cosmetic is a class that tells how an element looks, not what it is.
-	cosmetic = regexp.MustCompile(`^(?:(?:text|font|bg|border|items|justify|align|flex|grid|col|float|pull|rounded|shadow|overflow|[dwh]|[mp][xytblr]?)-.*|` +
+	cosmetic = plain.Pattern(`^(?:(?:text|font|bg|border|items|justify|align|flex|grid|col|float|pull|rounded|shadow|overflow|[dwh]|[mp][xytblr]?)-.*|` +
 		`flex|grid|block|inline|relative|absolute|bold|small|large|left|right|center|clearfix|row|col|border|rounded|shadow)$`)
-	numbered = regexp.MustCompile(`^(.+)[-_]\d{1,2}$`)
+	numbered = plain.Pattern(`^(.+)[-_]\d{1,2}$`)
 	// record is a word for one of many, whose number changes with the content.
-	record   = regexp.MustCompile(`(?i)(?:^|[-_])(?:post|comment|item|entry|row|result|product|article|slide)$`)
-	plainTag = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+	record   = plain.Pattern(`(?i)(?:^|[-_])(?:post|comment|item|entry|row|result|product|article|slide)$`)
+	plainTag = plain.Pattern(`^[a-z][a-z0-9-]*$`)
 )
 
 // selectorFor returns a selector that matches element and nothing else under
@@ -165,7 +165,7 @@ func namesOf(element *html.Node) []string {
 func classesOf(element *html.Node) []string {
 	var classes []string
 	for class := range strings.FieldsSeq(page.Attribute(element, "class")) {
-		if len(classes) < maxClasses && isStable(class) && !cosmetic.MatchString(class) && !repeatsText(element, class) {
+		if len(classes) < maxClasses && isStable(class) && !cosmetic().MatchString(class) && !repeatsText(element, class) {
 			classes = append(classes, "."+class)
 		}
 	}
@@ -185,8 +185,8 @@ func repeatsText(element *html.Node, class string) bool {
 
 // isNumberedName reports whether an id is like text-3, as a site's templates number their blocks.
 func isNumberedName(id string) bool {
-	match := numbered.FindStringSubmatch(id)
-	return match != nil && isStable(match[1]) && !record.MatchString(match[1])
+	match := numbered().FindStringSubmatch(id)
+	return match != nil && isStable(match[1]) && !record().MatchString(match[1])
 }
 
 // mayMove reports whether a selector finds its element by place or by tag alone, so that it
@@ -197,11 +197,11 @@ func mayMove(selector string, element *html.Node) bool {
 }
 
 func isStable(name string) bool {
-	return handWritten.MatchString(name) && !unstable.MatchString(name)
+	return handWritten().MatchString(name) && !unstable().MatchString(name)
 }
 
 func tagOf(element *html.Node) string {
-	if plainTag.MatchString(element.Data) {
+	if plainTag().MatchString(element.Data) {
 		return element.Data
 	}
 	return "*"
