@@ -99,8 +99,7 @@ func (s *site) path(file string) string { return filepath.Join(s.Dir, file) }
 // put writes data to each of the files that does not hold it already.
 func (s *site) put(data []byte, files ...string) error {
 	for _, file := range files {
-		file = s.path(file)
-		if old, err := os.ReadFile(file); err == nil && bytes.Equal(old, data) {
+		if file = s.path(file); holds(file, data) {
 			continue
 		}
 		if err := atomicfile.Write(file, data, 0o644); err != nil {
@@ -108,6 +107,14 @@ func (s *site) put(data []byte, files ...string) error {
 		}
 	}
 	return nil
+}
+
+func holds(file string, data []byte) bool {
+	if info, err := os.Stat(file); err != nil || info.Size() != int64(len(data)) {
+		return false
+	}
+	old, err := os.ReadFile(file)
+	return err == nil && bytes.Equal(old, data)
 }
 
 // removeUnwanted removes pagefeed's files in folder that match pattern and are not wanted.

@@ -7,7 +7,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pagefeed/filter"
+	"pagefeed/hashstore"
 	"pagefeed/internal/document"
+	"pagefeed/internal/state/database"
 )
 
 // The tests of package monitor take checks from the list to the published files.
@@ -34,14 +36,26 @@ func TestTheStoredDocumentIsWhatAParseGives(t *testing.T) {
 				}
 				return doc
 			}
-			c := &check{}
-			old := c.newBaseline(&download{page: document.Page{URL: here, Body: []byte(body)}, document: parse(here)})
-			for _, url := range []string{moved, here} {
-				got, err := c.readBaseline(old, url)
-				if diff := cmp.Diff(parse(url), got); err != nil || diff != "" {
-					t.Errorf("at %s: %v (-want +got)\n%s", url, err, diff)
-				}
-				old.body = nil // so only the stored document can give the next answer
+			store, err := hashstore.Open(t.Context(), database.Memory)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer store.Close()
+			w := hashstore.Watch{ID: 1, Listing: hashstore.Listing{FeedID: "a"}}
+			c := &check{Result: &Result{Result: hashstore.Result{Watch: w}}, checker: New(Options{Store: store})}
+			c.saveBaseline(&download{page: document.Page{URL: here, Body: []byte(body)}, document: parse(here)})
+			if err := store.Arrange(t.Context(), hashstore.Arrangement{Feeds: []hashstore.Feed{{ID: "a"}}, Watches: []hashstore.Watch{w}}); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := c.checker.Commit(t.Context(), []*Result{c.Result}); err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(parse(here), c.storedDocument(t.Context(), here)); diff != "" {
+				t.Errorf("(-want +got)\n%s", diff)
+			}
+			got, _, err := c.loadBaseline(t.Context(), &download{page: document.Page{URL: moved}})
+			if diff := cmp.Diff(parse(moved), got); err != nil || diff != "" {
+				t.Errorf("at another address: %v (-want +got)\n%s", err, diff)
 			}
 		})
 	}

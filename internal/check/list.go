@@ -79,7 +79,7 @@ func (c *check) earlierList(ctx context.Context, latest *download) (earlier foll
 	if old, ok, _ := c.loadBody(ctx, baselinePart); ok && old.Browser == c.line.Options.Browser {
 		page := old.page(latest.page.URL)
 		earlier.Page = &page
-		earlier.Document, _ = c.readBaseline(old, latest.page.URL)
+		earlier.Document, _ = c.readBaseline(ctx, old, latest.page.URL)
 	}
 	known, _ = c.loadPart(ctx, memoryPart)
 	return earlier, known, c.Aborted

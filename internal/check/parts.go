@@ -16,49 +16,44 @@ import (
 // The parts that the store keeps for a watch.
 const (
 	baselinePart = "baseline" // the body that the next change is measured from
+	documentPart = "document" // the baseline as it was read, which spares unpacking and parsing it
 	heldPart     = "held"     // the body behind a held change, for when later checks get a 304
 	memoryPart   = "memory"   // what package change has learnt
 )
 
-// A storedBody is kept as one line of JSON, the bytes of the page, and for a baseline its document.
+// A storedBody is kept as one line of JSON, and the bytes of the page.
 type storedBody struct {
-	ContentType  string `json:"type"`
-	Cut          bool   `json:"cut,omitzero"`
-	Browser      bool   `json:"browser,omitzero"`
-	DocumentKey  string `json:"read_with,omitzero"`
-	DocumentSize uint   `json:"document,omitzero"`
+	ContentType string `json:"type"`
+	Cut         bool   `json:"cut,omitzero"`
+	Browser     bool   `json:"browser,omitzero"`
+	Trailer     uint   `json:"document,omitzero"` // how many bytes follow the page's, where a document was once kept
 
 	// What the watch's line said. A body that the first release stored has neither.
 	URL     string          `json:"url,omitzero"`
 	Options *filter.Options `json:"options,omitzero"`
 
-	body, document []byte
-}
-
-func (c *check) newStoredBody(page document.Page) storedBody {
-	return storedBody{ContentType: page.ContentType, Cut: page.Cut, Browser: c.line.Options.Browser, body: page.Body}
+	body []byte // set by loadBody
 }
 
 func (s storedBody) page(url string) document.Page {
 	return document.Page{URL: url, ContentType: s.ContentType, Body: s.body, Cut: s.Cut}
 }
 
-// pack returns the stored form of s with the body of a download.
-func (s storedBody) pack(d *download) database.Packed {
-	s.DocumentSize = uint(len(s.document))
-	header, _ := json.Marshal(s) // plain fields cannot fail
-	return slices.Concat(database.Pack(append(header, '\n')), d.packedBody(), database.Pack(s.document))
+func (c *check) saveBody(part string, d *download) {
+	header, _ := json.Marshal(storedBody{ // plain fields cannot fail
+		ContentType: d.page.ContentType, Cut: d.page.Cut, Browser: c.line.Options.Browser, URL: c.line.URL, Options: &c.line.Options.Filter,
+	})
+	c.Parts.SetPacked(part, slices.Concat(database.Pack(append(header, '\n')), d.packedBody()))
 }
 
 // loadBody returns false if the body is missing or damaged.
 func (c *check) loadBody(ctx context.Context, part string) (stored storedBody, ok bool, err error) {
 	data, err := c.loadPart(ctx, part)
 	header, rest, _ := bytes.Cut(data, []byte("\n"))
-	if err != nil || json.Unmarshal(header, &stored) != nil || stored.DocumentSize > uint(len(rest)) {
+	if err != nil || json.Unmarshal(header, &stored) != nil || stored.Trailer > uint(len(rest)) {
 		return stored, false, err
 	}
-	end := uint(len(rest)) - stored.DocumentSize
-	stored.body, stored.document = rest[:end:end], rest[end:]
+	stored.body = rest[:uint(len(rest))-stored.Trailer]
 	return stored, true, nil
 }
 
@@ -95,60 +90,4 @@ func (c *check) abortOn(err error) error {
 		c.Aborted = err
 	}
 	return err
-}
-
-// The baseline is a body. Its document is stored with it only to save a second parse.
-
-func (c *check) saveBaseline(d *download) { c.Parts.SetPacked(baselinePart, c.newBaseline(d).pack(d)) }
-
-func (c *check) newBaseline(d *download) storedBody {
-	stored := c.newStoredBody(d.page)
-	stored.URL, stored.Options = c.line.URL, &c.line.Options.Filter
-	// Only a date in an impossible zone cannot be encoded, and then the body will do.
-	if encoded, err := document.Encode(d.document); err == nil {
-		stored.document, stored.DocumentKey = encoded, c.documentKey(d.page.URL)
-	}
-	return stored
-}
-
-// loadBaseline returns the document to compare latest with, and whether it is from another address. It returns
-// nil if the baseline is damaged, or an edit of the line has made the two incomparable. The watch then starts again.
-func (c *check) loadBaseline(ctx context.Context, latest *download) (baseline *document.Document, moved bool, err error) {
-	old, ok, err := c.loadBody(ctx, baselinePart)
-	if !ok || old.Browser != c.line.Options.Browser {
-		return nil, false, err
-	}
-	if c.newRecipe && c.list == nil && c.skippedByShortcut(old, latest) {
-		return latest.document, false, nil
-	}
-	baseline, err = c.readBaseline(old, latest.page.URL)
-	if c.newRecipe && (err != nil || baseline.Kind != latest.document.Kind) {
-		return nil, false, nil //nolint:nilerr // the edited line cannot read the old body
-	}
-	return baseline, c.newRecipe && old.URL != c.line.URL && (old.URL != "" || Edited(&c.Watch)), err
-}
-
-// skippedByShortcut reports whether latest would be the baseline already, had the fingerprint not spared
-// a write. The old body then differs from it only in what was not read, which an edit must not report.
-func (c *check) skippedByShortcut(old storedBody, latest *download) bool {
-	last := c.beforeEdit
-	if !last.IsBaseline || bodyHash(old.page("")) == last.BodyHash {
-		return false
-	}
-	return latest.seen.BodyHash == last.BodyHash ||
-		old.Options != nil && last.Fingerprint != "" && filter.Fingerprint(latest.page, *old.Options) == last.Fingerprint
-}
-
-// readBaseline reads the old body with today's options and address, so that an
-// edit of the line raises no alert and hides none.
-func (c *check) readBaseline(old storedBody, url string) (*document.Document, error) {
-	if c.list != nil && c.list.Baseline != nil {
-		return c.list.Baseline, nil
-	}
-	if old.DocumentKey == c.documentKey(url) {
-		if doc, err := document.Decode(old.document); err == nil {
-			return doc, nil
-		}
-	}
-	return filter.Extract(old.page(url), c.line.Options.Filter)
 }

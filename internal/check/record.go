@@ -31,7 +31,7 @@ func (c *check) record(decision change.Decision, latest *download) {
 			c.Parts.Set(heldPart, nil)
 		}
 	case !latest.notModified:
-		c.Parts.SetPacked(heldPart, c.newStoredBody(latest.page).pack(latest))
+		c.saveBody(heldPart, latest)
 	}
 	status := &c.Watch.Status
 	status.Seen, status.Outcome = latest.seen.encode(), outcomes[decision.Verdict]

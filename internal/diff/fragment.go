@@ -56,17 +56,17 @@ func (d description) fragment(c comparison) string {
 		return ""
 	}
 	page := searchable(d.after)
+	// One or two words may also stand in a part of the page that the watch leaves out.
+	if to-from > 2 && page.hasOnce(words) {
+		return directive{start: words}.String()
+	}
 	before, after := l[:from].parts(), l[to:].parts()
 	lead, trail := before[len(before)-1], after[0] // in the same cell or line as the words
 	// The empty parts at the far ends stand for the edges of the page.
 	before = slices.Concat([]line{nil}, d.partsNear(index, -1), before[:len(before)-1])
 	after = slices.Concat(after[1:], d.partsNear(index, 1), []line{nil})
 
-	// One or two words may also stand in a part of the page that the watch leaves out.
 	var candidates []directive
-	if to-from > 2 {
-		candidates = append(candidates, directive{start: words})
-	}
 	if len(lead) > 0 {
 		candidates = append(candidates, directive{prefix: lead.last(nearTokens / 2).term(), start: words})
 	}
@@ -110,9 +110,13 @@ func (p pageText) fromUniqueText(before, after []line, between, words string) di
 type pageText string
 
 func searchable(blocks []document.Block) pageText {
-	var text []byte
-	for _, block := range blocks {
-		text = appendFolded(text, block.Text)
+	size := 0
+	for i := range blocks {
+		size += len(blocks[i].Text)
+	}
+	text := make([]byte, 0, size)
+	for i := range blocks {
+		text = appendFolded(text, blocks[i].Text)
 	}
 	return pageText(text)
 }

@@ -53,7 +53,7 @@ func isBlank(r rune) bool {
 
 // lineOf returns the words of a block, with their links.
 func lineOf(block document.Block) line {
-	var l line
+	l := make(line, 0, min(strings.Count(block.Text, " ")*5/4+2, 1024)) // most tokens are words
 	links := block.Links
 	for t := range split(block.Text) {
 		for len(links) > 0 && links[0].End <= t.offset {

@@ -7,6 +7,7 @@ import (
 	"encoding/gob"
 	"encoding/hex"
 	"errors"
+	"slices"
 )
 
 // Hash returns the SHA-256, in hexadecimal, of all that a decision about the
@@ -33,32 +34,49 @@ func (d *Document) Hash() string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-// Encode returns a document as bytes that only the same build of the program can decode.
-// Its blocks are written by hand, which is several times faster than gob.
-func Encode(d *Document) ([]byte, error) {
+// rareParts are those of a document that most pages lack.
+type rareParts struct {
+	Items   []Item
+	Product *Product
+}
+
+// Append adds a document to data, in a form that only the same build of the program can decode.
+// What every page has is written by hand, which is several times faster than gob.
+func Append(data []byte, d *Document) ([]byte, error) {
 	size := 1000
 	for i := range d.Blocks {
 		size += len(d.Blocks[i].Text) + 100*len(d.Blocks[i].Links) + 40
 	}
-	w := &writer{data: make([]byte, 0, size)}
-	w.blocks(d.Blocks)
-	rest, out := *d, bytes.NewBuffer(w.data)
-	rest.Blocks = nil
-	err := gob.NewEncoder(out).Encode(&rest)
+	w, hasRare := &writer{data: slices.Grow(data, size)}, d.Items != nil || d.Product != nil
+	w.text(string(d.Kind), d.Title, d.Language, d.ItemSelector, d.AssumedCharset, string(d.Gate))
+	w.flag(d.NeedsBrowser, hasRare)
+	w.number(len(d.Feeds))
+	w.text(d.Feeds...)
+	if w.blocks(d.Blocks); !hasRare {
+		return w.data, nil
+	}
+	out := bytes.NewBuffer(w.data)
+	err := gob.NewEncoder(out).Encode(rareParts{d.Items, d.Product})
 	return out.Bytes(), err
 }
 
-// Decode reads what Encode wrote.
-func Decode(data []byte) (*Document, error) {
-	r := reader{data: data, shared: string(data)}
-	blocks := r.blocks()
-	if r.broken {
+// Decode reads what Append added.
+func Decode(data []byte) (d *Document, err error) {
+	r, hasRare := reader{data: data, shared: string(data)}, false
+	d = &Document{Kind: Kind(r.text()), Title: r.text(), Language: r.text(), ItemSelector: r.text(), AssumedCharset: r.text(), Gate: Gate(r.text())}
+	r.flag(&d.NeedsBrowser, &hasRare)
+	for range r.count() {
+		d.Feeds = append(d.Feeds, r.text())
+	}
+	if d.Blocks = r.blocks(); r.broken {
 		return nil, errors.New("the stored document breaks off")
 	}
-	var d Document
-	err := gob.NewDecoder(bytes.NewReader(data[r.at:])).Decode(&d)
-	d.Blocks = blocks
-	return &d, err
+	if hasRare {
+		var rare rareParts
+		err = gob.NewDecoder(bytes.NewReader(data[r.at:])).Decode(&rare)
+		d.Items, d.Product = rare.Items, rare.Product
+	}
+	return d, err
 }
 
 // A writer writes fields so that no two sequences of them give the same bytes.

@@ -62,7 +62,14 @@ func TestEveryFieldOfABlockIsHashed(t *testing.T) {
 func TestADocumentIsDecodedAsItWas(t *testing.T) {
 	d, _ := filled(0)
 	d.Blocks = append(d.Blocks, d.Blocks[1], Block{Text: "bare"}, d.Blocks[0])
-	data, err := Encode(d)
+	d.Language, d.ItemSelector, d.AssumedCharset, d.Gate, d.NeedsBrowser = "de", "li", "windows-1252", GateCaptcha, true
+	d.Items, d.Product = []Item{{Title: "Fair"}}, &Product{Name: "Kettle"}
+	for field, value := range reflect.ValueOf(*d).Fields() {
+		if value.IsZero() {
+			t.Fatalf("give %s a value, to see that it is stored", field.Name)
+		}
+	}
+	data, err := Append(nil, d)
 	if err != nil {
 		t.Fatal(err)
 	}

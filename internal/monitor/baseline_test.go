@@ -43,23 +43,37 @@ func TestAnotherPageUnderTheSameNameStartsAgain(t *testing.T) {
 	})
 }
 
-func TestDamagedBaselineStartsAgain(t *testing.T) {
-	simulate(t, func(r *rig) {
-		r.set("/a", "<p>Open</p>")
-		r.list("[@/a A]")
-		r.pass()
-		packed := []byte{}
-		r.ok(r.Store.DB().QueryRowContext(r.Context(), `SELECT data FROM parts WHERE name = 'baseline'`).Scan(&packed))
-		packed[len(packed)/2] ^= 1
-		must(r.Store.DB().ExecContext(r.Context(), `UPDATE parts SET data = $1 WHERE name = 'baseline'`, packed))
-		r.want(len(must(check.Damaged(r.Context(), r.Store))), 1)
+func TestADamagedBaselineStartsAgainOnlyIfItsDocumentIsDamagedToo(t *testing.T) {
+	for _, c := range []struct {
+		parts   []string
+		damaged int
+		outcome string
+	}{
+		{[]string{"baseline"}, 1, "a:changed"},
+		{[]string{"document"}, 0, "a:changed"},
+		{[]string{"baseline", "document"}, 1, "a:started"},
+	} {
+		t.Run(strings.Join(c.parts, " and "), func(t *testing.T) {
+			simulate(t, func(r *rig) {
+				r.set("/a", "<p>Open</p>")
+				r.list("[@/a A]")
+				r.pass()
+				for _, name := range c.parts {
+					packed := []byte{}
+					r.ok(r.Store.DB().QueryRowContext(r.Context(), `SELECT data FROM parts WHERE name = $1`, name).Scan(&packed))
+					packed[len(packed)/2] ^= 1
+					must(r.Store.DB().ExecContext(r.Context(), `UPDATE parts SET data = $1 WHERE name = $2`, packed, name))
+				}
+				r.want(len(must(check.Damaged(r.Context(), r.Store))), c.damaged)
 
-		r.set("/a", "<p>Closed</p>")
-		r.want(r.pass(), "a:started")
-		r.want(len(must(check.Damaged(r.Context(), r.Store))), 0)
-		r.set("/a", "<p>Open</p>")
-		r.want(r.pass(), "a:changed")
-	})
+				r.set("/a", "<p>Closed</p>")
+				r.want(r.pass(), c.outcome)
+				r.want(len(must(check.Damaged(r.Context(), r.Store))), 0)
+				r.set("/a", "<p>Open</p>")
+				r.want(r.pass(), "a:changed")
+			})
+		})
+	}
 }
 
 func TestNotesShowWhatIsHeldNow(t *testing.T) {

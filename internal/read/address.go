@@ -24,6 +24,13 @@ func TargetURL(base *url.URL, reference string) string {
 // plainTarget resolves the usual kinds of link, which need no parsing, and returns "" for any other.
 func plainTarget(base *url.URL, reference string) string {
 	rest, isAbsolute := strings.CutPrefix(reference, "https://")
+	if !isAbsolute {
+		rest, isAbsolute = strings.CutPrefix(reference, "http://")
+	}
+	rest, query, _ := strings.Cut(rest, "?")
+	if strings.ContainsFunc(query, func(r rune) bool { return r <= '#' || r >= '\x7f' }) {
+		return ""
+	}
 	for i := range len(rest) {
 		c := rest[i]
 		if c|0x20-'a' >= 26 && c-'0' >= 10 && c != '-' && c != '_' && c != '/' && (c != '.' || i == 0 || rest[i-1] == '/') {

@@ -55,7 +55,7 @@ func Key(block document.Block) string {
 	if len(block.Links)+len(block.Images) == 0 {
 		return block.Text
 	}
-	parts := []string{block.Text}
+	parts := append(make([]string, 0, 16), block.Text)
 	for _, link := range block.Links {
 		parts = append(parts, "\x00", link.URL)
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gorilla/feeds"
 
@@ -45,25 +46,31 @@ type atomEntry struct {
 // content is an entry's HTML. It is most of a file, and encoding/xml is slow to escape it.
 type content struct {
 	Type    string `xml:"type,attr,omitempty"`
-	Escaped string `xml:",innerxml"` // for writing
+	Escaped []byte `xml:",innerxml"` // for writing
 	Text    string `xml:",chardata"` // for reading
 }
 
 // escaped returns text as XML holds it, with a replacement for each character that XML forbids.
-func escaped(text string) string {
-	text = strings.ToValidUTF8(text, "\uFFFD")
+func escaped(text string) []byte {
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD")
-	return escaper.Replace(text)
-}
-
-var escaper = func() *strings.Replacer {
-	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;"}
-	for control := range byte(' ') {
-		if control != '\t' && control != '\n' && control != '\r' {
-			pairs = append(pairs, string(control), "\uFFFD")
+	out, copied := make([]byte, 0, len(text)*5/4), 0
+	for i := range len(text) {
+		if escape := escapes[text[i]]; escape != "" {
+			out, copied = append(append(out, text[copied:i]...), escape...), i+1
 		}
 	}
-	return strings.NewReplacer(pairs...)
+	return append(out, text[copied:]...)
+}
+
+var escapes = func() (escapes [256]string) {
+	for control := range ' ' {
+		escapes[control] = "\uFFFD"
+	}
+	escapes['\t'], escapes['\n'], escapes['\r'], escapes['&'], escapes['<'], escapes['>'] = "", "", "&#xD;", "&amp;", "&lt;", "&gt;"
+	return escapes
 }()
 
 type atomCategory struct {
@@ -91,7 +98,7 @@ func (f Feed) Atom() ([]byte, error) {
 	for _, e := range f.Entries {
 		feed.Entries = append(feed.Entries, f.atomEntry(e))
 	}
-	return encode(feed)
+	return encode(feed, f.likelySize())
 }
 
 func (f Feed) atomEntry(e hashstore.Entry) atomEntry {
@@ -135,9 +142,9 @@ func atomAuthor(name string) *feeds.AtomAuthor {
 }
 
 // encode leaves it to encoding/xml to replace the characters that XML forbids.
-// That does not happen inside CDATA, so no field here uses it.
-func encode[T atomFeed | rssFile | opmlFile](document T) ([]byte, error) {
-	out := bytes.NewBufferString(xml.Header)
+// That does not happen inside CDATA, so no field here uses it. size is a guess at the length.
+func encode[T atomFeed | rssFile | opmlFile](document T, size int) ([]byte, error) {
+	out := bytes.NewBuffer(append(make([]byte, 0, size), xml.Header...))
 	encoder := xml.NewEncoder(out)
 	encoder.Indent("", "  ")
 	err := encoder.Encode(document)

@@ -149,6 +149,15 @@ func Size(e hashstore.Entry) int {
 	return size
 }
 
+// likelySize is a little more than a file of the feed usually takes.
+func (f Feed) likelySize() int {
+	size := 1000
+	for i := range f.Entries {
+		size += 700 + len(f.Entries[i].HTML)*5/4
+	}
+	return size
+}
+
 // Fit returns as many of the first entries as fit in a file, and at least one.
 func Fit(entries []hashstore.Entry) []hashstore.Entry {
 	size := 0

@@ -51,5 +51,5 @@ func OPML(base string, feeds []catalog.Feed) ([]byte, error) {
 			Page: Public(feed.URL()),
 		})
 	}
-	return encode(opmlFile{Version: "2.0", Title: generator, Body: body})
+	return encode(opmlFile{Version: "2.0", Title: generator, Body: body}, 0)
 }

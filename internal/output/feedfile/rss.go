@@ -64,7 +64,7 @@ func (f Feed) RSS() ([]byte, error) {
 	for _, e := range f.Entries {
 		channel.Items = append(channel.Items, f.rssItem(e))
 	}
-	return encode(rssFile{Version: "2.0", Atom: atomNamespace, DublinCore: "http://purl.org/dc/elements/1.1/", Channel: channel})
+	return encode(rssFile{Version: "2.0", Atom: atomNamespace, DublinCore: "http://purl.org/dc/elements/1.1/", Channel: channel}, f.likelySize())
 }
 
 func (f Feed) rssItem(e hashstore.Entry) rssItem {

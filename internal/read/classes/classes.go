@@ -25,11 +25,15 @@ const (
 
 // Guess is what the words in an element's id and classes suggest.
 type Guess struct {
-	Kind         string // of boilerplate
-	Vendor       bool   // the name is that of a product for asking consent
-	Folds        bool   // content that is hidden until the reader unfolds it
-	AfterHeading bool   // set by the caller: the page's text has begun
-	OfItem       bool   // a part of a card or a product, not of the page
+	Kind   string // of boilerplate
+	Vendor bool   // the name is that of a product for asking consent
+	Folds  bool   // content that is hidden until the reader unfolds it
+	OfItem bool   // a part of a card or a product, not of the page
+}
+
+// Add takes in the guess from a later name.
+func (g *Guess) Add(later Guess) {
+	*g = Guess{Kind: cmp.Or(g.Kind, later.Kind), Vendor: g.Vendor || later.Vendor, Folds: g.Folds || later.Folds, OfItem: g.OfItem || later.OfItem}
 }
 
 // A hint is what one word of a name says. Most words are ambiguous alone: "share"
@@ -97,36 +101,36 @@ func hintOf(word string) hint {
 	return hint{}
 }
 
-// Read takes in the names of an id, class or role attribute.
-func (n *Guess) Read(names string) {
+// Read guesses from the names of an id, class or role attribute. afterHeading says that the page's text has begun.
+func Read(names string, afterHeading bool) (g Guess) {
 	for name := range strings.FieldsSeq(names) {
 		// Utility classes such as "md:top-[--nav-height]" describe looks, not purpose.
-		if !strings.ContainsAny(name, ":[") {
-			n.readName(name)
+		if !strings.Contains(name, ":") && !strings.Contains(name, "[") {
+			g.Add(readName(name, afterHeading))
 		}
 	}
+	return g
 }
 
-func (n *Guess) readName(name string) {
+func readName(name string, afterHeading bool) (g Guess) {
 	var first hint // of the first word that suggests a kind
-	confirmed, item, words := false, false, 0
+	confirmed, words := false, 0
 	for word, rest := NextWord(name); word != ""; word, rest = NextWord(rest) {
 		h := hintOf(strings.ToLower(word))
 		if h.denies {
-			return
+			return Guess{Folds: g.Folds}
 		}
-		if words++; h.kind != "" && (!h.early || !n.AfterHeading) && (first.kind == "" || h.certain && !first.certain) {
+		if words++; h.kind != "" && (!h.early || !afterHeading) && (first.kind == "" || h.certain && !first.certain) {
 			first = h
 		} else {
 			confirmed = confirmed || h.part
 		}
-		item, n.Folds = item || h.item, n.Folds || h.folds
+		g.OfItem, g.Folds = g.OfItem || h.item, g.Folds || h.folds
 	}
-	n.OfItem = n.OfItem || item
-	if (first.certain || confirmed || first.alone && words == 1) && (first.kind != Footer || !item) {
-		n.Kind = cmp.Or(n.Kind, first.kind)
-		n.Vendor = n.Vendor || first.certain && first.kind == Consent
+	if (first.certain || confirmed || first.alone && words == 1) && (first.kind != Footer || !g.OfItem) {
+		g.Kind, g.Vendor = first.kind, first.certain && first.kind == Consent
 	}
+	return g
 }
 
 // NextWord splits off the first run of letters, which also ends where camelCase begins a word.

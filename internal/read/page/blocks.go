@@ -29,6 +29,7 @@ func TextBlocks(roots []*html.Node, base *url.URL, o read.Options) []document.Bl
 func writeBlocks(roots []*html.Node, base *url.URL, o read.Options) *Layout {
 	w := blockWriter{
 		Layout:  newLayout(roots),
+		styles:  map[styleKey]*style{},
 		base:    base,
 		images:  !o.NoImages && !o.NoHTML,
 		regions: o.Mode == read.ModeAuto && o.Select == "" && o.XPath == "",
@@ -53,6 +54,7 @@ func writeBlocks(roots []*html.Node, base *url.URL, o read.Options) *Layout {
 // blockWriter turns a tree into blocks, in one walk.
 type blockWriter struct {
 	Layout
+	styles          map[styleKey]*style
 	base            *url.URL
 	images, regions bool
 	labels, frames  bool // icons and frames get words, which an item has no use for
@@ -83,6 +85,7 @@ type setting struct {
 	href    string
 	place   string
 	element int32
+	style   *style // of that element
 	table   *table
 	pre     bool // line breaks in the text count
 	row     bool // in a table row, which stays one line
@@ -108,10 +111,11 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 		w.children(n, s)
 	case n.Type != html.ElementNode || Unseen(n) && n.DataAtom != atom.Iframe:
 	default:
-		s.element = w.open(n, s.element)
+		s.style = w.styleOf(n)
+		s.element = w.open(n, s.style.class, s.element)
 		e := &w.elements[s.element]
 		if w.regions {
-			e.kind, e.guessed = boilerplateKind(n, s.item, s.main, w.heading != "")
+			e.kind, e.guessed = boilerplateKind(n, s, w.heading != "")
 		}
 		if e.kind != "" {
 			w.apart(n, s)
@@ -149,7 +153,7 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 	w.breakLine(s)
 	inner := s
 	if !s.row {
-		inner.place = placeOf(n, s.place)
+		inner.place = placeOf(n, s.style, s.place)
 	}
 	switch n.DataAtom {
 	case atom.Pre, atom.Textarea, atom.Xmp, atom.Plaintext:

@@ -16,8 +16,8 @@ import (
 // footer of an article or a list item. inText says that the element follows a
 // heading and is inside <main>, where <footer> and <nav> belong to the text unless
 // their names say otherwise.
-func boilerplateKind(n *html.Node, inItem, inMain, afterHeading bool) (kind string, guessed bool) {
-	inText := inMain && afterHeading
+func boilerplateKind(n *html.Node, s setting, afterHeading bool) (kind string, guessed bool) {
+	inItem, inText := s.item, s.main && afterHeading
 	switch n.DataAtom {
 	case atom.Html, atom.Body, atom.Main, atom.Td, atom.Th:
 		return "", false
@@ -30,7 +30,7 @@ func boilerplateKind(n *html.Node, inItem, inMain, afterHeading bool) (kind stri
 	case atom.Dialog:
 		return classes.Dialog, false
 	}
-	names := classes.Guess{AfterHeading: afterHeading}
+	var names classes.Guess
 	hiddenAs := ""
 	for _, a := range n.Attr {
 		switch {
@@ -38,9 +38,11 @@ func boilerplateKind(n *html.Node, inItem, inMain, afterHeading bool) (kind stri
 			if kind := kindByRole(a.Val); kind != "" {
 				return kind, false
 			}
-			names.Read(a.Val)
-		case a.Key == AttrClass, a.Key == AttrID && !isNamedByItsWords(n.DataAtom):
-			names.Read(a.Val)
+			names.Add(classes.Read(a.Val, afterHeading))
+		case a.Key == AttrClass:
+			names.Add(s.style.guess)
+		case a.Key == AttrID && !isNamedByItsWords(n.DataAtom):
+			names.Add(classes.Read(a.Val, afterHeading))
 		case a.Key == AttrHidden, a.Key == AttrStyle && HiddenByStyle(a.Val):
 			hiddenAs = classes.Hidden
 		case a.Key == AttrAriaHidden && a.Val == "true" && hiddenAs == "":

@@ -1,8 +1,6 @@
 package page
 
 import (
-	"strings"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -46,31 +44,4 @@ func isDataRow(row *html.Node) bool {
 		}
 	}
 	return cells > 1 && lines <= cells+maxRowLines
-}
-
-// placeOf returns a CSS selector for an element that stands in the place outer:
-// its own id or class, or else its tag after the nearest such name around it.
-func placeOf(n *html.Node, outer string) string {
-	if id := Attribute(n, AttrID); isSteadyName(id) {
-		return n.Data + "#" + id
-	}
-	if class := firstClass(n); class != "" {
-		return n.Data + "." + class
-	}
-	if named, _, _ := strings.Cut(outer, " "); strings.ContainsAny(named, "#.") {
-		return named + " " + n.Data
-	}
-	return n.Data
-}
-
-// isSteadyName reports whether an id or class needs no escaping in CSS and looks
-// chosen by a person. Generated ones have digits, and change from day to day.
-func isSteadyName(name string) bool {
-	const longest = 60
-	for i := range len(name) {
-		if letter := name[i] | 0x20; (letter < 'a' || letter > 'z') && name[i] != '_' && (name[i] != '-' || i == 0) {
-			return false
-		}
-	}
-	return name != "" && len(name) <= longest
 }

@@ -14,13 +14,20 @@ import (
 // embedLabel is the text of the link that stands for an embedded video, map, form or document.
 const embedLabel = "[embedded]"
 
-// EmbedAddress tells a frame that shows something from one that counts visitors or holds an advert.
-var EmbedAddress = plain.Pattern(`(?i)/embed\b|\bembedded=true|/video/\d|\.pdf\b`)
+var embedAddress = plain.Pattern(`/embed\b|\bembedded=true|/video/\d|\.pdf\b`)
+
+// IsEmbedAddress tells a frame that shows something from one that counts visitors or holds an advert.
+func IsEmbedAddress(address string) bool {
+	address = strings.ToLower(address)
+	// The addresses of adverts are long, and the pattern is slow.
+	mayMatch := strings.Contains(address, "embed") || strings.Contains(address, "/video/") || strings.Contains(address, ".pdf")
+	return mayMatch && embedAddress().MatchString(address)
+}
 
 // embedSource returns the address of what a frame embeds, or "".
 func embedSource(frame *html.Node) string {
 	for _, name := range []string{AttrLazySrc, AttrSrc} {
-		if source := Attribute(frame, name); EmbedAddress().MatchString(source) {
+		if source := Attribute(frame, name); IsEmbedAddress(source) {
 			return source
 		}
 	}

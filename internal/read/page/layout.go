@@ -41,23 +41,35 @@ type element struct {
 
 // newLayout returns an empty layout with room for what the roots hold, since growing it would cost more than counting.
 func newLayout(roots []*html.Node) Layout {
-	elements, lines, lineIsOpen := 1+len(roots), len(roots), false
+	var count census
 	for _, root := range roots {
-		for n := range root.Descendants() {
-			if n.Type == html.ElementNode {
-				elements++
-			}
-			if dom.BreaksLine(n.DataAtom) {
-				lineIsOpen = false
-			} else if !lineIsOpen && (n.DataAtom == atom.Img || n.Type == html.TextNode && strings.TrimSpace(n.Data) != "") {
-				lines, lineIsOpen = lines+1, true
-			}
-		}
+		count.add(root)
 	}
+	elements, lines := 1+count.elements, len(roots)+count.lines
 	lines += lines/8 + 8 // the count misses those that start after an element's end
 	return Layout{
 		elements: make([]element, 1, elements), blocks: make([]document.Block, 0, lines),
 		owners: make([]int32, 0, lines), headings: make([]bool, 0, lines),
+	}
+}
+
+// A census counts the elements and roughly the lines of a tree.
+type census struct {
+	elements, lines int
+	inLine          bool
+}
+
+func (c *census) add(n *html.Node) {
+	if n.Type == html.ElementNode {
+		c.elements++
+	}
+	if dom.BreaksLine(n.DataAtom) {
+		c.inLine = false
+	} else if !c.inLine && (n.DataAtom == atom.Img || n.Type == html.TextNode && strings.TrimSpace(n.Data) != "") {
+		c.lines, c.inLine = c.lines+1, true
+	}
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		c.add(child)
 	}
 }
 
@@ -113,20 +125,10 @@ func (l *Layout) find(n *html.Node) *element {
 }
 
 // open adds an element inside parent, and returns its index.
-func (l *Layout) open(n *html.Node, parent int32) int32 {
-	field := hashOn(hashOn(l.elements[parent].field, n.Data), firstClass(n))
+func (l *Layout) open(n *html.Node, class string, parent int32) int32 {
+	field := hashOn(hashOn(l.elements[parent].field, n.Data), class)
 	l.elements = append(l.elements, element{node: n, parent: parent, field: field, hasMain: isMain(n)})
 	return int32(len(l.elements) - 1)
-}
-
-// firstClass returns the first class that a person seems to have chosen.
-func firstClass(n *html.Node) string {
-	for class := range strings.FieldsSeq(Attribute(n, AttrClass)) {
-		if isSteadyName(class) {
-			return class
-		}
-	}
-	return ""
 }
 
 // hashOn continues an FNV-1a hash, without the allocation of hash/fnv.

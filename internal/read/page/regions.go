@@ -90,8 +90,9 @@ var suggestionHeading = plain.Pattern(`(?i)^(?:(?:related|popular|recommended|tr
 // suggestions returns the links under a heading such as "Most read", unless they are much of the page.
 func (l *Layout) suggestions() (found []int32) {
 	const shortest, longest = 8, 40 // bytes
-	for i, block := range l.blocks[:max(len(l.blocks)-1, 0)] {
-		if len(block.Text) < shortest || len(block.Text) > longest || len(block.Links) > 0 || block.Record != nil && !l.headings[i] || !suggestionHeading().MatchString(block.Text) {
+	for i := range len(l.blocks) - 1 {
+		block := &l.blocks[i]
+		if len(block.Text) < shortest || len(block.Text) > longest || len(block.Links) > 0 || block.Record != nil && !l.headings[i] {
 			continue
 		}
 		// The box is the outermost element that starts with the heading, or else with the line after it.
@@ -99,7 +100,7 @@ func (l *Layout) suggestions() (found []int32) {
 		for box > 0 && l.elements[l.elements[box].parent].first >= int32(i) {
 			box = l.elements[box].parent
 		}
-		if e := &l.elements[box]; 3*e.linked > e.text && 3*e.content < l.elements[0].content {
+		if e := &l.elements[box]; 3*e.linked > e.text && 3*e.content < l.elements[0].content && suggestionHeading().MatchString(block.Text) {
 			found = append(found, box)
 			for j := box; j < e.end; j++ {
 				l.elements[j].kind = cmp.Or(l.elements[j].kind, classes.Related)

@@ -100,7 +100,7 @@ func (t *skimmedTag) valueCounts(attribute, value []byte) bool {
 	case string(attribute) == page.AttrStyle:
 		return page.HiddenByStyle(string(value))
 	case t.atom == atom.Iframe && bytes.HasSuffix(attribute, []byte(page.AttrSrc)):
-		return page.EmbedAddress().Match(value)
+		return page.IsEmbedAddress(string(value))
 	}
 	return true
 }
