@@ -23,19 +23,12 @@ type Parts struct {
 // Set replaces the named part, or deletes it if data is empty. It compresses
 // at once, so that results waiting for their transaction take little memory.
 func (p *Parts) Set(name string, data []byte) {
-	if len(data) == 0 {
-		p.SetPacked(name, nil)
-	} else {
-		p.SetPacked(name, database.Pack(data))
-	}
-}
-
-// SetPacked is Set for data that pagefeed's internal packages have compressed already.
-func (p *Parts) SetPacked(name string, data database.Packed) {
 	if p.packed == nil {
 		p.packed = map[string][]byte{}
 	}
-	p.packed[name] = data
+	if p.packed[name] = nil; len(data) > 0 {
+		p.packed[name] = database.Pack(data)
+	}
 }
 
 // SetWithheld replaces the watch's withheld differences.
@@ -80,7 +73,7 @@ func (s *Store) Part(ctx context.Context, watchID int64, name string) ([]byte, e
 	if err != nil {
 		return nil, s.db.Explain(err)
 	}
-	data, err := database.Packed(packed).Unpack(6 * len(packed))
+	data, err := database.Unpack(packed)
 	if err != nil {
 		return nil, s.db.Explain(fmt.Errorf("the %s of watch %d is %w: %w", name, watchID, database.ErrDamaged, err))
 	}

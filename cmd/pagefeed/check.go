@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pagefeed/hashstore"
+	"pagefeed/internal/cli/tuning"
 	"pagefeed/internal/monitor"
 )
 
@@ -38,6 +39,7 @@ type checkRow struct {
 
 func (c checkCommand) Run(ctx context.Context, a *app) error {
 	began := time.Now()
+	tuning.UseHugePages()
 	if err := a.needList(ctx); err != nil {
 		return err
 	}

@@ -16,8 +16,7 @@ const maxSummary = 160 // characters
 // archive stores the latest download as a version, if it becomes the baseline and says something else than the last one.
 func (c *check) archive(ctx context.Context, decision change.Decision, latest *download) error {
 	reported := decision.Verdict == change.Started || decision.Verdict == change.Changed
-	staysBaseline := decision.Baseline == change.KeepBaseline && decision.Verdict != change.Unchanged
-	if !reported && (staysBaseline || c.baseline == nil || sameWords(c.baseline, latest.document)) {
+	if !movesBaseline(decision) || !reported && (c.baseline == nil || sameWords(c.baseline, latest.document)) {
 		return nil
 	}
 	if decision.Verdict == change.Changed && c.baseline != nil && c.baseline.Hash() == latest.seen.DocumentHash {
@@ -27,11 +26,11 @@ func (c *check) archive(ctx context.Context, decision change.Decision, latest *d
 	version := archive.Version{
 		Time: c.began, URL: page.URL, ContentType: page.ContentType, Cut: page.Cut, Summary: summary(decision),
 	}
-	write, size, err := archive.Add(ctx, c.checker.Store, c.Watch.ID, c.checker.KeepVersions, version, page.Body, latest.packedBody())
+	added, err := archive.Add(ctx, c.checker.Store, c.Watch.ID, c.checker.KeepVersions, version, page.Body)
 	if err != nil {
 		return c.abortOn(err)
 	}
-	c.Writes, c.writesSize = append(c.Writes, write), c.writesSize+size
+	c.Writes, c.writesSize, latest.version = append(c.Writes, added.Write), c.writesSize+added.Size, added.Number
 	return nil
 }
 

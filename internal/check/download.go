@@ -11,7 +11,6 @@ import (
 	"pagefeed/hashstore"
 	"pagefeed/internal/document"
 	"pagefeed/internal/fetch"
-	"pagefeed/internal/state/database"
 	"pagefeed/internal/watchlist/reconcile"
 	"pagefeed/watch"
 )
@@ -23,15 +22,7 @@ type download struct {
 	notModified bool      // the server answered 304, so there is no body
 	seen        seen
 	document    *document.Document // nil until it is read
-	packed      database.Packed    // nil until it is stored
-}
-
-// packedBody compresses the body once, for all the places that store it.
-func (d *download) packedBody() database.Packed {
-	if d.packed == nil {
-		d.packed = database.Pack(d.page.Body)
-	}
-	return d.packed
+	version     int                // its number in the archive, if this check adds it
 }
 
 // requestFor returns what to download for a line that has not been checked before.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 
 	"pagefeed/filter"
 	"pagefeed/hashstore"
 	"pagefeed/internal/document"
+	"pagefeed/internal/state/archive"
 	"pagefeed/internal/state/database"
 )
 
@@ -26,6 +26,7 @@ type storedBody struct {
 	ContentType string `json:"type"`
 	Cut         bool   `json:"cut,omitzero"`
 	Browser     bool   `json:"browser,omitzero"`
+	Version     int    `json:"version,omitzero"`  // if set, the bytes are that version's, and do not follow
 	Trailer     uint   `json:"document,omitzero"` // how many bytes follow the page's, where a document was once kept
 
 	// What the watch's line said. A body that the first release stored has neither.
@@ -39,46 +40,69 @@ func (s storedBody) page(url string) document.Page {
 	return document.Page{URL: url, ContentType: s.ContentType, Body: s.body, Cut: s.Cut}
 }
 
+// saveBody stores a download, or only its number if the archive has it. The newest version is
+// never deleted, and a check that adds another also moves the baseline.
 func (c *check) saveBody(part string, d *download) {
-	header, _ := json.Marshal(storedBody{ // plain fields cannot fail
-		ContentType: d.page.ContentType, Cut: d.page.Cut, Browser: c.line.Options.Browser, URL: c.line.URL, Options: &c.line.Options.Filter,
+	stored, _ := json.Marshal(storedBody{ // plain fields cannot fail
+		ContentType: d.page.ContentType, Cut: d.page.Cut, Browser: c.line.Options.Browser, Version: d.version,
+		URL: c.line.URL, Options: &c.line.Options.Filter,
 	})
-	c.Parts.SetPacked(part, slices.Concat(database.Pack(append(header, '\n')), d.packedBody()))
+	if stored = append(stored, '\n'); d.version == 0 {
+		stored = append(stored, d.page.Body...)
+	}
+	c.Parts.Set(part, stored)
 }
 
-// loadBody returns false if the body is missing or damaged.
-func (c *check) loadBody(ctx context.Context, part string) (stored storedBody, ok bool, err error) {
-	data, err := c.loadPart(ctx, part)
+// readBody returns false if the body is missing.
+func readBody(ctx context.Context, store *hashstore.Store, watchID int64, part string) (stored storedBody, ok bool, err error) {
+	data, err := store.Part(ctx, watchID, part)
 	header, rest, _ := bytes.Cut(data, []byte("\n"))
 	if err != nil || json.Unmarshal(header, &stored) != nil || stored.Trailer > uint(len(rest)) {
 		return stored, false, err
 	}
-	stored.body = rest[:uint(len(rest))-stored.Trailer]
-	return stored, true, nil
+	if stored.body = rest[:uint(len(rest))-stored.Trailer]; stored.Version > 0 {
+		stored.body, err = archive.Body(ctx, store, watchID, stored.Version)
+	}
+	return stored, err == nil, err
 }
 
-// loadPart takes a damaged part for a missing one. The check then writes it anew.
+// loadBody returns false if the body is missing or damaged.
+func (c *check) loadBody(ctx context.Context, part string) (storedBody, bool, error) {
+	stored, ok, err := readBody(ctx, c.checker.Store, c.Watch.ID, part)
+	return stored, ok, c.unlessDamage(part, err)
+}
+
+// loadPart returns nil if the part is missing or damaged.
 func (c *check) loadPart(ctx context.Context, part string) ([]byte, error) {
 	data, err := c.checker.Store.Part(ctx, c.Watch.ID, part)
-	if errors.Is(err, database.ErrDamaged) {
+	return data, c.unlessDamage(part, err)
+}
+
+// unlessDamage drops the error from reading a damaged part, which the check then writes anew.
+func (c *check) unlessDamage(part string, err error) error {
+	if isDamage(err) {
 		c.checker.Log.Warn().Str("watch", c.Watch.Listing.Title).Str("url", c.Watch.Listing.URL).
 			Msgf("its stored %s is damaged, so it starts again from the page as it is now", part)
-		return nil, nil
+		return nil
 	}
-	return data, c.abortOn(err)
+	return c.abortOn(err)
+}
+
+func isDamage(err error) bool {
+	return errors.Is(err, database.ErrDamaged) || errors.Is(err, archive.ErrDamaged) || errors.Is(err, archive.ErrNotKept)
 }
 
 // Damaged returns the watches of which a stored part cannot be read.
 func Damaged(ctx context.Context, store *hashstore.Store) (damaged []hashstore.Watch, err error) {
 	watches, err := store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	for _, w := range watches {
-		for _, part := range []string{baselinePart, heldPart, memoryPart} {
-			if _, err := store.Part(ctx, w.ID, part); errors.Is(err, database.ErrDamaged) {
-				damaged = append(damaged, w)
-				break
-			} else if err != nil {
-				return nil, err
-			}
+		_, _, baselineErr := readBody(ctx, store, w.ID, baselinePart)
+		_, _, heldErr := readBody(ctx, store, w.ID, heldPart)
+		_, memoryErr := store.Part(ctx, w.ID, memoryPart)
+		if err := errors.Join(baselineErr, heldErr, memoryErr); isDamage(err) {
+			damaged = append(damaged, w)
+		} else if err != nil {
+			return nil, err
 		}
 	}
 	return damaged, err

@@ -21,8 +21,7 @@ var outcomes = map[change.Verdict]hashstore.Outcome{
 
 // record moves the baseline and the status as the decision says. It cannot fail.
 func (c *check) record(decision change.Decision, latest *download) {
-	latest.seen.IsBaseline = decision.Baseline != change.KeepBaseline || decision.Verdict == change.Unchanged
-	if latest.seen.IsBaseline {
+	if latest.seen.IsBaseline = movesBaseline(decision); latest.seen.IsBaseline {
 		c.saveBaseline(latest)
 	}
 	switch mayGet304 := latest.seen.ETag != "" || latest.seen.LastModified != ""; {
@@ -46,6 +45,10 @@ func (c *check) record(decision change.Decision, latest *download) {
 	case change.Changed:
 		status.Changed = c.began
 	}
+}
+
+func movesBaseline(decision change.Decision) bool {
+	return decision.Baseline != change.KeepBaseline || decision.Verdict == change.Unchanged
 }
 
 // finish records how the check ended, and when the next is due.

@@ -131,47 +131,60 @@ func shrink(ctx context.Context, store *hashstore.Store, watchID int64, newest r
 	return difference, err
 }
 
-// Add prepares the write that stores a watch's next version, and numbers it. packed is the body, compressed.
-// The write leaves the first version and the newest keep others, or none if keep is zero.
-// It belongs in a hashstore.Result, which is dropped if another check came first.
-func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v Version, body []byte, packed database.Packed) (write database.Write, size int, err error) {
+// An Addition is a version that is ready to be stored.
+type Addition struct {
+	Number int // zero if no version is kept
+	// Write belongs in a hashstore.Result, which is dropped if another check came first.
+	Write database.Write
+	Size  int // of the memory that Write holds
+}
+
+// Add prepares a watch's next version. Its write leaves the first version and the newest keep others, or none if keep is zero.
+func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v Version, body []byte) (Addition, error) {
 	if keep <= 0 {
-		return func(ctx context.Context, tx *sql.Tx) error {
+		return Addition{Write: func(ctx context.Context, tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, `DELETE FROM versions WHERE watch_id = $1`, watchID)
 			return err
-		}, 0, nil
+		}}, nil
 	}
 	newest, err := database.Collect(ctx, store.DB(), (*row).columns, selectRows+`ORDER BY number DESC LIMIT 1`, watchID)
 	if err != nil {
-		return nil, 0, err
+		return Addition{}, err
 	}
 	var previous row
 	if len(newest) > 0 {
 		if previous, err = shrink(ctx, store, watchID, newest[0], body); err != nil {
-			return nil, 0, err
+			return Addition{}, err
 		}
 	}
 	v.Number, v.Size = previous.number+1, len(body)
-	latest := row{whole: true, data: packed}
-	return func(ctx context.Context, tx *sql.Tx) error {
+	latest := row{whole: true, data: database.Pack(body)}
+	write := func(ctx context.Context, tx *sql.Tx) error {
 		if v.Number == 1 {
 			return insert(ctx, tx, watchID, v, latest)
 		}
-		// An UPDATE would leave each shrunken row alone on a page of SQLite's file.
-		var old Version
-		err := tx.QueryRowContext(ctx, `DELETE FROM versions WHERE watch_id = $1 AND number = $2 RETURNING `+versionColumns,
-			watchID, previous.number).Scan(old.columns()...)
-		if old.Replaced = v.Time; err == nil {
-			err = insert(ctx, tx, watchID, old, previous)
-		}
-		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		if err := replace(ctx, tx, watchID, previous, v.Time); err != nil {
 			return err
 		}
 		if err := insert(ctx, tx, watchID, v, latest); err != nil {
 			return err
 		}
 		return prune(ctx, tx, watchID, v.Number, keep, maxStored)
-	}, len(latest.data) + len(previous.data) + len(previous.spare), nil
+	}
+	return Addition{Number: v.Number, Write: write, Size: len(latest.data) + len(previous.data) + len(previous.spare)}, nil
+}
+
+// replace stores the version that was the newest as r. An UPDATE would leave each shrunken row alone on a page of SQLite's file.
+func replace(ctx context.Context, tx *sql.Tx, watchID int64, r row, replaced time.Time) error {
+	var v Version
+	err := tx.QueryRowContext(ctx, `DELETE FROM versions WHERE watch_id = $1 AND number = $2 RETURNING `+versionColumns, watchID, r.number).Scan(v.columns()...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	v.Replaced = replaced
+	return insert(ctx, tx, watchID, v, r)
 }
 
 func insert(ctx context.Context, tx *sql.Tx, watchID int64, v Version, r row) error {

@@ -48,9 +48,9 @@ func (r *rig) arrange() {
 func (r *rig) add(keep int, bodies ...[]byte) {
 	for _, body := range bodies {
 		v := Version{Time: noon.Add(time.Duration(len(r.bodies)) * time.Hour), Summary: "a\x00b"}
-		write, _, err := Add(r.Context(), r.store, 1, keep, v, body, database.Pack(body))
+		added := must(Add(r.Context(), r.store, 1, keep, v, body))
 		w := must(r.store.Watches(r.Context(), hashstore.WatchQuery{}))[0]
-		must(r.store.Commit(r.Context(), hashstore.Batch{Results: []hashstore.Result{{Watch: w, Writes: []database.Write{must(write, err)}}}}))
+		must(r.store.Commit(r.Context(), hashstore.Batch{Results: []hashstore.Result{{Watch: w, Writes: []database.Write{added.Write}}}}))
 		r.bodies = append(r.bodies, body)
 	}
 }

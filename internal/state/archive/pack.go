@@ -19,7 +19,7 @@ const maxDifference = 8 << 20
 // Each zstd frame has a checksum, so a wrong dictionary is an error too.
 func (r row) unpack(next []byte) (body []byte, err error) {
 	if r.whole {
-		body, err = database.Packed(r.data).Unpack(min(r.size, 4*maxDifference))
+		body, err = database.Unpack(r.data)
 	} else {
 		body, err = applyDifference(r.data, next, r.size)
 	}

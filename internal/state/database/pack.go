@@ -1,23 +1,50 @@
 package database
 
-import "github.com/klauspost/compress/zstd"
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"slices"
+	"sync"
 
-// Packed is a compressed value: one or more zstd frames, which unpack as their contents joined.
-type Packed []byte
-
-// maxUnpacked keeps a damaged frame from asking for any amount of memory. It is far above any page that can be read.
-const maxUnpacked = 1 << 30
-
-// The constructors fail only on a bad option.
-var (
-	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
-	decompressor, _ = zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxUnpacked))
+	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 )
 
-// Pack compresses data.
-func Pack(data []byte) Packed { return compressor.EncodeAll(data, make([]byte, 0, len(data)/4)) }
+// A packed value is packMark, the CRC-32 of the rest, and one S2 block. That is a third larger than
+// zstd, and over twice as fast to make. The first release wrote zstd, which starts with other bytes.
+const (
+	packMark   = "S2"
+	packHeader = len(packMark) + crc32.Size
+)
 
-// Unpack returns what was packed, or an error if a checksum shows damage. size is a guess at its length.
-func (p Packed) Unpack(size int) ([]byte, error) {
-	return decompressor.DecodeAll(p, make([]byte, 0, size))
+var packBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Pack compresses data.
+func Pack(data []byte) []byte {
+	const largestReused = 1 << 20
+	buffer := packBuffers.Get().(*[]byte)
+	if *buffer = s2.Encode((*buffer)[:cap(*buffer)], data); cap(*buffer) <= largestReused {
+		defer packBuffers.Put(buffer)
+	}
+	return slices.Concat(binary.BigEndian.AppendUint32([]byte(packMark), crc32.ChecksumIEEE(*buffer)), *buffer)
 }
+
+// Unpack returns what was packed, or an error if a checksum shows damage.
+func Unpack(packed []byte) ([]byte, error) {
+	if !bytes.HasPrefix(packed, []byte(packMark)) || len(packed) < packHeader {
+		return zstdDecoder().DecodeAll(packed, nil)
+	}
+	block := packed[packHeader:]
+	if binary.BigEndian.Uint32(packed[len(packMark):]) != crc32.ChecksumIEEE(block) {
+		return nil, errors.New("its checksum is wrong")
+	}
+	return s2.Decode(nil, block)
+}
+
+var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
+	// A damaged frame could ask for any amount of memory.
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(1<<30)) // fails only on a bad option
+	return decoder
+})
