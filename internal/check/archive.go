@@ -19,7 +19,7 @@ func (c *check) archive(ctx context.Context, decision change.Decision, latest *d
 	if !movesBaseline(decision) || !reported && (c.baseline == nil || sameWords(c.baseline, latest.document)) {
 		return nil
 	}
-	if decision.Verdict == change.Changed && c.baseline != nil && c.baseline.Hash() == latest.seen.DocumentHash {
+	if decision.Verdict == change.Changed && c.baseline != nil && sameWords(c.baseline, latest.document) && c.baseline.Hash() == latest.seen.DocumentHash {
 		return nil // the news came from an edit of the line, such as a new below=
 	}
 	page := latest.page

@@ -131,7 +131,9 @@ func (c *check) stopIfSame(latest *download) (stop bool, err error) {
 		// as the baseline, an edit of the options would report that.
 		c.saveBaseline(latest)
 	}
-	c.Watch.Status.Seen = latest.seen.encode()
+	if level != sameValidators {
+		c.Watch.Status.Seen = latest.seen.encode()
+	}
 	return true, nil
 }
 

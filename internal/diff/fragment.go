@@ -129,7 +129,8 @@ func appendFolded(folded []byte, text string) []byte {
 		switch {
 		case r >= 'a' && r <= 'z':
 			folded = append(folded, byte(r))
-		case r != ' ' && r != '|' && r != '~' && !isBlank(r):
+		case r == ' ':
+		case r != '|' && r != '~' && !isBlank(r):
 			folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		}
 	}

@@ -48,9 +48,11 @@ func (d *difference) oldText() string {
 	if d.old == nil {
 		return ""
 	}
+	if d.old.Time.Value == "" || d.old.Time.Value != d.new.Time.Value {
+		return d.old.Text
+	}
 	// A datetime may give the day alone, while the words give the hour.
-	was, is := clockInText().FindString(d.old.Time.Text), clockInText().FindString(d.new.Time.Text)
-	if d.old.Time.Value == "" || d.old.Time.Value != d.new.Time.Value || was != "" && is != "" && was != is {
+	if was, is := clockInText().FindString(d.old.Time.Text), clockInText().FindString(d.new.Time.Text); was != "" && is != "" && was != is {
 		return d.old.Text
 	}
 	return strings.Replace(d.old.Text, d.old.Time.Text, d.new.Time.Text, 1)

@@ -28,7 +28,7 @@ type pageHead struct {
 	scripts  bool
 	noscript bool
 	gate     document.Gate
-	text     int // bytes of visible text
+	text     int // bytes of visible text, counted until there is enough
 }
 
 func readHead(tree *html.Node) pageHead {
@@ -39,7 +39,9 @@ func readHead(tree *html.Node) pageHead {
 
 func (h *pageHead) visit(n *html.Node) {
 	if n.Type == html.TextNode {
-		h.text += len(strings.TrimSpace(n.Data))
+		if h.text < enoughText {
+			h.text += len(strings.TrimSpace(n.Data))
+		}
 		return
 	}
 	switch n.DataAtom {

@@ -30,20 +30,23 @@ func (l *Layout) findRecords() {
 			l.findRecordsIn(i)
 		}
 	}
-	records, lines := map[int32]*document.Record{}, map[int32][]int32{}
+	var records []*document.Record
+	var lines [][]int32
+	numbers := make([]int32, len(l.elements)) // of the records, by their first elements
 	for i, owner := range l.owners {
 		start := l.elements[owner].record
 		if start == 0 {
 			continue
 		}
-		if records[start] == nil {
-			records[start] = &document.Record{Number: len(records) + 1}
+		if numbers[start] == 0 {
+			records, lines = append(records, &document.Record{Number: len(records) + 1}), append(lines, nil)
+			numbers[start] = int32(len(records))
 		}
-		l.blocks[i].Record = records[start]
-		lines[start] = append(lines[start], int32(i))
+		at := numbers[start] - 1
+		l.blocks[i].Record, lines[at] = records[at], append(lines[at], int32(i))
 	}
-	for start, record := range records {
-		l.name(record, lines[start])
+	for i, record := range records {
+		l.name(record, lines[i])
 	}
 }
 
@@ -53,7 +56,7 @@ type siblings struct{ all, titled int }
 func (s siblings) areTitled() bool { return s.all >= minSiblings && s.titled*2 > s.all }
 
 func (l *Layout) findRecordsIn(parent int32) {
-	var members []int32
+	members := make([]int32, 0, 32)
 	for i := range l.children(parent) {
 		switch e := &l.elements[i]; {
 		case e.last-e.first > maxRecordLines:
@@ -153,11 +156,11 @@ func longestLink(block document.Block) (longest document.Link) {
 func (l *Layout) name(record *document.Record, lines []int32) {
 	var heading, linkText, firstText, headingLink string
 	for _, i := range lines {
-		block := l.blocks[i]
+		block := &l.blocks[i]
 		if e := &l.elements[l.owners[i]]; e.kind != l.elements[e.record].kind {
 			continue // its share buttons, or a hidden label
 		}
-		link := longestLink(block)
+		link := longestLink(*block)
 		// A link in a sentence below a heading is not where the record leads.
 		inProse := heading != "" && 2*(link.End-link.Start) < len(block.Text)
 		if text := block.Text[link.Start:link.End]; link.URL != "" && !inProse && (record.Link == "" || len(text) > len(linkText)) {

@@ -70,7 +70,7 @@ func (l *Layout) asides() (found []int32) {
 			continue
 		}
 		tag, role := e.node.DataAtom, Attribute(e.node, AttrRole)
-		if tag == atom.Article || tag == atom.Section || isMain(e.node) {
+		if tag == atom.Article || tag == atom.Section || e.hasMain && isMain(e.node) {
 			sectionEnd = max(sectionEnd, e.end) // a header in there is its own
 		}
 		header := tag == atom.Header || Attribute(e.node, AttrID) == "header" || role == "banner"

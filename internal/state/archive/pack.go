@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"math/bits"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -64,7 +63,8 @@ func (r row) asDifferenceFrom(next []byte) row {
 // usualSize is the largest body for which an encoder is reused. Its tables cost more to make than most differences do.
 const usualSize = 512 << 10
 
-var usualEncoders sync.Pool
+// A sync.Pool would lose them at every collection.
+var usualEncoders = make(chan *zstd.Encoder, 2)
 
 func makeDifference(body, next []byte) (difference []byte, err error) {
 	var out bytes.Buffer
@@ -78,17 +78,23 @@ func makeDifference(body, next []byte) (difference []byte, err error) {
 	if !isUsual {
 		// The fast levels index too little of a large dictionary to find its matches.
 		encoder, err = create(zstd.SpeedBetterCompression, 1<<bits.Len(uint(len(next)+len(body))))
-	} else if encoder, _ = usualEncoders.Get().(*zstd.Encoder); encoder != nil {
-		err = encoder.ResetWithOptions(&out, dictionary)
 	} else {
-		encoder, err = create(zstd.SpeedDefault, 2*usualSize)
+		select {
+		case encoder = <-usualEncoders:
+			err = encoder.ResetWithOptions(&out, dictionary)
+		default:
+			encoder, err = create(zstd.SpeedDefault, 2*usualSize)
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	_, err = encoder.Write(body)
 	if err = errors.Join(err, encoder.Close()); err == nil && isUsual {
-		usualEncoders.Put(encoder)
+		select {
+		case usualEncoders <- encoder:
+		default:
+		}
 	}
 	return out.Bytes(), err
 }
