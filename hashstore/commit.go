@@ -1,6 +1,7 @@
 package hashstore
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -30,15 +31,18 @@ type Batch struct {
 // so that two processes never report one change twice.
 func (s *Store) Commit(ctx context.Context, batch Batch) (stale []int64, err error) {
 	// Taking rows in one order keeps concurrent batches from deadlocking.
-	results := slices.Clone(batch.Results)
-	slices.SortStableFunc(results, func(a, b Result) int { return byID(a.Watch, b.Watch) })
+	results := make([]*Result, len(batch.Results))
+	for i := range results {
+		results[i] = &batch.Results[i]
+	}
+	slices.SortStableFunc(results, func(a, b *Result) int { return cmp.Compare(a.Watch.ID, b.Watch.ID) })
 	err = s.db.Write(ctx, func(tx *sql.Tx) error {
 		update, err := tx.PrepareContext(ctx, `UPDATE watches SET version = version + 1, status = $3, due = $4 WHERE id = $1 AND version = $2`)
 		if err != nil {
 			return err
 		}
 		var entries []Entry
-		var gained []Result
+		var gained []*Result
 		for _, result := range results {
 			w := &result.Watch
 			if updated, err := rowsAffected(update.ExecContext(ctx, w.ID, w.Version, database.JSON(&w.Status), database.Time(&w.Due))); err != nil {

@@ -123,7 +123,7 @@ func appendEntries(ctx context.Context, tx *sql.Tx, entries []Entry) error {
 // prune deletes all but the newest keep entries of each feed that has just
 // gained some. It keeps those that a cursor with Holds has not read, and those
 // that have just been added.
-func prune(ctx context.Context, tx *sql.Tx, gained []Result, keep int) error {
+func prune(ctx context.Context, tx *sql.Tx, gained []*Result, keep int) error {
 	if len(gained) == 0 || keep <= 0 {
 		return nil
 	}

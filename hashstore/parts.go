@@ -3,7 +3,6 @@ package hashstore
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -33,7 +32,7 @@ func (p *Parts) Set(name string, data []byte) {
 
 // SetWithheld replaces the watch's withheld differences.
 func (p *Parts) SetWithheld(withheld []Withheld) error {
-	data, err := json.Marshal(withheld)
+	data, err := database.EncodeJSON(&withheld)
 	p.Set(withheldPart, data)
 	return err
 }
@@ -90,6 +89,6 @@ func (s *Store) Withheld(ctx context.Context, watchID int64) ([]Withheld, error)
 		return nil, err
 	}
 	var withheld []Withheld
-	err = json.Unmarshal(data, &withheld)
+	err = database.DecodeJSON(data, &withheld)
 	return withheld, s.db.Explain(err)
 }

@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -82,15 +83,19 @@ func makeFolder(folder string) error {
 
 // list returns the names in a folder that match pattern, sorted. A missing folder has none.
 func list(folder, pattern string) (names []string, err error) {
-	files, err := os.ReadDir(folder)
+	dir, err := os.Open(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	for _, file := range files {
-		if matches, _ := path.Match(pattern, file.Name()); matches {
-			names = append(names, file.Name())
-		}
-	}
+	defer dir.Close() //nolint:errcheck // only read
+	names, err = dir.Readdirnames(0)
+	names = slices.DeleteFunc(names, func(name string) bool {
+		matches, _ := path.Match(pattern, name)
+		return !matches
+	})
+	slices.Sort(names)
 	return names, err
 }
 
@@ -160,7 +165,7 @@ func Remove(dir string, feeds ...hashstore.Feed) error {
 		for _, name := range feed.FormerNames {
 			places = append(places, catalog.Place{Name: name})
 		}
-		for _, file := range append(feedFiles(places...), pageFiles(places...)...) {
+		for _, file := range slices.Concat(feedFiles(places...), historyFiles(places...), readingsFiles(places...)) {
 			if err := removeOurs(filepath.Join(dir, file)); err != nil {
 				return err
 			}

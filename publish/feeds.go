@@ -28,10 +28,9 @@ func feedFiles(places ...catalog.Place) (files []string) {
 	return files
 }
 
-// pageFiles names a feed's history page, and the readings that it offers.
-func pageFiles(places ...catalog.Place) (files []string) {
+func historyFiles(places ...catalog.Place) (files []string) {
 	for _, place := range places {
-		files = append(files, place.History(), place.Stem()+csvExt)
+		files = append(files, place.History())
 	}
 	return files
 }
@@ -44,7 +43,11 @@ func (s *site) writeFeeds(ctx context.Context, feeds []catalog.Feed) {
 		stamps, places := s.stampsOf[feed.ID], feed.Places()
 		// The page also shows what was withheld, so it changes far more often.
 		feedSource, pageSource := stamps.listed.with(stamps.entries), stamps.shown.with(stamps.entries).with(stamps.withheld)
-		feedIsFresh, pageIsFresh := s.fresh(ctx, feedSource, feedFiles(places...)), s.fresh(ctx, pageSource, pageFiles(places...))
+		feedsMade, pagesMade := feedFiles(places...), historyFiles(places...)
+		if hasReadings(feed) {
+			pagesMade = append(pagesMade, readingsFiles(places...)...)
+		}
+		feedIsFresh, pageIsFresh := s.fresh(ctx, feedSource, feedsMade), s.fresh(ctx, pageSource, pagesMade)
 		if feedIsFresh && pageIsFresh {
 			continue
 		}
@@ -57,10 +60,10 @@ func (s *site) writeFeeds(ctx context.Context, feeds []catalog.Feed) {
 			}
 			file := feedfile.New(channel, s.BaseURL, entries)
 			if !feedIsFresh {
-				s.renew(feedSource, feedFiles(places...), s.writeFeed(places, file))
+				s.renew(feedSource, feedsMade, s.writeFeed(places, file))
 			}
 			if !pageIsFresh {
-				s.renew(pageSource, pageFiles(places...), s.writeHistory(ctx, feed, file, more))
+				s.renew(pageSource, pagesMade, s.writeHistory(ctx, feed, file, more))
 			}
 			return nil
 		})
@@ -77,11 +80,7 @@ func (s *site) writeFeed(places []catalog.Place, file feedfile.Feed) (err error)
 }
 
 func (s *site) putFeed(stem string, feed feedfile.Feed) error {
-	atom, err := feed.Atom()
-	if err != nil {
-		return err
-	}
-	rss, err := feed.RSS()
+	atom, rss, err := feed.Files()
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,9 @@ package publish
 import (
 	"context"
 	"html/template"
+	"slices"
 
+	"pagefeed/hashstore"
 	"pagefeed/internal/document"
 	"pagefeed/internal/output/chart"
 	"pagefeed/internal/output/feedfile"
@@ -19,6 +21,17 @@ const chartsShown = 20
 type chartView struct {
 	Page string // where the feed has several
 	SVG  template.HTML
+}
+
+func readingsFiles(places ...catalog.Place) (files []string) {
+	for _, place := range places {
+		files = append(files, place.Stem()+csvExt)
+	}
+	return files
+}
+
+func hasReadings(feed catalog.Feed) bool {
+	return slices.ContainsFunc(feed.Watches, func(w *hashstore.Watch) bool { return len(w.Status.Followed) > 0 })
 }
 
 // writeReadings writes the CSV file of a feed that follows prices or numbers, and returns their charts.
@@ -42,8 +55,8 @@ func (s *site) writeReadings(ctx context.Context, feed catalog.Feed) (charts []c
 			charts = append(charts, view)
 		}
 	}
-	for _, place := range feed.Places() {
-		if file := place.Stem() + csvExt; len(all) == 0 {
+	for _, file := range readingsFiles(feed.Places()...) {
+		if len(all) == 0 {
 			err = removeOurs(s.path(file))
 		} else {
 			err = s.put(chart.CSV(all...), file)

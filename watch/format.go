@@ -2,6 +2,7 @@ package watch
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,6 +60,13 @@ func (o Options) Tags() []string {
 
 // String returns the tags and options as wikitext, always in the same order.
 func (o Options) String() string {
+	if reflect.ValueOf(&o).Elem().IsZero() { // as on most lines
+		return ""
+	}
+	return writeOptions(o)
+}
+
+func writeOptions(o Options) string {
 	words := o.Tags()
 	for i := range allOptions {
 		for _, value := range allOptions[i].written(&o) {

@@ -45,7 +45,10 @@ func (t *trip) redirectMark() string {
 // answer proves nothing, since the page can still change within that same second.
 func (t *trip) lastModified(header http.Header, answered time.Time) string {
 	date := header.Get("Last-Modified")
-	if modified, err := http.ParseTime(date); date == "" || err == nil && !answered.IsZero() && !modified.Before(answered) {
+	if date == "" {
+		return ""
+	}
+	if modified, err := http.ParseTime(date); err == nil && !answered.IsZero() && !modified.Before(answered) {
 		return ""
 	}
 	return strings.TrimSuffix(date+dateSource+t.redirectMark(), dateSource)

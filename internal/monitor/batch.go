@@ -83,27 +83,20 @@ func (m *Monitor) checkWhile(ctx context.Context, watches []reconcile.Watch, rep
 
 // enqueue makes one job of the watches that can share a download.
 func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, proceed func() bool, finish func(*check.Result)) {
-	var requests []fetch.Request // in the order of the watches
-	sharing := make(map[fetch.Request][]reconcile.Watch, len(watches))
-	for _, w := range watches {
-		request := check.Download(w.Line)
-		if sharing[request] == nil {
-			requests = append(requests, request)
-		}
-		sharing[request] = append(sharing[request], w)
-	}
 	jobs := map[*queue][]job{}
-	for _, request := range requests {
-		watches, queue := sharing[request], m.downloads
-		if request.Browser {
+	for _, sharing := range byDownload(watches) {
+		line, queue := &sharing[0].Line, m.downloads
+		if line.Options.Browser {
 			queue = m.tabs
 		}
-		jobs[queue] = append(jobs[queue], job{host: fetch.Host(request.URL), run: func() {
-			results := slices.Repeat([]*check.Result{{Aborted: errLeft}}, len(watches))
-			if proceed() {
-				results = m.checker.Check(ctx, watches)
+		jobs[queue] = append(jobs[queue], job{host: fetch.Host(line.URL), run: func() {
+			if !proceed() {
+				for range sharing {
+					finish(&check.Result{Aborted: errLeft})
+				}
+				return
 			}
-			for _, r := range results {
+			for _, r := range m.checker.Check(ctx, sharing) {
 				finish(r)
 			}
 		}})
@@ -111,6 +104,20 @@ func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, procee
 	for queue, jobs := range jobs {
 		queue.add(jobs)
 	}
+}
+
+// byDownload groups the watches that have the same download, in the order of the first of each.
+func byDownload(watches []reconcile.Watch) [][]reconcile.Watch {
+	groups, index := make([][]reconcile.Watch, 0, len(watches)), make(map[fetch.Request]int, len(watches))
+	for i := range watches {
+		download := check.Download(watches[i].Line)
+		if at, known := index[download]; known {
+			groups[at] = append(groups[at], watches[i])
+		} else {
+			index[download], groups = len(groups), append(groups, watches[i:i+1:i+1])
+		}
+	}
+	return groups
 }
 
 func (m *Monitor) commit(ctx context.Context, results []*check.Result, report func(Report)) error {

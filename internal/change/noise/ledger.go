@@ -72,15 +72,21 @@ type table map[digest]evidence
 
 // trimmed returns a table without what has expired, and within its limit.
 func (t table) trimmed(now int64) table {
+	kept := make(table, len(t))
+	for place, e := range t {
+		if time.Unix(now, 0).Sub(time.Unix(e.Seen, 0)).Abs() <= rememberFor {
+			kept[place] = e
+		}
+	}
+	if len(kept) <= maxRemembered {
+		return kept
+	}
 	// What has been seen again and again outlasts the many lines that went once.
-	places := slices.SortedFunc(maps.Keys(t), func(a, b digest) int {
+	places := slices.SortedFunc(maps.Keys(kept), func(a, b digest) int {
 		return cmp.Or(cmp.Compare(min(t[b].Count, 2), min(t[a].Count, 2)), cmp.Compare(t[b].Seen, t[a].Seen), cmp.Compare(a, b))
 	})
-	kept := table{}
-	for _, place := range places {
-		if len(kept) < maxRemembered && time.Unix(now, 0).Sub(time.Unix(t[place].Seen, 0)).Abs() <= rememberFor {
-			kept[place] = t[place]
-		}
+	for _, place := range places[maxRemembered:] {
+		delete(kept, place)
 	}
 	return kept
 }

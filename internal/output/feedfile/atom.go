@@ -78,7 +78,9 @@ type atomCategory struct {
 }
 
 // Atom returns the feed as Atom 1.0.
-func (f Feed) Atom() ([]byte, error) {
+func (f Feed) Atom() ([]byte, error) { return f.atom(f.contents()) }
+
+func (f Feed) atom(contents [][]byte) ([]byte, error) {
 	feed := atomFeed{
 		Generator: generator,
 		AtomFeed: feeds.AtomFeed{
@@ -95,13 +97,14 @@ func (f Feed) Atom() ([]byte, error) {
 	if f.Self != "" {
 		feed.Links = append(feed.Links, feeds.AtomLink{Rel: "self", Type: AtomType, Href: f.Self + AtomExt})
 	}
-	for _, e := range f.Entries {
-		feed.Entries = append(feed.Entries, f.atomEntry(e))
+	feed.Entries = make([]atomEntry, len(f.Entries))
+	for i, e := range f.Entries {
+		feed.Entries[i] = f.atomEntry(e, contents[i])
 	}
-	return encode(feed, f.likelySize())
+	return encode(feed, likelySize(contents))
 }
 
-func (f Feed) atomEntry(e hashstore.Entry) atomEntry {
+func (f Feed) atomEntry(e hashstore.Entry, escaped []byte) atomEntry {
 	entry := atomEntry{
 		AtomEntry: feeds.AtomEntry{
 			Id:      e.ID,
@@ -110,7 +113,7 @@ func (f Feed) atomEntry(e hashstore.Entry) atomEntry {
 			Author:  atomAuthor(plain.Line(e.Author)),
 		},
 		Links:    alternate(e.Link),
-		Content:  content{Type: "html", Escaped: escaped(Content(e))},
+		Content:  content{Type: "html", Escaped: escaped},
 		Category: atomCategory{Term: e.Category},
 		Backlog:  e.Backlog,
 	}

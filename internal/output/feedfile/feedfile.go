@@ -130,6 +130,24 @@ func Content(e hashstore.Entry) string {
 	return e.HTML
 }
 
+// Files returns the feed in both formats, for less work than Atom and RSS together.
+func (f Feed) Files() (atom, rss []byte, err error) {
+	contents := f.contents()
+	if atom, err = f.atom(contents); err == nil {
+		rss, err = f.rss(contents)
+	}
+	return atom, rss, err
+}
+
+// contents returns the Content of each entry, escaped.
+func (f Feed) contents() [][]byte {
+	contents := make([][]byte, len(f.Entries))
+	for i, e := range f.Entries {
+		contents[i] = escaped(Content(e))
+	}
+	return contents
+}
+
 // MaxSize bounds a feed file. Miniflux, for one, refuses a file over 15 MiB.
 const MaxSize = 8 << 20
 
@@ -142,18 +160,16 @@ func Size(e hashstore.Entry) int {
 		size += 100 + longestEscape*(len(file.URL)+len(file.Type))
 	}
 	for _, b := range []byte(e.HTML) {
-		if size++; b < ' ' && b != '\n' || b == '<' || b == '>' || b == '&' {
-			size += longestEscape - 1
-		}
+		size += 1 + len(escapes[b])
 	}
 	return size
 }
 
-// likelySize is a little more than a file of the feed usually takes.
-func (f Feed) likelySize() int {
+// likelySize is a little more than a file with these contents usually takes.
+func likelySize(contents [][]byte) int {
 	size := 1000
-	for i := range f.Entries {
-		size += 700 + len(f.Entries[i].HTML)*5/4
+	for _, content := range contents {
+		size += 700 + len(content)
 	}
 	return size
 }

@@ -45,7 +45,9 @@ type rssItem struct {
 }
 
 // RSS returns the feed as RSS 2.0.
-func (f Feed) RSS() ([]byte, error) {
+func (f Feed) RSS() ([]byte, error) { return f.rss(f.contents()) }
+
+func (f Feed) rss(contents [][]byte) ([]byte, error) {
 	if !strings.Contains(f.Link, "://") {
 		f.Link = f.Page
 	}
@@ -61,13 +63,14 @@ func (f Feed) RSS() ([]byte, error) {
 	if f.Self != "" {
 		channel.Self = &rssSelf{Rel: "self", Type: RSSType, Href: f.Self + RSSExt}
 	}
-	for _, e := range f.Entries {
-		channel.Items = append(channel.Items, f.rssItem(e))
+	channel.Items = make([]rssItem, len(f.Entries))
+	for i, e := range f.Entries {
+		channel.Items[i] = f.rssItem(e, contents[i])
 	}
-	return encode(rssFile{Version: "2.0", Atom: atomNamespace, DublinCore: "http://purl.org/dc/elements/1.1/", Channel: channel}, f.likelySize())
+	return encode(rssFile{Version: "2.0", Atom: atomNamespace, DublinCore: "http://purl.org/dc/elements/1.1/", Channel: channel}, likelySize(contents))
 }
 
-func (f Feed) rssItem(e hashstore.Entry) rssItem {
+func (f Feed) rssItem(e hashstore.Entry, escaped []byte) rssItem {
 	item := rssItem{
 		RssItem: feeds.RssItem{
 			Title:    f.EntryTitle(e),
@@ -76,7 +79,7 @@ func (f Feed) rssItem(e hashstore.Entry) rssItem {
 			Guid:     &feeds.RssGuid{Id: e.ID, IsPermaLink: "false"},
 			PubDate:  Date(e).Format(time.RFC1123Z),
 		},
-		Description: content{Escaped: escaped(Content(e))},
+		Description: content{Escaped: escaped},
 		Creator:     plain.Line(e.Author),
 	}
 	// An item may have one enclosure, and must state its length and type.

@@ -138,15 +138,15 @@ func (m *Moment) read(tokens []Part) int {
 		return ""
 	}
 	number, err := strconv.Atoi(word(0))
-	isDay := err == nil && number >= 1 && number <= 31
+	isDay, hasNumbers := err == nil && number >= 1 && number <= 31, err != nil && startsWithDigit(word(0))
 	r, _ := roles(word(0))
 	days, isDayWord := dayWords(word(0))
 	switch {
-	case timeOfDay().MatchString(word(0)):
+	case hasNumbers && timeOfDay().MatchString(word(0)):
 		if n := numbersOf(word(0)); !m.HasClock { // a second one is the zone's offset
 			m.HasClock, m.Clock = true, time.Duration(n[0]*60+n[1])*time.Minute
 		}
-	case m.Numbers == nil && wholeDate().MatchString(word(0)):
+	case hasNumbers && m.Numbers == nil && wholeDate().MatchString(word(0)):
 		m.Numbers = numbersOf(word(0))
 	case m.month != 0 && (len(m.Numbers) == 0 && isDay || len(m.Numbers) == 1 && err == nil && number > 1900):
 		m.Numbers = append(m.Numbers, number)

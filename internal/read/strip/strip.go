@@ -5,6 +5,7 @@ package strip
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,7 +30,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // Markup returns a page in UTF-8 without what the options do not read. The result is valid until release is called.
 func Markup(source []byte, o read.Options) (kept []byte, release func()) {
 	buffer := buffers.Get().(*[]byte)
-	s := skimmer{output: output{source: source, kept: (*buffer)[:0]}, selectors: []byte(selectorsOf(o)), selects: o.Select != ""}
+	s := skimmer{output: output{source: source, kept: slices.Grow((*buffer)[:0], len(source))}, selectors: []byte(selectorsOf(o)), selects: o.Select != ""}
 	s.skim(source) // what cannot be skimmed with certainty stays as it is
 	s.kept = append(s.kept, source[s.copied:]...)
 	kept = s.kept

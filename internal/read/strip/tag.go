@@ -81,6 +81,9 @@ func mayOfferFeed(value []byte) bool {
 
 // reads reports whether a document can depend on an attribute's being there, and on its value.
 func (s *skimmer) reads(tag *skimmedTag, name, value []byte) (readsName, readsValue bool) {
+	if (string(name) == page.AttrClass || string(name) == page.AttrHref) && len(s.selectors) == 0 && !tag.isCode() && tag.atom != atom.Link {
+		return true, true // they are most of a page's attributes
+	}
 	lowered := s.lower(name)
 	if name[0]|0x20 == 'x' {
 		lowered = bytes.TrimPrefix(bytes.TrimPrefix(lowered, []byte("xlink:")), []byte("xml:")) // the parser takes these for namespaces

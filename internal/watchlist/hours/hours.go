@@ -76,6 +76,9 @@ var (
 // Days without times are whole days, and times without days are daily. A range
 // that crosses midnight belongs to the day on which it starts. "" is always.
 func Parse(text string) (Hours, error) {
+	if text == "" {
+		return Hours{}, nil
+	}
 	if len(text) > maxLength {
 		return Hours{}, fmt.Errorf("hours may be at most %d characters long", maxLength)
 	}
