@@ -39,7 +39,6 @@ type checkRow struct {
 
 func (c checkCommand) Run(ctx context.Context, a *app) error {
 	began := time.Now()
-	tuning.UseHugePages()
 	if err := a.needList(ctx); err != nil {
 		return err
 	}
@@ -47,6 +46,7 @@ func (c checkCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	tuning.ForOnePass() // after the monitor has counted the processors
 	rows := jsonLines()
 	var unwritten error
 	summary, err := a.pass(ctx, m, monitor.Selection{Feeds: c.Names, Due: c.Due}, func(r monitor.Report, feed string) {

@@ -26,6 +26,9 @@ func (c *check) archive(ctx context.Context, decision change.Decision, latest *d
 	version := archive.Version{
 		Time: c.began, URL: page.URL, ContentType: page.ContentType, Cut: page.Cut, Summary: summary(decision),
 	}
+	if c.Watch.Status.Started.IsZero() {
+		version.Number = 1
+	}
 	added, err := archive.Add(ctx, c.checker.Store, c.Watch.ID, c.checker.KeepVersions, version, page.Body)
 	if err != nil {
 		return c.abortOn(err)

@@ -81,10 +81,18 @@ func flattened(source []byte) []byte {
 // by the next of its kind.
 func cannotNest(tag atom.Atom) bool {
 	switch tag {
-	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link,
-		atom.Meta, atom.Source, atom.Track, atom.Wbr,
-		atom.Script, atom.Style, atom.Title, atom.Textarea, atom.Noscript, atom.Iframe,
+	case atom.Script, atom.Style, atom.Title, atom.Textarea, atom.Noscript, atom.Iframe,
 		atom.A, atom.P, atom.Li, atom.Dd, atom.Dt, atom.Option, atom.Tbody, atom.Tr, atom.Td, atom.Th:
+		return true
+	}
+	return IsEmpty(tag)
+}
+
+// IsEmpty reports whether the element has no content and no end tag.
+func IsEmpty(tag atom.Atom) bool {
+	switch tag {
+	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link,
+		atom.Meta, atom.Source, atom.Track, atom.Wbr:
 		return true
 	}
 	return false
@@ -146,7 +154,7 @@ type heapWatcher struct {
 }
 
 func (w *heapWatcher) Read(buffer []byte) (int, error) {
-	const piece = 1024
+	const piece = 4096
 	switch {
 	case len(w.rest) == 0:
 		return 0, io.EOF

@@ -161,8 +161,10 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		inner.heading = true
 	case atom.Tr:
-		inner.row = isDataRow(n)
-		w.elements[s.element].isRow = inner.row
+		if !s.row { // in a drawing, a <tr> may stand inside a cell
+			inner.row = isDataRow(n)
+			w.elements[s.element].isRow = inner.row
+		}
 	case atom.Table:
 		inner.table = &table{}
 	case atom.Article, atom.Li, atom.Blockquote:

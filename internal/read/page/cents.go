@@ -49,14 +49,15 @@ func centsMark(line []byte, n *html.Node) string {
 // textAfter returns the start of the text that follows n directly.
 func textAfter(n *html.Node) string {
 	text := ""
-	for next, seen := n.NextSibling, 0; next != nil && seen < 2; next, seen = next.NextSibling, seen+1 {
+	for next, seen := skipBlanks(n.NextSibling), 0; next != nil && seen < 2; next, seen = skipBlanks(next.NextSibling), seen+1 {
 		inner := next
-		if next.FirstChild != nil && !Unseen(next) {
-			inner = next.FirstChild
+		if first := skipBlanks(next.FirstChild); first != nil && !Unseen(next) {
+			inner = first
 		}
 		if inner.Type == html.TextNode {
-			text += inner.Data[:min(len(inner.Data), 200)]
+			words := strings.TrimSpace(inner.Data)
+			text += " " + words[:min(len(words), 200)]
 		}
 	}
-	return " " + strings.TrimSpace(text)
+	return text
 }

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -44,4 +46,13 @@ func isDataRow(row *html.Node) bool {
 		}
 	}
 	return cells > 1 && lines <= cells+maxRowLines
+}
+
+// skipBlanks returns the first of n and its later siblings that is more than white space, or nil.
+// Package strip takes many such texts out, so nothing may depend on their being there.
+func skipBlanks(n *html.Node) *html.Node {
+	for n != nil && n.Type == html.TextNode && strings.TrimSpace(n.Data) == "" {
+		n = n.NextSibling
+	}
+	return n
 }

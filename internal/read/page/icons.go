@@ -45,7 +45,7 @@ func iconText(cell *html.Node) string {
 		if n.DataAtom == atom.Title && n.FirstChild != nil && n.FirstChild.Type == html.TextNode {
 			return n.FirstChild.Data
 		}
-		if n.DataAtom == atom.Svg || n.FirstChild == nil && n.DataAtom != atom.Input {
+		if n.DataAtom == atom.Svg || skipBlanks(n.FirstChild) == nil && n.DataAtom != atom.Input {
 			sign = cmp.Or(sign, signOf(Attribute(n, AttrClass)))
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"golang.org/x/net/html/atom"
+
+	"pagefeed/internal/read/page"
 )
 
 // NamedAttributes returns the attributes that attributes.go says Extract reads.
@@ -37,7 +39,8 @@ func NamedAttributes(t testing.TB) []string {
 
 func TestEveryNamedAttributeIsKept(t *testing.T) {
 	for _, name := range NamedAttributes(t) {
-		if !(&skimmedTag{atom: atom.Span}).counts([]byte(name)) {
+		keptOn := func(tag atom.Atom) bool { return (&skimmedTag{atom: tag}).counts([]byte(name)) }
+		if !keptOn(atom.Span) && !keptOn(atom.Input) && name != page.AttrRel { // which counts only in a link that stays whole
 			t.Errorf("Extract reads %s= and Markup would take it out: add it to skimmedTag.counts", name)
 		}
 	}

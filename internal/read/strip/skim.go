@@ -16,6 +16,7 @@ type skimmer struct {
 	selectors []byte // of select= and ignore=, in lower case
 	selects   bool
 	foreign   foreignContent
+	blanks    blanks
 	lowered   [longestName]byte
 }
 
@@ -29,6 +30,7 @@ func (s *skimmer) skim(source []byte) bool {
 			if source[start-1] == '<' && start < len(source) {
 				return false
 			}
+			s.text(source[:start])
 			source = source[start:]
 			continue
 		}
@@ -65,6 +67,7 @@ func nextMarkup(source []byte) int {
 // markup strips the construct that source starts with and returns its length, or
 // -1. So do the methods that it calls.
 func (s *skimmer) markup(source []byte) int {
+	s.blanks.afterBreak = false
 	switch {
 	case isASCIILetter(source[1]):
 		return s.element(source)
@@ -72,6 +75,7 @@ func (s *skimmer) markup(source []byte) int {
 		return s.endTag(source)
 	case bytes.HasPrefix(source, []byte("<!--")):
 		length := commentLength(source)
+		s.blanks.pending = s.blanks.pending[:0]       // parts are taken out in order
 		s.replace(source[:max(length, 0)], "<!---->") // it still parts the text on either side
 		return length
 	}
@@ -105,11 +109,12 @@ func (s *skimmer) element(source []byte) int {
 	if s.startTag(source, &tag); tag.length < 0 {
 		return -1
 	}
+	s.blanks.openElement(&tag, s.foreign.possible() || tag.atom == atom.Svg)
 	s.foreign.open(&tag)
-	switch tag.atom {
-	case atom.Plaintext, atom.Frameset: // all that follows is read in another way
+	switch {
+	case tag.atom == atom.Plaintext, tag.atom == atom.Frameset: // all that follows is read in another way
 		return -1
-	case atom.Script, atom.Style, atom.Noscript, atom.Title, atom.Textarea, atom.Iframe, atom.Noembed, atom.Noframes, atom.Xmp:
+	case isRawText(tag.atom):
 		length := rawTextLength(source[tag.length:], tag)
 		if length < 0 || !s.rawText(source[tag.length:tag.length+length], &tag) {
 			return -1
@@ -117,6 +122,14 @@ func (s *skimmer) element(source []byte) int {
 		return tag.length + length
 	}
 	return tag.length
+}
+
+func isRawText(tag atom.Atom) bool {
+	switch tag {
+	case atom.Script, atom.Style, atom.Noscript, atom.Title, atom.Textarea, atom.Iframe, atom.Noembed, atom.Noframes, atom.Xmp:
+		return true
+	}
+	return false
 }
 
 // rawText strips the content of a raw-text element, and reports whether the

@@ -16,6 +16,7 @@ type skimmedTag struct {
 	atom        atom.Atom
 	length      int // -1 if the page ends inside the tag
 	selfClosing bool
+	styled      bool // a style attribute has been read
 	selectable  bool // it has an attribute that a selector may test
 }
 
@@ -32,8 +33,10 @@ func (t *skimmedTag) counts(attribute []byte) bool {
 		return true
 	case page.AttrAriaLabel:
 		return page.MayBeIcon(t.atom)
-	case page.AttrHref, page.AttrSrc, page.AttrLazySrc, page.AttrLazierSrc, page.AttrSrcSet, page.AttrAlt, page.AttrRel, page.AttrType:
+	case page.AttrHref, page.AttrSrc, page.AttrLazySrc, page.AttrLazierSrc, page.AttrSrcSet, page.AttrAlt:
 		return !t.isCode() && t.atom != atom.Link
+	case page.AttrType: // a link that offers a feed stays whole
+		return t.atom == atom.Input
 	}
 	return t.atom == atom.AnnotationXml // its encoding attribute
 }
@@ -43,6 +46,7 @@ func (s *skimmer) startTag(source []byte, tag *skimmedTag) {
 	at := skipName(source, len("<"))
 	tag.name, tag.length = source[len("<"):at], -1
 	tag.atom = atom.Lookup(s.lower(tag.name))
+	s.dropBlanksBefore(tag)
 	// The parser compares all attributes of the styling elements that it reopens.
 	kept, copied, staysWhole := len(s.kept), s.copied, dom.OnlyStyles(tag.atom)
 	valueEnd := 0
@@ -85,6 +89,12 @@ func (s *skimmer) reads(tag *skimmedTag, name, value []byte) (readsName, readsVa
 		return true, true // they are most of a page's attributes
 	}
 	lowered := s.lower(name)
+	if string(lowered) == page.AttrStyle && len(s.selectors) == 0 {
+		isFirst := !tag.styled // the parser drops any other
+		tag.styled = true
+		hides := isFirst && !tag.isCode() && (page.HiddenByStyle(string(value)) || bytes.IndexByte(value, '&') >= 0)
+		return hides, hides
+	}
 	if name[0]|0x20 == 'x' {
 		lowered = bytes.TrimPrefix(bytes.TrimPrefix(lowered, []byte("xlink:")), []byte("xml:")) // the parser takes these for namespaces
 	}
@@ -125,6 +135,7 @@ func (s *skimmer) endTag(source []byte) int {
 	for at = skipGaps(source, at); at < len(source); at = skipGaps(source, at) {
 		if source[at] == '>' {
 			s.foreign.close(name)
+			s.blanks.closeElement(name)
 			return at + 1
 		}
 		_, _, at = nextAttribute(source, at)

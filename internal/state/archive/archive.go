@@ -114,8 +114,13 @@ func firstBody(ctx context.Context, store *hashstore.Store, watchID int64) ([]by
 	return body, nil
 }
 
-// shrink returns the newest row as it is stored once there is a next version.
-func shrink(ctx context.Context, store *hashstore.Store, watchID int64, newest row, next []byte) (row, error) {
+// shrinkNewest returns the newest row, if any, as it is stored once there is a next version.
+func shrinkNewest(ctx context.Context, store *hashstore.Store, watchID int64, next []byte) (row, error) {
+	rows, err := database.Collect(ctx, store.DB(), (*row).columns, selectRows+`ORDER BY number DESC LIMIT 1`, watchID)
+	if err != nil || len(rows) == 0 {
+		return row{}, err
+	}
+	newest := rows[0]
 	if newest.number%wholeEvery == 1 {
 		return newest, nil
 	}
@@ -140,6 +145,7 @@ type Addition struct {
 }
 
 // Add prepares a watch's next version. Its write leaves the first version and the newest keep others, or none if keep is zero.
+// It numbers the version, unless the caller knows it to be number 1.
 func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v Version, body []byte) (Addition, error) {
 	if keep <= 0 {
 		return Addition{Write: func(ctx context.Context, tx *sql.Tx) error {
@@ -147,13 +153,10 @@ func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v
 			return err
 		}}, nil
 	}
-	newest, err := database.Collect(ctx, store.DB(), (*row).columns, selectRows+`ORDER BY number DESC LIMIT 1`, watchID)
-	if err != nil {
-		return Addition{}, err
-	}
 	var previous row
-	if len(newest) > 0 {
-		if previous, err = shrink(ctx, store, watchID, newest[0], body); err != nil {
+	if v.Number != 1 {
+		var err error
+		if previous, err = shrinkNewest(ctx, store, watchID, body); err != nil {
 			return Addition{}, err
 		}
 	}

@@ -1,6 +1,0 @@
-//go:build !linux
-
-package tuning
-
-// UseHugePages does nothing on this system.
-func UseHugePages() {}

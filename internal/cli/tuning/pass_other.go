@@ -1,0 +1,6 @@
+//go:build !linux
+
+package tuning
+
+// ForOnePass does nothing on this system.
+func ForOnePass() {}
