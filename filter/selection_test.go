@@ -25,6 +25,8 @@ func TestSelectionsHaveValues(t *testing.T) {
 		{`<script>{"n":1}</script>`, `<script>{"n":2}</script>`, filter.Options{Select: "script", JQ: ".n"}, "2"},
 		{`<p data-x='{"n":1}'>`, `<p data-x='{"n":2.5}'>`, filter.Options{XPath: "//@data-x", JQ: ".n", Mode: filter.ModePrice}, "Price: 2.5"},
 		{`<p>$29`, `<p>$29<sup>99</sup><p>1.299<span>50</span> €<p>10<sup>12</sup> ants`, filter.Options{}, "$29.99|1.299,50 €|1012 ants"},
+		{`<p>29`, "<p>29<sup>99</sup>\n<span>\n<b></b></span>\n<span>€</span>", filter.Options{}, "29.99 €"},
+		{`<p>a`, "<pre><table><td>a<td><svg><tr>\n99", filter.Options{}, "a | 99"},
 	} {
 		page := func(body string) filter.Page {
 			return filter.Page{URL: "https://example.org/", ContentType: "text/html; charset=utf-8", Body: []byte("<html>" + body)}
