@@ -45,7 +45,7 @@ func TestOnlyAMissedTargetIsMarked(t *testing.T) {
 		{"two slow rounds", []cost{{cpu: 3 * time.Second}, {cpu: time.Second}, {cpu: 3 * time.Second}}, 1},
 		{"one high peak", []cost{{cpu: time.Second}, {cpu: time.Second, memory: passMemory}, {cpu: time.Second}}, 1},
 	} {
-		if row := strings.Join(p.row(c.rounds, peer, 500), "|"); strings.Count(row, "missed") != c.missed {
+		if row := strings.Join(p.row(newTable(), c.rounds, peer, 500), "|"); strings.Count(row, "missed") != c.missed {
 			t.Errorf("%s: %s", c.name, row)
 		}
 	}

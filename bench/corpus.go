@@ -103,6 +103,8 @@ func readFiles(folder string) (files []history, err error) {
 	return files, err
 }
 
+const replaySpeedup = 3 // the target
+
 // replayed is what a monitor took and said over all the histories.
 type replayed struct {
 	cost
@@ -141,12 +143,16 @@ func (b *bench) replay(ctx context.Context) (*table, error) {
 			}
 		}
 	}
-	t := newTable("Program", "CPU", "Against pagefeed", "Memory", "Alerts at a change", "Alerts at noise")
+	t := newTable("Program", "CPU", "Times as much", "Target", "Memory", "Alerts at a change", "Alerts at noise")
 	for i, r := range results {
 		if r.caught < labels["change"]/2 {
 			return nil, fmt.Errorf("%s reported only %d of %d changes", monitors[i], r.caught, labels["change"])
 		}
-		t.add(monitors[i].String(), seconds(r.cpu), fmt.Sprintf("%.1f", ratio(r.cpu, results[0].cpu)), megabytes(r.memory),
+		times, wanted := absent, absent
+		if i > 0 {
+			times, wanted = t.speedup(results[0].cpu, r.cpu, replaySpeedup)
+		}
+		t.add(monitors[i].String(), seconds(r.cpu), times, wanted, megabytes(r.memory),
 			fmt.Sprint(r.caught, " of ", labels["change"]), fmt.Sprint(r.falseAlerts, " of ", labels["noise"]))
 	}
 	t.note = fmt.Sprintf("%d passes over %d pages.", steps, len(histories))

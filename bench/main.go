@@ -2,7 +2,7 @@
 // loopback. It needs Linux and GNU time; docs/speed.md has the method and the figures.
 //
 // It prints each result as a Markdown table, and fails if a program did not do
-// the work that was measured. A missed target is marked, and is no failure.
+// the work that was measured. A missed target is marked, and is no failure unless -hold says so.
 package main
 
 import (
@@ -40,6 +40,7 @@ type bench struct {
 	pages  int
 	rounds int
 	alone  bool
+	hold   float64
 
 	scratch string
 }
@@ -51,6 +52,7 @@ func main() {
 	flag.IntVar(&b.pages, "pages", 500, "the `number` of pages for passes and digest; scale takes 20 and 200 times as many")
 	flag.IntVar(&b.rounds, "rounds", 3, "report the median of this `number` of rounds")
 	flag.BoolVar(&b.alone, "alone", false, "leave out urlwatch and newsboat")
+	flag.Float64Var(&b.hold, "hold", 0, "fail if passes or replay reach less than this `share` of a target, such as 0.7")
 	flag.Usage = usage
 	flag.Parse()
 	chosen := choose(flag.Args())
@@ -114,6 +116,9 @@ func (b *bench) run(ctx context.Context, chosen []benchmark) (err error) {
 			return fmt.Errorf("%s: %w", each.name, err)
 		}
 		fmt.Printf("## %s\n\n%s\n", each.name, result)
+		if i := slices.IndexFunc(result.reached, func(share float64) bool { return share < b.hold }); i >= 0 {
+			return fmt.Errorf("%s: only %.2f of a target was reached, and -hold asks for %.2f", each.name, result.reached[i], b.hold)
+		}
 	}
 	return nil
 }
@@ -130,13 +135,21 @@ func progress(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", 
 
 // table is the result of a benchmark.
 type table struct {
-	rows [][]string // the first is the head
-	note string
+	rows    [][]string // the first is the head
+	note    string
+	reached []float64 // each ratio to a peer, as a share of its target
 }
 
 func newTable(head ...string) *table { return &table{rows: [][]string{head}} }
 
 func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
+
+// speedup notes how many times less CPU pagefeed took than a peer, and returns the cells for that and its target.
+func (t *table) speedup(ours, peer time.Duration, wanted float64) (times, marked string) {
+	found := ratio(peer, ours)
+	t.reached = append(t.reached, found/wanted)
+	return fmt.Sprintf("%.3g", found), target(fmt.Sprintf("%.2g", wanted), found >= wanted)
+}
 
 // String returns the table as Markdown.
 func (t *table) String() string {

@@ -129,24 +129,21 @@ func (b *bench) passes(ctx context.Context) (*table, error) {
 	}
 	t := newTable("Pass", "pagefeed, CPU a page", "urlwatch", "Times less", "Target", "pagefeed, memory", "urlwatch")
 	for i, p := range passes {
-		t.add(p.row(costs[i][0], costs[i][1], b.pages)...)
+		t.add(p.row(t, costs[i][0], costs[i][1], b.pages)...)
 	}
 	t.note = fmt.Sprintf("%d pages of %d KB on average, on %d hosts.", b.pages, size/b.pages/1000, min(b.pages, maxHosts))
 	return t, nil
 }
 
-func (p pass) row(ourRounds, peerRounds []cost, pages int) []string {
+func (p pass) row(t *table, ourRounds, peerRounds []cost, pages int) []string {
 	ours := typical(ourRounds)
 	cpu, memory := millis(ours.cpu/time.Duration(pages)), target(megabytes(ours.memory), ours.memory < passMemory)
 	if peerRounds == nil {
 		return []string{p.name, cpu, absent, absent, absent, memory, absent}
 	}
 	peer := typical(peerRounds)
-	speedup := ratio(peer.cpu, ours.cpu)
-	return []string{
-		p.name, cpu, millis(peer.cpu / time.Duration(pages)),
-		fmt.Sprintf("%.3g", speedup), target(fmt.Sprintf("%.2g", p.speedup), speedup >= p.speedup), memory, megabytes(peer.memory),
-	}
+	times, wanted := t.speedup(ours.cpu, peer.cpu, p.speedup)
+	return []string{p.name, cpu, millis(peer.cpu / time.Duration(pages)), times, wanted, memory, megabytes(peer.memory)}
 }
 
 // run makes one pass, and fails unless the monitor asked for every page and reported just what happened.

@@ -89,14 +89,9 @@ func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, procee
 		if line.Options.Browser {
 			queue = m.tabs
 		}
-		jobs[queue] = append(jobs[queue], job{host: fetch.Host(line.URL), run: func() {
-			if !proceed() {
-				for range sharing {
-					finish(&check.Result{Aborted: errLeft})
-				}
-				return
-			}
-			for _, r := range m.checker.Check(ctx, sharing) {
+		host := fetch.Host(line.URL)
+		jobs[queue] = append(jobs[queue], job{host: host, run: func() {
+			for _, r := range m.checkInTurn(ctx, host, sharing, proceed) {
 				finish(r)
 			}
 		}})
@@ -104,6 +99,18 @@ func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, procee
 	for queue, jobs := range jobs {
 		queue.add(jobs)
 	}
+}
+
+// checkInTurn checks watches that share a download, once no other process of a cluster is using their host.
+func (m *Monitor) checkInTurn(ctx context.Context, host string, watches []reconcile.Watch, proceed func() bool) []*check.Result {
+	release, err := m.Store.DB().TakeTurn(ctx, host)
+	if err == nil {
+		defer release()
+		if proceed() {
+			return m.checker.Check(ctx, watches)
+		}
+	}
+	return slices.Repeat([]*check.Result{{Aborted: cmp.Or(err, errLeft)}}, len(watches))
 }
 
 // byDownload groups the watches that have the same download, in the order of the first of each.

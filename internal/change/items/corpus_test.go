@@ -1,14 +1,8 @@
 package items_test
 
 import (
-	"archive/tar"
-	"bytes"
-	"errors"
 	"html"
-	"io"
 	"maps"
-	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,27 +16,7 @@ import (
 
 // newsHistory returns the snapshots of a page in the corpus beside the repository, oldest first.
 func newsHistory(t *testing.T, name string) (snapshots []string) {
-	path := "../../../../shared/corpus/" + name + ".tar.xz"
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("the corpus is not at " + path)
-	}
-	archive, err := exec.CommandContext(t.Context(), testenv.Program(t, "xz"), "-dc", path).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	bodies := map[string][]byte{}
-	for files := tar.NewReader(bytes.NewReader(archive)); ; {
-		header, err := files.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err == nil && header.Typeflag == tar.TypeReg {
-			bodies[header.Name], err = io.ReadAll(files)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	bodies := testenv.Snapshots(t, "../../../../shared/corpus/"+name+".tar.xz")
 	for _, file := range slices.Sorted(maps.Keys(bodies)) {
 		snapshots = append(snapshots, string(bodies[file]))
 	}

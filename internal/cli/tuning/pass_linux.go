@@ -34,7 +34,7 @@ func useAllProcessorsOnceBusy() {
 func useHugePages() {
 	const size = 48 << 20
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // one collection is enough
-	// Go reuses the freed array, and the advice stays with its addresses. Nothing of it is touched until then.
+	// Go reuses the freed array, and the advice stays with its addresses.
 	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // a kernel without such pages refuses, which is fine
 	runtime.GC()
 }

@@ -85,6 +85,20 @@ func TestAStoppedWorkerHandsBackItsChecks(t *testing.T) {
 	await(t, "every check", func() bool { return r.entries() == 10 })
 }
 
+func TestACheckByHandTakesTurnsWithTheQueue(t *testing.T) {
+	t.Parallel()
+	r, w := newRig(t), newWeb(t, 1, nil)
+	w.delay.Store(int64(100 * time.Millisecond))
+	r.write("watchlist.txt", w.list(20)...)
+	run := r.run("run", "--per-host=2")
+	await(t, "a request", func() bool { return w.requestsFrom("run") > 0 })
+	r.exits(0, "check", "--per-host=2")
+	run.stop()
+	if byHand, most := w.allRequests()-w.requestsFrom("run"), w.mostAtOnce(); byHand < 20 || most > 2 {
+		t.Errorf("check made %d requests, and the host had %d at once", byHand, most)
+	}
+}
+
 func TestRetryAfterHoldsForEveryWorker(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -1,14 +1,9 @@
 package strip_test
 
 import (
-	"archive/tar"
-	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
-	"os/exec"
-	"path"
 	"path/filepath"
 	"testing"
 
@@ -39,23 +34,7 @@ func pageHistories(t testing.TB) []pageHistory {
 
 // pages returns a page for each step.
 func (h pageHistory) pages(t testing.TB) []filter.Page {
-	archive, err := exec.CommandContext(t.Context(), testenv.Program(t, "xz"), "-dc", filepath.Join(historiesDir, h.Name+".tar.xz")).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	bodies := map[string][]byte{}
-	for files := tar.NewReader(bytes.NewReader(archive)); ; {
-		header, err := files.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err == nil {
-			bodies[path.Base(header.Name)], err = io.ReadAll(files)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	bodies := testenv.Snapshots(t, filepath.Join(historiesDir, h.Name+".tar.xz"))
 	pages := make([]filter.Page, len(h.Steps))
 	for i, step := range h.Steps {
 		pages[i] = filter.Page{URL: h.URL, ContentType: h.ContentType, Body: bodies[step.File]}

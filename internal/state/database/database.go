@@ -24,6 +24,7 @@ type DB struct {
 
 	dialect goose.Dialect
 	locks   locker
+	turns   *turns // nil on SQLite
 	file    string // the path of a SQLite state, and else empty
 	// writers queues this process's transactions on SQLite, where the
 	// alternative is to poll. It is nil on PostgreSQL.
@@ -79,6 +80,9 @@ func (db *DB) migrate(ctx context.Context) error {
 
 // Close closes the database.
 func (db *DB) Close() error {
+	if db.turns != nil {
+		db.turns.close()
+	}
 	return errors.Join(db.DB.Close(), db.locks.close())
 }
 

@@ -45,11 +45,13 @@ func openPostgres(location string) (*DB, error) {
 	// Many statements spell out a list of ids and never come again, so the server is not to keep their plans.
 	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	open := func() *sql.DB { return stdlib.OpenDB(*config, stdlib.OptionAfterConnect(LimitSession)) }
+	lockPool := open()
 	db := &DB{
 		DB:      open(),
 		Name:    fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database),
 		dialect: goose.DialectPostgres,
-		locks:   &advisoryLocks{pool: open(), sessions: map[string]*sql.Conn{}},
+		locks:   &advisoryLocks{pool: lockPool, sessions: map[string]*sql.Conn{}},
+		turns:   &turns{pool: lockPool, holders: map[string]int{}},
 	}
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)

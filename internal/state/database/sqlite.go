@@ -146,7 +146,7 @@ func makeFile(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = empty.ExecContext(ctx, `PRAGMA page_size = 8192; VACUUM`) // writes the first page; large values need half the writes of the default size
+	_, err = empty.ExecContext(ctx, `VACUUM`) // writes the first page
 	if err := errors.Join(err, empty.Close()); err != nil {
 		return err
 	}
