@@ -15,7 +15,7 @@ import (
 
 // Version rises whenever the same page and options may give another document
 // than before, so that whoever stores a document's hash knows to compute it anew.
-const Version = 2
+const Version = 3
 
 // ErrCut is the error for a page that was cut at the size limit and cannot be
 // compared in part.

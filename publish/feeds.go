@@ -20,6 +20,9 @@ import (
 // window is how long a reader may stay away from a busy feed and miss nothing.
 const window = 48 * time.Hour
 
+// processors is counted at the start, since a pass may begin with fewer.
+var processors = runtime.GOMAXPROCS(0)
+
 // feedFiles names a feed's Atom and RSS files.
 func feedFiles(places ...catalog.Place) (files []string) {
 	for _, place := range places {
@@ -38,7 +41,7 @@ func historyFiles(places ...catalog.Place) (files []string) {
 func (s *site) writeFeeds(ctx context.Context, feeds []catalog.Feed) {
 	// A feed's files depend on no other's, so each processor takes one.
 	var writers errgroup.Group
-	writers.SetLimit(runtime.GOMAXPROCS(0))
+	writers.SetLimit(processors)
 	for _, feed := range feeds {
 		stamps, places := s.stampsOf[feed.ID], feed.Places()
 		// The page also shows what was withheld, so it changes far more often.

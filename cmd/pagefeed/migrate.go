@@ -87,5 +87,5 @@ func reportDamage(ctx context.Context, location string) error {
 	for _, w := range damaged {
 		names = append(names, plain.Line(cmp.Or(w.Listing.Title, w.Listing.URL)))
 	}
-	return fmt.Errorf("copied the state, but what it stores of %s is damaged in both; such a watch starts again when its page next changes", strings.Join(names, ", "))
+	return fmt.Errorf("copied the state, but what it stores of %s is damaged in both; such a watch may start again when its page next changes", strings.Join(names, ", "))
 }

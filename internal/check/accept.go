@@ -19,8 +19,9 @@ func acceptMark(request fetch.Request) string {
 	return acceptHTML
 }
 
-// Download returns what a line's check downloads, whichever type it asks for. Check takes watches for which this is equal.
-func Download(line watch.Watch) fetch.Request {
+// SharedRequest returns a line's request without the type that it asks for, which depends
+// on earlier checks. Watches with equal shared requests are checked together.
+func SharedRequest(line watch.Watch) fetch.Request {
 	request := requestFor(line)
 	request.Data = false
 	return request

@@ -13,10 +13,10 @@ import (
 
 const maxSummary = 160 // characters
 
-// archive stores the latest download as a version, if it becomes the baseline and says something else than the last one.
+// archive stores the latest download as a version, if it is reported, or becomes the baseline with other words than the last one.
 func (c *check) archive(ctx context.Context, decision change.Decision, latest *download) error {
 	reported := decision.Verdict == change.Started || decision.Verdict == change.Changed
-	if !movesBaseline(decision) || !reported && (c.baseline == nil || sameWords(c.baseline, latest.document)) {
+	if !reported && (!movesBaseline(decision) || c.baseline == nil || sameWords(c.baseline, latest.document)) {
 		return nil
 	}
 	if decision.Verdict == change.Changed && c.baseline != nil && sameWords(c.baseline, latest.document) && c.baseline.Hash() == latest.seen.DocumentHash {
@@ -26,14 +26,14 @@ func (c *check) archive(ctx context.Context, decision change.Decision, latest *d
 	version := archive.Version{
 		Time: c.began, URL: page.URL, ContentType: page.ContentType, Cut: page.Cut, Summary: summary(decision),
 	}
-	if c.Watch.Status.Started.IsZero() {
-		version.Number = 1
-	}
-	added, err := archive.Add(ctx, c.checker.Store, c.Watch.ID, c.checker.KeepVersions, version, page.Body)
+	added, err := archive.Add(ctx, c.checker.Store, c.Watch.ID, c.checker.KeepVersions, version, page.Body, c.Watch.Status.Started.IsZero())
 	if err != nil {
 		return c.abortOn(err)
 	}
 	c.Writes, c.writesSize, latest.version = append(c.Writes, added.Write), c.writesSize+added.Size, added.Number
+	if !movesBaseline(decision) {
+		return c.keepBaselineBytes(ctx)
+	}
 	return nil
 }
 

@@ -9,14 +9,27 @@ import (
 )
 
 // The baseline is a body. Its document is stored too, after its documentKey, only to save a second parse.
+// While the body is the newest version in the archive, the baseline holds just its number.
 
 func (c *check) saveBaseline(d *download) {
-	c.saveBody(baselinePart, d)
+	body := c.newStoredBody(d.page)
+	body.Version = d.version
+	c.Parts.Set(baselinePart, body.encode())
 	stored, err := document.Append([]byte(c.documentKey(d.page.URL)), d.document)
 	if err != nil {
 		stored = nil // only a date in an impossible zone cannot be encoded, and then the body will do
 	}
 	c.Parts.Set(documentPart, stored)
+}
+
+// keepBaselineBytes is for a baseline that stays while a version is added, since that may delete the older ones.
+func (c *check) keepBaselineBytes(ctx context.Context) error {
+	body, ok, err := c.loadBody(ctx, baselinePart)
+	if ok && body.Version > 0 {
+		body.Version = 0
+		c.Parts.Set(baselinePart, body.encode())
+	}
+	return err
 }
 
 // storedDocument returns the baseline's document, or nil unless its body would give the same today.
@@ -30,11 +43,19 @@ func (c *check) storedDocument(ctx context.Context, url string) *document.Docume
 	return nil
 }
 
+// knownBaseline returns the baseline's document if that takes no parse, and else nil.
+func (c *check) knownBaseline(ctx context.Context, url string) *document.Document {
+	if c.list != nil && c.list.Baseline != nil {
+		return c.list.Baseline
+	}
+	return c.storedDocument(ctx, url)
+}
+
 // loadBaseline returns the document to compare latest with, and whether it is from another address. It returns
 // nil if the baseline is damaged, or an edit of the line has made the two incomparable. The watch then starts again.
 func (c *check) loadBaseline(ctx context.Context, latest *download) (baseline *document.Document, moved bool, err error) {
-	if !c.newRecipe && c.list == nil {
-		if baseline := c.storedDocument(ctx, latest.page.URL); baseline != nil {
+	if !c.newRecipe {
+		if baseline := c.knownBaseline(ctx, latest.page.URL); baseline != nil {
 			return baseline, false, nil
 		}
 	}
@@ -66,10 +87,7 @@ func (c *check) skippedByShortcut(old storedBody, latest *download) bool {
 // readBaseline reads the old body with today's options and address, so that an
 // edit of the line raises no alert and hides none.
 func (c *check) readBaseline(ctx context.Context, old storedBody, url string) (*document.Document, error) {
-	if c.list != nil && c.list.Baseline != nil {
-		return c.list.Baseline, nil
-	}
-	if doc := c.storedDocument(ctx, url); doc != nil {
+	if doc := c.knownBaseline(ctx, url); doc != nil {
 		return doc, nil
 	}
 	return filter.Extract(old.page(url), c.line.Options.Filter)

@@ -73,7 +73,7 @@ type check struct {
 	isReader   bool               // it holds a place in checker.readers
 }
 
-// Check checks watches that have the same Download. The results are for Commit.
+// Check checks watches that have the same SharedRequest. The results are for Commit.
 func (k *Checker) Check(ctx context.Context, watches []reconcile.Watch) []*Result {
 	results := make([]*Result, len(watches))
 	var forPage, forData []*check

@@ -21,36 +21,37 @@ const (
 	memoryPart   = "memory"   // what package change has learnt
 )
 
-// A storedBody is kept as one line of JSON, and the bytes of the page.
+// A storedBody is kept as one line of JSON, and then the bytes of the page unless the archive has them.
 type storedBody struct {
 	ContentType string `json:"type"`
 	Cut         bool   `json:"cut,omitzero"`
 	Browser     bool   `json:"browser,omitzero"`
-	Version     int    `json:"version,omitzero"`  // if set, the bytes are that version's, and do not follow
+	Version     int    `json:"version,omitzero"`  // of the archive, which has the bytes; zero if they follow
 	Trailer     uint   `json:"document,omitzero"` // how many bytes follow the page's, where a document was once kept
 
 	// What the watch's line said. A body that the first release stored has neither.
 	URL     string          `json:"url,omitzero"`
 	Options *filter.Options `json:"options,omitzero"`
 
-	body []byte // set by loadBody
+	body []byte
 }
 
 func (s storedBody) page(url string) document.Page {
 	return document.Page{URL: url, ContentType: s.ContentType, Body: s.body, Cut: s.Cut}
 }
 
-// saveBody stores a download, or only its number if the archive has it. The newest version is
-// never deleted, and a check that adds another also moves the baseline.
-func (c *check) saveBody(part string, d *download) {
-	stored, _ := json.Marshal(storedBody{ // plain fields cannot fail
-		ContentType: d.page.ContentType, Cut: d.page.Cut, Browser: c.line.Options.Browser, Version: d.version,
-		URL: c.line.URL, Options: &c.line.Options.Filter,
-	})
-	if stored = append(stored, '\n'); d.version == 0 {
-		stored = append(stored, d.page.Body...)
+func (c *check) newStoredBody(page document.Page) storedBody {
+	return storedBody{
+		ContentType: page.ContentType, Cut: page.Cut, Browser: c.line.Options.Browser, URL: c.line.URL, Options: &c.line.Options.Filter, body: page.Body,
 	}
-	c.Parts.Set(part, stored)
+}
+
+func (s storedBody) encode() []byte {
+	data, _ := json.Marshal(s) // plain fields cannot fail
+	if data = append(data, '\n'); s.Version == 0 {
+		data = append(data, s.body...)
+	}
+	return data
 }
 
 // readBody returns false if the body is missing.
@@ -82,7 +83,7 @@ func (c *check) loadPart(ctx context.Context, part string) ([]byte, error) {
 func (c *check) unlessDamage(part string, err error) error {
 	if isDamage(err) {
 		c.checker.Log.Warn().Str("watch", c.Watch.Listing.Title).Str("url", c.Watch.Listing.URL).
-			Msgf("its stored %s is damaged, so it starts again from the page as it is now", part)
+			Msgf("its stored %s is damaged, so it may start again from the page as it is now", part)
 		return nil
 	}
 	return c.abortOn(err)

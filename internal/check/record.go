@@ -30,7 +30,7 @@ func (c *check) record(decision change.Decision, latest *download) {
 			c.Parts.Set(heldPart, nil)
 		}
 	case !latest.notModified:
-		c.saveBody(heldPart, latest)
+		c.Parts.Set(heldPart, c.newStoredBody(latest.page).encode())
 	}
 	status := &c.Watch.Status
 	status.Seen, status.Outcome = latest.seen.encode(), outcomes[decision.Verdict]

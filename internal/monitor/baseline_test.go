@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"pagefeed/internal/check"
+	"pagefeed/internal/state/archive"
 )
 
 func TestEditAfterAShortcutRaisesNothing(t *testing.T) {
@@ -74,6 +75,34 @@ func TestADamagedBaselineStartsAgainOnlyIfItsDocumentIsDamagedToo(t *testing.T) 
 			})
 		})
 	}
+}
+
+func TestTheBaselineOutlastsItsVersion(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.KeepVersions = 1
+		r.restart()
+		serve := func(hours string, visits int) {
+			r.set("/a", fmt.Sprintf("<p>Open on %s</p><p>%d visits</p>", hours, visits))
+		}
+		r.list("[@/a A above=50]")
+		serve("Mondays", 40)
+		r.pass()
+		serve("Fridays", 40)
+		r.want(r.pass(), "")
+		serve("Fridays", 70) // noise for the page, so its baseline stays, and news for above=
+		r.want(r.pass(), "a:changed")
+
+		var kept []int
+		for _, version := range must(archive.List(r.Context(), r.Store, r.watches()[0].ID)) {
+			kept = append(kept, version.Number)
+		}
+		r.want(kept, []int{1, 3})
+		r.want(len(must(check.Damaged(r.Context(), r.Store))), 0)
+		r.list("[@/a A select=p]") // which reads the baseline's bytes anew
+		serve("Sundays", 70)
+		r.want(r.pass(), "a:changed")
+		r.contains(r.newest().Title, "Fridays")
+	})
 }
 
 func TestNotesShowWhatIsHeldNow(t *testing.T) {

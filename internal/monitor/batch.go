@@ -91,7 +91,7 @@ func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, procee
 		}
 		host := fetch.Host(line.URL)
 		jobs[queue] = append(jobs[queue], job{host: host, run: func() {
-			for _, r := range m.checkInTurn(ctx, host, sharing, proceed) {
+			for _, r := range m.checkOnHost(ctx, host, sharing, proceed) {
 				finish(r)
 			}
 		}})
@@ -101,9 +101,9 @@ func (m *Monitor) enqueue(ctx context.Context, watches []reconcile.Watch, procee
 	}
 }
 
-// checkInTurn checks watches that share a download, once no other process of a cluster is using their host.
-func (m *Monitor) checkInTurn(ctx context.Context, host string, watches []reconcile.Watch, proceed func() bool) []*check.Result {
-	release, err := m.Store.DB().TakeTurn(ctx, host)
+// checkOnHost checks watches that share a download, once no other process of a cluster is using their host.
+func (m *Monitor) checkOnHost(ctx context.Context, host string, watches []reconcile.Watch, proceed func() bool) []*check.Result {
+	release, err := m.Store.DB().LockHost(ctx, host)
 	if err == nil {
 		defer release()
 		if proceed() {
@@ -117,7 +117,7 @@ func (m *Monitor) checkInTurn(ctx context.Context, host string, watches []reconc
 func byDownload(watches []reconcile.Watch) [][]reconcile.Watch {
 	groups, index := make([][]reconcile.Watch, 0, len(watches)), make(map[fetch.Request]int, len(watches))
 	for i := range watches {
-		download := check.Download(watches[i].Line)
+		download := check.SharedRequest(watches[i].Line)
 		if at, known := index[download]; known {
 			groups[at] = append(groups[at], watches[i])
 		} else {

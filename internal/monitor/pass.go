@@ -67,7 +67,7 @@ func (m *Monitor) Pass(ctx context.Context, selection Selection) (Summary, error
 }
 
 // selected returns the watches to check, and the name of each feed by its id.
-func (m *Monitor) selected(stored listing, selection Selection) ([]reconcile.Watch, map[string]string, error) {
+func (m *Monitor) selected(stored snapshot, selection Selection) ([]reconcile.Watch, map[string]string, error) {
 	names := make(map[string]string, len(stored.feeds))
 	for _, feed := range stored.feeds {
 		names[feed.ID] = feed.Name

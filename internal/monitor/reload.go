@@ -23,22 +23,22 @@ func (m *Monitor) Reload(ctx context.Context) error {
 	return err
 }
 
-// A listing is all the stored feeds and watches.
-type listing struct {
+// A snapshot is all the stored feeds and watches.
+type snapshot struct {
 	feeds   []hashstore.Feed
 	watches []hashstore.Watch
 	lines   reconcile.Lines // those that the list has just given
 }
 
-func (l *listing) read(ctx context.Context, store *hashstore.Store) (err error) {
-	if l.feeds, err = store.AllFeeds(ctx); err == nil {
-		l.watches, err = store.Watches(ctx, hashstore.WatchQuery{Private: true})
+func (s *snapshot) read(ctx context.Context, store *hashstore.Store) (err error) {
+	if s.feeds, err = store.AllFeeds(ctx); err == nil {
+		s.watches, err = store.Watches(ctx, hashstore.WatchQuery{Private: true})
 	}
 	return err
 }
 
 // reload returns what was stored before it, and whether it has changed that.
-func (m *Monitor) reload(ctx context.Context) (stored listing, edited bool, err error) {
+func (m *Monitor) reload(ctx context.Context) (stored snapshot, edited bool, err error) {
 	// The list is read under the lock, so that an older text never overwrites a newer one.
 	release, err := m.Store.Lock(ctx, "list")
 	if err != nil {

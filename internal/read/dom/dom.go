@@ -85,11 +85,11 @@ func cannotNest(tag atom.Atom) bool {
 		atom.A, atom.P, atom.Li, atom.Dd, atom.Dt, atom.Option, atom.Tbody, atom.Tr, atom.Td, atom.Th:
 		return true
 	}
-	return IsEmpty(tag)
+	return IsVoid(tag)
 }
 
-// IsEmpty reports whether the element has no content and no end tag.
-func IsEmpty(tag atom.Atom) bool {
+// IsVoid reports whether the element has no content and no end tag.
+func IsVoid(tag atom.Atom) bool {
 	switch tag {
 	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link,
 		atom.Meta, atom.Source, atom.Track, atom.Wbr:

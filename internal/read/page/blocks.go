@@ -28,13 +28,13 @@ func TextBlocks(roots []*html.Node, base *url.URL, o read.Options) []document.Bl
 // writeBlocks reads the lines of roots and analyses them. What the user has picked is all main region.
 func writeBlocks(roots []*html.Node, base *url.URL, o read.Options) *Layout {
 	w := blockWriter{
-		Layout:  newLayout(roots),
-		styles:  map[styleKey]*style{},
-		base:    base,
-		images:  !o.NoImages && !o.NoHTML,
-		regions: o.Mode == read.ModeAuto && o.Select == "" && o.XPath == "",
-		labels:  o.Mode != read.ModeItems,
-		frames:  o.Mode != read.ModeItems && !o.NoLinks && !o.NoHTML,
+		Layout:     newLayout(roots),
+		classLists: map[classListKey]*classList{},
+		base:       base,
+		images:     !o.NoImages && !o.NoHTML,
+		regions:    o.Mode == read.ModeAuto && o.Select == "" && o.XPath == "",
+		labels:     o.Mode != read.ModeItems,
+		frames:     o.Mode != read.ModeItems && !o.NoLinks && !o.NoHTML,
 	}
 	for _, root := range roots {
 		if Unseen(root) && root.FirstChild != nil {
@@ -54,7 +54,7 @@ func writeBlocks(roots []*html.Node, base *url.URL, o read.Options) *Layout {
 // blockWriter turns a tree into blocks, in one walk.
 type blockWriter struct {
 	Layout
-	styles          map[styleKey]*style
+	classLists      map[classListKey]*classList
 	base            *url.URL
 	images, regions bool
 	labels, frames  bool // icons and frames get words, which an item has no use for
@@ -85,7 +85,7 @@ type setting struct {
 	href    string
 	place   string
 	element int32
-	style   *style // of that element
+	classes *classList // of that element
 	table   *table
 	pre     bool // line breaks in the text count
 	row     bool // in a table row, which stays one line
@@ -111,8 +111,8 @@ func (w *blockWriter) node(n *html.Node, s setting) {
 		w.children(n, s)
 	case n.Type != html.ElementNode || Unseen(n) && n.DataAtom != atom.Iframe:
 	default:
-		s.style = w.styleOf(n)
-		s.element = w.open(n, s.style.class, s.element)
+		s.classes = w.classListOf(n)
+		s.element = w.open(n, s.classes.class, s.element)
 		e := &w.elements[s.element]
 		if w.regions {
 			e.kind, e.guessed = boilerplateKind(n, s, w.heading != "")
@@ -153,7 +153,7 @@ func (w *blockWriter) element(n *html.Node, s setting) {
 	w.breakLine(s)
 	inner := s
 	if !s.row {
-		inner.place = placeOf(n, s.style, s.place)
+		inner.place = placeOf(n, s.classes, s.place)
 	}
 	switch n.DataAtom {
 	case atom.Pre, atom.Textarea, atom.Xmp, atom.Plaintext:

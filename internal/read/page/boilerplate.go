@@ -40,7 +40,7 @@ func boilerplateKind(n *html.Node, s setting, afterHeading bool) (kind string, g
 			}
 			names.Add(classes.Read(a.Val, afterHeading))
 		case a.Key == AttrClass:
-			names.Add(s.style.guess)
+			names.Add(s.classes.guess)
 		case a.Key == AttrID && !isNamedByItsWords(n.DataAtom):
 			names.Add(classes.Read(a.Val, afterHeading))
 		case a.Key == AttrHidden, a.Key == AttrStyle && HiddenByStyle(a.Val):

@@ -11,7 +11,7 @@ import (
 // Most texts of a page are blanks: the line breaks and the indentation between its tags.
 // The skimmer takes out those that are sure to be at the start or the end of a line.
 
-// blanks is what the skimmer knows about that.
+// blanks is the state by which the skimmer decides whether a blank can go.
 type blanks struct {
 	afterBreak bool     // the last tag started a line
 	pending    [][]byte // since the last text or start tag
@@ -45,7 +45,7 @@ func (s *skimmer) dropBlanksBefore(tag *skimmedTag) {
 func (b *blanks) openElement(tag *skimmedTag, isForeign bool) {
 	const deepest = 100
 	switch {
-	case dom.IsEmpty(tag.atom), tag.selfClosing && isForeign:
+	case dom.IsVoid(tag.atom), tag.selfClosing && isForeign:
 	case len(b.open) == deepest:
 		b.open[deepest-1] = nil // which no end tag closes
 	case len(b.open) > 0 || blanksMayCount(tag.atom):

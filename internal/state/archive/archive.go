@@ -145,8 +145,8 @@ type Addition struct {
 }
 
 // Add prepares a watch's next version. Its write leaves the first version and the newest keep others, or none if keep is zero.
-// It numbers the version, unless the caller knows it to be number 1.
-func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v Version, body []byte) (Addition, error) {
+// isFirst spares the search for an earlier one.
+func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v Version, body []byte, isFirst bool) (Addition, error) {
 	if keep <= 0 {
 		return Addition{Write: func(ctx context.Context, tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, `DELETE FROM versions WHERE watch_id = $1`, watchID)
@@ -154,7 +154,7 @@ func Add(ctx context.Context, store *hashstore.Store, watchID int64, keep int, v
 		}}, nil
 	}
 	var previous row
-	if v.Number != 1 {
+	if !isFirst {
 		var err error
 		if previous, err = shrinkNewest(ctx, store, watchID, body); err != nil {
 			return Addition{}, err

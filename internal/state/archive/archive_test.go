@@ -48,7 +48,7 @@ func (r *rig) arrange() {
 func (r *rig) add(keep int, bodies ...[]byte) {
 	for _, body := range bodies {
 		v := Version{Time: noon.Add(time.Duration(len(r.bodies)) * time.Hour), Summary: "a\x00b"}
-		added := must(Add(r.Context(), r.store, 1, keep, v, body))
+		added := must(Add(r.Context(), r.store, 1, keep, v, body, false))
 		w := must(r.store.Watches(r.Context(), hashstore.WatchQuery{}))[0]
 		must(r.store.Commit(r.Context(), hashstore.Batch{Results: []hashstore.Result{{Watch: w, Writes: []database.Write{added.Write}}}}))
 		r.bodies = append(r.bodies, body)

@@ -24,8 +24,8 @@ type DB struct {
 
 	dialect goose.Dialect
 	locks   locker
-	turns   *turns // nil on SQLite
-	file    string // the path of a SQLite state, and else empty
+	hosts   *hostLocks // nil on SQLite
+	file    string     // the path of a SQLite state, and else empty
 	// writers queues this process's transactions on SQLite, where the
 	// alternative is to poll. It is nil on PostgreSQL.
 	writers chan struct{}
@@ -80,8 +80,8 @@ func (db *DB) migrate(ctx context.Context) error {
 
 // Close closes the database.
 func (db *DB) Close() error {
-	if db.turns != nil {
-		db.turns.close()
+	if db.hosts != nil {
+		db.hosts.close()
 	}
 	return errors.Join(db.DB.Close(), db.locks.close())
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // A pass reads and writes a few JSON values for every watch. This library, which is the standard
-// library's next, does that in half the time. The options keep what is stored as encoding/json has it.
+// library's next, does that in half the time. With these options, it and encoding/json read each other's output.
 var jsonOptions = json.JoinOptions(
 	jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true))
 

@@ -51,7 +51,7 @@ func openPostgres(location string) (*DB, error) {
 		Name:    fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database),
 		dialect: goose.DialectPostgres,
 		locks:   &advisoryLocks{pool: lockPool, sessions: map[string]*sql.Conn{}},
-		turns:   &turns{pool: lockPool, holders: map[string]int{}},
+		hosts:   &hostLocks{pool: lockPool, holders: map[string]int{}},
 	}
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)

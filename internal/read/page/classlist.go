@@ -8,48 +8,48 @@ import (
 	"pagefeed/internal/read/classes"
 )
 
-// A style is an element's tag with its classes. A page has few, and uses each many times, so each is read once.
-type style struct {
+// A classList is what an element's classes say. A page uses the same ones many times, so each list is read once.
+type classList struct {
 	class    string // the first that a person seems to have chosen
 	selector string // the tag with that class
 	guess    classes.Guess
 }
 
-type styleKey struct {
+type classListKey struct {
 	tag, classes string
 	afterHeading bool
 }
 
-// maxStyles bounds the memory for a page in which every element has a class of its own.
-const maxStyles = 4096
+// maxClassLists bounds the memory for a page in which every element has a class of its own.
+const maxClassLists = 4096
 
-var noStyle = &style{}
+var noClasses = &classList{}
 
-func (w *blockWriter) styleOf(n *html.Node) *style {
-	key := styleKey{tag: n.Data, classes: Attribute(n, AttrClass), afterHeading: w.heading != ""}
+func (w *blockWriter) classListOf(n *html.Node) *classList {
+	key := classListKey{tag: n.Data, classes: Attribute(n, AttrClass), afterHeading: w.heading != ""}
 	if key.classes == "" {
-		return noStyle
+		return noClasses
 	}
-	s := w.styles[key]
+	s := w.classLists[key]
 	if s != nil {
 		return s
 	}
-	s = &style{guess: classes.Read(key.classes, key.afterHeading)}
+	s = &classList{guess: classes.Read(key.classes, key.afterHeading)}
 	for class := range strings.FieldsSeq(key.classes) {
 		if isSteadyName(class) {
 			s.class, s.selector = class, n.Data+"."+class
 			break
 		}
 	}
-	if len(w.styles) < maxStyles {
-		w.styles[key] = s
+	if len(w.classLists) < maxClassLists {
+		w.classLists[key] = s
 	}
 	return s
 }
 
 // placeOf returns a CSS selector for an element that stands in the place outer:
 // its own id or class, or else its tag after the nearest such name around it.
-func placeOf(n *html.Node, own *style, outer string) string {
+func placeOf(n *html.Node, own *classList, outer string) string {
 	if id := Attribute(n, AttrID); isSteadyName(id) {
 		return n.Data + "#" + id
 	}
