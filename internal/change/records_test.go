@@ -336,10 +336,26 @@ func TestUpgradeRaisesNoAlertAndHidesNone(t *testing.T) {
 	}
 	upgraded(`{"page":1,"taken":1773050400}`, false).wantNews("12", page("maps", "12"))
 
-	w := upgraded(`{"page":1,"taken":1773050400,"held":{"7":{"n":1,"line":9}}}`, true)
+	// Today's rules take this for news at once, and the release saw it and did not.
+	w := upgraded(`{"page":1,"taken":1773050400}`, true)
+	w.wantQuietFor(longWait+2, func() string { return page("maps", "12") })
+	w.wantWithheld("upgrade")
+	w.wantNews("14", page("maps", "14"))
+
+	w = upgraded(`{"page":1,"taken":1773050400,"held":{"7":{"n":1,"line":9}}}`, true)
 	without := strings.Replace(page("maps", "10"), "<p>Fee: 10</p>", "", 1)
 	w.wantQuietFor(shortWait-1, func() string { return without }) // the release has seen it once
 	w.wantNews("Fee", without)
+}
+
+func TestNewsInBoilerplateIsReportedAtAnUpgrade(t *testing.T) {
+	page := func(day string) string {
+		return libraryPage("") + "<div class=carousel><p>The reading room is closed on " + day + " for the painters.</p></div>"
+	}
+	w := newWatcher(t, filter.Options{})
+	w.wantQuiet(page("Monday"))
+	w.in.Memory = []byte(`{"page":1,"taken":1773050400}`)
+	w.wantNews("Friday", page("Friday"))
 }
 
 func TestAnotherPageAtAnotherAddressStartsAgain(t *testing.T) {

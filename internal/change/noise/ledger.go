@@ -133,7 +133,7 @@ func (m *memory) encode() []byte {
 
 // isDue reports whether this check makes news of a difference.
 func (c *comparison) isDue(d *difference) bool {
-	return !c.memory.Held[d.marks[0]].Accepted && slices.ContainsFunc(d.marks, func(mark digest) bool {
+	return slices.ContainsFunc(d.marks, func(mark digest) bool {
 		entry := c.memory.Held[mark]
 		lasted := time.Duration(c.memory.now-entry.Since) * time.Second
 		// Where checks are a day apart, one is enough for a short wait.
@@ -142,16 +142,24 @@ func (c *comparison) isDue(d *difference) bool {
 }
 
 // acceptOldNoise keeps an upgrade from raising an alert for what the earlier rules dropped. That is all
-// that differs, if they saw this very page and held nothing; otherwise it is the boilerplate.
-// Such a difference is not lost: it goes out with the next news.
+// that differs, if they saw this very page and held nothing; otherwise it is the boilerplate that today's rules hold too.
 func (c *comparison) acceptOldNoise(seenBefore bool) {
 	c.memory.Held = map[digest]ledgerEntry{}
 	for _, d := range c.differences {
 		wasHeldToo := d.line().Region == document.Boilerplate && d.wait == shortWait
-		if seenBefore && !c.memory.wasHolding || d.line().Chrome != "" && !wasHeldToo {
+		if seenBefore && !c.memory.wasHolding || d.line().Chrome != "" && d.wait > 0 && !wasHeldToo {
 			c.memory.Held[d.marks[0]] = ledgerEntry{Accepted: true}
 		} else if seenBefore {
 			c.memory.Held[d.marks[0]] = ledgerEntry{Checks: 1, Since: c.memory.now} // its wait has begun
+		}
+	}
+}
+
+// holdOldNoise holds what acceptOldNoise has accepted. It is not lost, but goes out with the next news.
+func (c *comparison) holdOldNoise() {
+	for _, d := range c.differences {
+		if d.wait < whileItApplies && c.memory.Held[d.marks[0]].Accepted {
+			d.rule, d.wait = ruleUpgrade, whileItApplies
 		}
 	}
 }

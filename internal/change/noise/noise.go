@@ -91,6 +91,7 @@ func compare(in Input, doc *document.Document) *comparison {
 	if m.isOld {
 		c.acceptOldNoise(in.SeenBefore)
 	}
+	c.holdOldNoise()
 	return c
 }
 

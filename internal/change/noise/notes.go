@@ -32,6 +32,7 @@ var (
 	ruleOlderCopy    = &rule{"older-copy", "The page went back to an older version, as when a cache is stale."}
 	ruleReplaced     = &rule{"replaced", "Much of the page is gone, as when an error or another page is served."}
 	ruleOneDownload  = &rule{"one-download", "Only one of two downloads had it. It is reported once both do."}
+	ruleUpgrade      = &rule{"upgrade", "An earlier release took it for noise. It goes out with the page's next news."}
 
 	// What changes by itself. Its place becomes restless by changing often.
 	selfChanging = []*rule{ruleRelativeTime, ruleClock, ruleCountdown, ruleCounter, ruleToken, ruleSide, ruleFurniture, ruleVaries}
@@ -49,7 +50,7 @@ func boilerplateRule(kind string) *rule {
 // MayWait reports whether the named rule holds differences that may yet be reported. Every
 // decision names all of those, so a note from an earlier one is out of date.
 func MayWait(name string) bool {
-	return slices.ContainsFunc(slices.Concat(selfChanging, passing), func(r *rule) bool { return r.name == name })
+	return slices.ContainsFunc(slices.Concat(selfChanging, passing, []*rule{ruleUpgrade}), func(r *rule) bool { return r.name == name })
 }
 
 // notesOn says what was withheld: one sample for each rule and place, and few for each rule.
