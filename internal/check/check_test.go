@@ -40,7 +40,7 @@ func TestTheStoredDocumentIsWhatAParseGives(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer store.Close()
+			t.Cleanup(func() { _ = store.Close() })
 			w := hashstore.Watch{ID: 1, Listing: hashstore.Listing{FeedID: "a"}}
 			c := &check{Result: &Result{Result: hashstore.Result{Watch: w}}, checker: New(Options{Store: store})}
 			c.saveBaseline(&download{page: document.Page{URL: here, Body: []byte(body)}, document: parse(here)})
