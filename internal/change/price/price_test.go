@@ -8,6 +8,7 @@ import (
 
 	"pagefeed/internal/amount"
 	"pagefeed/internal/document"
+	"pagefeed/internal/output/prose"
 	"pagefeed/watch"
 )
 
@@ -17,6 +18,7 @@ type follower struct {
 	baseline *document.Document
 	followed []byte
 	edited   bool
+	html     string // of the last result
 }
 
 func (f *follower) edit(words string) {
@@ -41,7 +43,7 @@ func (f *follower) check(text string) string {
 	} else if result, err = Number(in); err != nil {
 		return "fails"
 	}
-	f.baseline, f.edited = doc, false
+	f.baseline, f.edited, f.html = doc, false, result.HTML
 	f.followed, _ = json.Marshal(result.Followed)
 	if len(result.Withheld) > 0 {
 		return "[" + result.Withheld[0].Rule + "]"
@@ -86,6 +88,16 @@ func TestSeries(t *testing.T) {
 		if want := strings.Split(c.want, "|"); !slices.Equal(got, want) {
 			t.Errorf("%s, %s:\n got %q\nwant %q", c.options, c.steps, got, want)
 		}
+	}
+}
+
+func TestTheTwoPricesAreToldApartInPlainText(t *testing.T) {
+	var f follower
+	f.edit("mode=price")
+	f.check("$44.90")
+	f.check("$38.50")
+	if text := prose.Text(f.html); !strings.Contains(text, "Price: $44.90 → $38.50") {
+		t.Errorf("got %q", text)
 	}
 }
 

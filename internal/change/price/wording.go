@@ -66,7 +66,7 @@ func (s step) html(product *document.Product, f document.Followed) string {
 		line("", html.EscapeString(name))
 	}
 	if s.priceChange() != "" {
-		line("Price: ", "<del>"+text(s.from)+"</del> <ins>"+text(s.now.Amount)+"</ins>")
+		line("Price: ", "<del>"+text(s.from)+"</del> → <ins>"+text(s.now.Amount)+"</ins>")
 	} else if s.now.Amount != nil {
 		line("Price: ", text(s.now.Amount))
 	}
