@@ -73,11 +73,11 @@ type commands struct {
 // errReported ends a command with status 1 when it has already said why.
 var errReported = errors.New("reported")
 
-var errStopped = errors.New("stopped; what was checked is kept")
+var errStopped = errors.New("stopped; nothing that was stored is lost")
 
 // stopLimit is the time that a command gets to end after SIGTERM. Ending it at any
 // moment is safe: the state is never half written, and the next pass mends the files.
-const stopLimit = 1800 * time.Millisecond
+const stopLimit = 1500 * time.Millisecond
 
 func main() {
 	tuning.LimitGarbage()

@@ -44,7 +44,7 @@ func (c migrateCommand) Run(ctx context.Context, a *app) error {
 	if err := reportDamage(ctx, c.To); err != nil {
 		return err
 	}
-	fmt.Println("Copied the state. To go on with the copy, give it as --state and put the old one away.")
+	fmt.Println("Copied the state. Keep the copy as a backup, or give it as --state and stop using the old one.")
 	return nil
 }
 
