@@ -3,19 +3,17 @@ package tuning
 import (
 	"os"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 	"time"
 )
 
-// ForOnePass tunes a process that makes one pass and ends. Each of its two steps saves
-// up to a tenth of a short pass's CPU time, and neither matters to a long one.
+// ForOnePass starts a process that makes one pass on one processor. That saves up to
+// a tenth of a short pass's CPU time, and does not matter to a long one.
 func ForOnePass() {
 	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(1)
 		useAllProcessorsOnceBusy()
 	}
-	useHugePages()
 }
 
 // useAllProcessorsOnceBusy waits until the pass has proved to be work for more than one.
@@ -28,13 +26,4 @@ func useAllProcessorsOnceBusy() {
 		return
 	}
 	time.AfterFunc(lookEvery, useAllProcessorsOnceBusy)
-}
-
-// useHugePages asks Linux to give the first part of the heap in pages of 2 MiB, as some distributions do unasked.
-func useHugePages() {
-	const size = 48 << 20
-	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // one collection is enough
-	// Go reuses the freed array, and the advice stays with its addresses.
-	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // a kernel without such pages refuses, which is fine
-	runtime.GC()
 }
