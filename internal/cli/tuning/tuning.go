@@ -15,7 +15,7 @@ import (
 // Go lets garbage grow as large as the live heap before it collects, which
 // doubles what a small machine must hold, and collects a tiny heap very often.
 // Here it may grow to this much, plus a quarter of the live heap.
-const garbageAllowance = 22 << 20
+const garbageAllowance = 16 << 20
 
 // LimitGarbage keeps the heap small from now on, unless GOGC is set.
 func LimitGarbage() {
@@ -28,7 +28,7 @@ func LimitGarbage() {
 func adjust(percent uint64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	next := min(350, 25+100*garbageAllowance/(live[0].Value.Uint64()+1))
+	next := min(400, 25+100*garbageAllowance/(live[0].Value.Uint64()+1))
 	if next != percent {
 		debug.SetGCPercent(int(next))
 	}
