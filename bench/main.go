@@ -52,7 +52,7 @@ func main() {
 	flag.IntVar(&b.pages, "pages", 500, "the `number` of pages for passes and digest; scale takes 20 and 200 times as many")
 	flag.IntVar(&b.rounds, "rounds", 3, "report the median of this `number` of rounds")
 	flag.BoolVar(&b.alone, "alone", false, "leave out urlwatch and newsboat")
-	flag.Float64Var(&b.hold, "hold", 0, "fail if passes or replay reach less than this `share` of a target, such as 0.7")
+	flag.Float64Var(&b.hold, "hold", 0, "fail if passes or replay reach less than this `share` of a target, such as 0.75")
 	flag.Usage = usage
 	flag.Parse()
 	chosen := choose(flag.Args())
