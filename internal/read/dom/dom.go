@@ -154,7 +154,7 @@ type heapWatcher struct {
 }
 
 func (w *heapWatcher) Read(buffer []byte) (int, error) {
-	const piece = 4096
+	const piece = 1024 // the heap is looked at only between pieces, so a larger one lets it overshoot
 	switch {
 	case len(w.rest) == 0:
 		return 0, io.EOF
