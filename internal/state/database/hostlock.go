@@ -76,7 +76,7 @@ func (l *hostLocks) isRefused(ctx context.Context, function, host string) bool {
 		l.session, err = l.pool.Conn(ctx)
 	}
 	if err == nil {
-		err = l.session.QueryRowContext(ctx, `SELECT `+function+`(hashtextextended(current_schema() || '/host/' || $1::text, 0))`, Text(host)).Scan(&done)
+		err = l.session.QueryRowContext(ctx, `SELECT `+function+`(`+lockKey+`)`, Text("host/"+host)).Scan(&done)
 	}
 	if err != nil {
 		l.endSession()

@@ -114,6 +114,9 @@ func LimitSession(ctx context.Context, conn *pgx.Conn) error {
 	return err
 }
 
+// lockKey is the number of the advisory lock whose name is $1.
+const lockKey = `hashtextextended(current_schema() || '/' || $1::text, 0)`
+
 // advisoryLocks holds each lock in a session of its own, which the server ends
 // when the process dies. They have their own pool so that they cannot starve queries.
 type advisoryLocks struct {
@@ -157,8 +160,7 @@ func (l *advisoryLocks) take(ctx context.Context, name string) (*sql.Conn, error
 		return nil, err
 	}
 	var taken bool
-	err = session.QueryRowContext(ctx,
-		`SELECT pg_try_advisory_lock(hashtextextended(current_schema() || '/' || $1::text, 0))`, name).Scan(&taken)
+	err = session.QueryRowContext(ctx, `SELECT pg_try_advisory_lock(`+lockKey+`)`, name).Scan(&taken)
 	if err != nil || !taken {
 		_ = session.Close() // only returns it to the pool
 		return nil, err
